@@ -1,0 +1,156 @@
+"""What every action carries, and the actions that all systems share."""
+
+from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
+
+from pydantic import ConfigDict, Field, JsonValue, model_validator
+
+from events.model import Flag, Input, Int, Json, Label, Meta, Note
+from events.rolls import Given
+from events.secrecy import Of, Public, Sealed, Who
+from events.sheets import Sheet
+
+Seq = Annotated[int, Field(ge=1, le=2**31, strict=True)]
+SheetT = TypeVar("SheetT", bound=Sheet)
+
+
+def example(**fields: JsonValue) -> ConfigDict:
+    """The `model_config` that gives a schema its example."""
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+class Action(Input):
+    """Anything declared. Unless it is a `Deed`, only a GM declares it."""
+
+    interrupts: ClassVar[bool] = False
+    """Whether a GM may declare it while a prompt is open."""
+
+    type: Public[str]
+    note: Public[Note | None] = None
+    """The emote, or the reason. It shows in the narration."""
+    modifier: Int = 0
+    """Added to each roll that the actor makes for this action, but not to damage or to staying conscious."""
+    rolls: Sealed[Annotated[dict[Label, Given], Field(max_length=1000)] | None] = None
+    """What the dice showed, by `purpose` or by `combatant.purpose`."""
+    entropy: Sealed[Label | None] = None
+    """Mixed into the server's dice, so that the server alone cannot know them in advance."""
+    prompt: Public[Label | None] = None
+    """The id of the prompt that this answers. The action is refused if that prompt is no longer open."""
+    on_behalf_of: Public[Label | None] = None
+    """Whom a bot speaks for."""
+    meta: Sealed[Meta | None] = None
+    expected_seq: Public[Seq | None] = None
+    """The action is refused unless this is still the last record."""
+
+    def declared(self) -> Json:
+        """The action as a client would post it."""
+        return {"type": self.type} | self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+
+class Deed(Action):
+    """A combatant's own action, which their player may declare."""
+
+    answers: ClassVar[tuple[str, ...]] = ()
+    """The kinds of prompt that it answers."""
+    on_turn: ClassVar[bool] = True
+    """Whether it may be done on the actor's turn, with no prompt open."""
+    defends: ClassVar[bool] = False
+    """Whether, though done on a turn, it meets an attack. Standing orders and odds treat it as an answer."""
+
+    actor: Who
+    modifier: Annotated[Int, Of("actor")] = 0
+
+
+class Pass(Deed):
+    """Do nothing."""
+
+    model_config = example(type="pass", actor="kara")
+    type: Public[Literal["pass"]] = "pass"
+
+
+class SupplyRoll(Deed):
+    """Give the roll that a waiting action lacks."""
+
+    model_config = example(type="roll", actor="kara", rolls={"initiative": {"total": 3}})
+    answers = ("roll",)
+    on_turn = False
+    type: Public[Literal["roll"]] = "roll"
+
+
+class Start(Action):
+    """Roll initiative and open round 1."""
+
+    model_config = example(type="start")
+    type: Public[Literal["start"]] = "start"
+
+
+class NextRound(Action):
+    """End the round and open the next."""
+
+    model_config = example(type="next_round")
+    type: Public[Literal["next_round"]] = "next_round"
+    force: Public[Flag] = False
+    """End the round even though someone could still act."""
+
+
+class Join(Action, Generic[SheetT]):
+    """Add a combatant, before the fight or in the middle of it."""
+
+    type: Public[Literal["join"]] = "join"
+    note: Sealed[Note | None] = None
+    on_behalf_of: Sealed[Label | None] = None
+    combatant: Sealed[SheetT]
+
+
+class JoinRoster(Action, Generic[SheetT]):
+    """Add several combatants, all or none."""
+
+    type: Public[Literal["join_roster"]] = "join_roster"
+    note: Sealed[Note | None] = None
+    on_behalf_of: Sealed[Label | None] = None
+    combatants: Sealed[Annotated[tuple[SheetT, ...], Field(min_length=1, max_length=200)]]
+
+
+class Leave(Action):
+    """Take a combatant out of the fight. Whatever involves them ends with no effect."""
+
+    model_config = example(type="leave", actor="ogre")
+    interrupts = True
+    type: Public[Literal["leave"]] = "leave"
+    actor: Who
+
+
+class Adjust(Action):
+    """Set, or add to, tracks and sheet values: healing, a spell, a typing mistake, a reveal."""
+
+    model_config = example(type="adjust", actor="ogre", set={"visibility": "open"}, note="steps into the light")
+    interrupts = True
+    type: Public[Literal["adjust"]] = "adjust"
+    note: Note | None = None
+    actor: Who
+    set: dict[Label, JsonValue] = Field(default_factory=dict, max_length=100)
+    """New values. A name that is both a track and a sheet value means the track; `sheet.NAME` means the other."""
+    add: dict[Label, JsonValue] = Field(default_factory=dict, max_length=100)
+    """Numbers to add, after `set`."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not self.set and not self.add:
+            raise ValueError("An adjustment needs something in `set` or `add`.")
+        return self
+
+
+class Ruling(Action):
+    """Record the GM's word. It changes nothing."""
+
+    model_config = example(type="ruling", note="The bridge holds, for now.")
+    interrupts = True
+    type: Public[Literal["ruling"]] = "ruling"
+    note: Public[Annotated[str, Field(min_length=1, max_length=10_000)]]
+
+
+class Close(Action):
+    """End the encounter for good, and reveal its dice secret."""
+
+    model_config = example(type="close")
+    interrupts = True
+    type: Public[Literal["close"]] = "close"

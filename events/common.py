@@ -1,0 +1,192 @@
+"""The events that all systems share, and the small values inside them."""
+
+from typing import Annotated, Generic, Literal
+
+import orjson
+from pydantic import JsonValue
+
+from events.actions import SheetT
+from events.model import Json, Model
+from events.rolls import Roll, Sum
+from events.secrecy import Many, MaybeWho, Of, Public, Sealed, Side, Who
+
+
+class Event(Model):
+    """An outcome. A reducer applies it without consulting any rule."""
+
+    type: Public[str]
+
+
+class Prompt(Model):
+    """A question that play waits on."""
+
+    id: Public[str]
+    combatant: Who
+    kind: Public[str]
+    options: tuple[str, ...]
+    """The types of action that answer it."""
+    purpose: Public[str | None] = None
+    """For a `roll`: what the roll is for."""
+    formula: str | None = None
+    """For a `roll`: the dice."""
+
+
+class Entanglement(Model):
+    kind: Public[str]
+    holder: Who
+    held: Who
+    weapon: Annotated[str | None, Of("held")]
+    score: Public[int]
+
+
+class Lock(Model):
+    attacker: Who
+    defender: Who
+    ties: Public[int]
+
+
+class Declared(Model):
+    """An action, with the rolls given for it so far."""
+
+    action: Json
+    rolls: tuple[Roll, ...]
+    modifiers: dict[str, int]
+    """What came with each `roll` answer, by `combatant.purpose`."""
+
+
+class Change(Model):
+    name: str
+    was: JsonValue
+    now: JsonValue
+
+    def __str__(self) -> str:
+        was, now = (value if isinstance(value, str) else orjson.dumps(value).decode() for value in (self.was, self.now))
+        return f"{self.name} from {was} to {now}"
+
+
+class Joined(Event, Generic[SheetT]):
+    type: Public[Literal["joined"]] = "joined"
+    combatant: Who
+    sheet: SheetT
+
+
+class Adjusted(Event, Generic[SheetT]):
+    type: Public[Literal["adjusted"]] = "adjusted"
+    combatant: Who
+    changes: tuple[Change, ...]
+    tracks: Json
+    """The new value of each track that was named."""
+    sheet: SheetT | None
+    """The whole new sheet, if it changed."""
+
+
+class StatusChanged(Event):
+    type: Public[Literal["status_changed"]] = "status_changed"
+    combatant: Who
+    status: Public[str]
+
+
+class Revealed(Event):
+    """A hidden combatant has acted, and is now veiled."""
+
+    type: Public[Literal["revealed"]] = "revealed"
+    combatant: Who
+
+
+class InitiativeRolled(Event):
+    type: Public[Literal["initiative_rolled"]] = "initiative_rolled"
+    combatant: Who
+    roll: Annotated[Sum, Of("combatant", total_aloud=True)]
+    tie_break: Sealed[bool]
+
+
+class OrderSet(Event):
+    type: Public[Literal["order_set"]] = "order_set"
+    order: Many
+
+
+class RoundOpened(Event):
+    type: Public[Literal["round_opened"]] = "round_opened"
+    round: Public[int]
+
+
+class TurnPassed(Event):
+    type: Public[Literal["turn_passed"]] = "turn_passed"
+    to: MaybeWho
+
+
+class Passed(Event):
+    type: Public[Literal["passed"]] = "passed"
+    actor: Who
+
+
+class PromptOpened(Event):
+    """Opens a prompt, or changes the options of the open one with the same id."""
+
+    type: Public[Literal["prompt_opened"]] = "prompt_opened"
+    id: Public[str]
+    combatant: Who
+    kind: Public[str]
+    options: tuple[str, ...]
+
+
+class PromptClosed(Event):
+    type: Public[Literal["prompt_closed"]] = "prompt_closed"
+    id: Public[str]
+    combatant: Who
+
+
+class RollAwaited(Event):
+    """The action has no effect yet. A `roll` prompt stands in place of all others."""
+
+    type: Public[Literal["roll_awaited"]] = "roll_awaited"
+    id: Public[str]
+    combatant: Who
+    purpose: Public[str]
+    formula: str
+    declared: Sealed[Declared]
+
+
+class RollSupplied(Event):
+    type: Public[Literal["roll_supplied"]] = "roll_supplied"
+    combatant: Who
+    purpose: Public[str]
+
+
+class OrderFollowed(Event):
+    type: Public[Literal["order_followed"]] = "order_followed"
+    combatant: Who
+    answer: str
+
+
+class HoldTaken(Event):
+    """A hold begins, or its holder's old one is replaced."""
+
+    type: Public[Literal["hold_taken"]] = "hold_taken"
+    kind: Public[str]
+    holder: Who
+    held: Who
+    weapon: Annotated[str | None, Of("held")]
+    score: Public[int]
+
+
+class HoldEnded(Event):
+    type: Public[Literal["hold_ended"]] = "hold_ended"
+    holder: Who
+    held: Who
+
+
+class Ruled(Event):
+    type: Public[Literal["ruled"]] = "ruled"
+
+
+class Decided(Event):
+    """The fight has been won or, after healing or a newcomer, is open again."""
+
+    type: Public[Literal["decided"]] = "decided"
+    decided: Public[bool]
+    winner: Side
+
+
+class Closed(Event):
+    type: Public[Literal["closed"]] = "closed"

@@ -1,0 +1,87 @@
+"""The base of every schema, and the bounded values that a record can hold."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
+from pydantic_core import PydanticCustomError
+
+Json = dict[str, Any]
+
+# Strict, so that `true` or `1.5` is never taken for a number, and bounded, so that no sum outgrows a JSON integer.
+LARGEST = 1_000_000
+Int = Annotated[int, Field(ge=-LARGEST, le=LARGEST, strict=True)]
+Count = Annotated[int, Field(ge=0, le=LARGEST, strict=True)]
+Positive = Annotated[int, Field(ge=1, le=LARGEST, strict=True)]
+Flag = Annotated[bool, Strict()]
+
+Id = Annotated[str, Field(pattern=r"^[a-z0-9_-]{1,40}$")]
+Label = Annotated[str, Field(min_length=1, max_length=200)]
+Note = Annotated[str, Field(max_length=10_000)]
+Meta = Annotated[dict[Label, Annotated[str, Field(max_length=1000)]], Field(max_length=32)]
+
+_set = object.__setattr__
+
+
+class Model(BaseModel):
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        serialize_by_alias=True,
+        validate_by_name=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    def but(self, **changes: Any) -> Self:
+        """A copy with some fields changed. Reducers live on this, and it is several times quicker than `model_copy`."""
+        fields = self.__dict__ | changes
+        if len(fields) != len(self.__dict__):
+            raise TypeError(f"{type(self).__name__} has no field {sorted(changes.keys() - self.__dict__.keys())}")
+        copy = object.__new__(type(self))
+        _set(copy, "__dict__", fields)
+        _set(copy, "__pydantic_fields_set__", self.__pydantic_fields_set__ | changes.keys())
+        _set(copy, "__pydantic_extra__", None)
+        _set(copy, "__pydantic_private__", None)
+        return copy
+
+    def dump(self) -> Json:
+        return self.model_dump(mode="json")
+
+
+class Input(Model):
+    """Something that people type, so a slip of the finger gets a suggestion."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_unknown_fields(cls, given: Any) -> Any:
+        if isinstance(given, dict):
+            known = _field_names(cls)
+            for name in given:
+                if name not in known:
+                    raise PydanticCustomError("unknown_field", "{text}", {"text": unknown("field", name, known)})
+        return given
+
+
+@cache
+def _field_names(model: type[BaseModel]) -> frozenset[str]:
+    return frozenset(model.model_fields)
+
+
+def unknown(kind: str, name: object, known: Iterable[str]) -> str:
+    """Says that a name is unknown, and what would be right."""
+    names, given = sorted(known), str(name)[:60]
+    if nearest := get_close_matches(given.lower(), names, n=1):
+        return f"Unknown {kind} {given!r}: did you mean {nearest[0]!r}?"
+    listed = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
+    return f"Unknown {kind} {given!r}: " + (f"use one of {listed}." if names else "there is none to choose from.")
+
+
+def faults(error: ValidationError, *within: str | int) -> list[tuple[str, str]]:
+    """Each fault as the dotted path of its field and a sentence."""
+    return [
+        (".".join(map(str, (*within, *fault["loc"]))), fault["msg"].removeprefix("Value error, "))
+        for fault in error.errors(include_url=False, include_input=False)[:20]
+    ]

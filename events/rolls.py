@@ -1,0 +1,124 @@
+"""Rolls: as people give them, as records keep them, and the arithmetic made from them."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
+
+from events.formula import parse
+from events.model import Input, Int, Json, Model
+from events.secrecy import Sealed, Who
+
+Source = Literal["server", "table", "foundry", "roll20", "simulated"]
+
+
+class Total(Input):
+    total: Int
+    """The sum of the faces, for a formula with one kind of die."""
+
+
+class FoundryRoll(Input):
+    foundry: Json | str
+
+
+class Roll20Roll(Input):
+    roll20: Json | str
+
+
+def _one_message(value: Any, read: ValidatorFunctionWrapHandler) -> Any:
+    try:
+        return read(value)
+    except ValidationError:
+        raise ValueError(
+            'A roll is a face, a list of faces, Fudge dice such as "+0-+", {"total": n}, {"foundry": ...} or '
+            '{"roll20": ...}.'
+        ) from None
+
+
+Faces = Annotated[tuple[Int, ...], Field(max_length=400)]
+Given = Annotated[
+    Int | Faces | Annotated[str, Field(max_length=400)] | Total | FoundryRoll | Roll20Roll, WrapValidator(_one_message)
+]
+
+
+class Roll(Model):
+    combatant: Who
+    purpose: str
+    formula: str
+    faces: tuple[int, ...]
+    """Empty when only the total of several dice was given: a log does not invent faces."""
+    total: int
+    """The sum of the faces, before any bonus or multiplier."""
+    source: Source
+
+    @property
+    def value(self) -> int:
+        formula = parse(self.formula)
+        return formula.value(self.faces) if self.faces else formula.value_of_total(self.total)
+
+
+Kept = Sealed[Roll | None]
+"""A roll that was given early, and waits unseen until it is needed."""
+
+
+class Step(Model):
+    op: Literal["add", "multiply", "halve_down", "halve_up", "at_least", "at_most"]
+    value: int
+    label: str
+
+    def __str__(self) -> str:
+        if self.op == "add":
+            sign = f" {'-' if self.value < 0 else '+'} {abs(self.value)}"
+        else:
+            sign = _SIGNS[self.op].format(self.value)
+        return f"{sign} {self.label}".rstrip()
+
+
+_SIGNS = {
+    "multiply": ", x{}",
+    "halve_down": ", halved",
+    "halve_up": ", halved",
+    "at_least": ", at least {}",
+    "at_most": ", at most {}",
+}
+
+
+class Sum(Model):
+    """A number with its working, left to right. A step that changes nothing is not written down."""
+
+    base: int
+    """What the dice came to, or the number that the sum starts from."""
+    steps: tuple[Step, ...]
+    total: int
+
+    @classmethod
+    def of(cls, base: int) -> Self:
+        return cls(base=base, steps=(), total=base)
+
+    def plus(self, value: int, label: str) -> Self:
+        return self._then("add", value, label, self.total + value)
+
+    def times(self, value: int, label: str) -> Self:
+        return self._then("multiply", value, label, self.total * value)
+
+    def halved(self, label: str = "", *, up: bool = False) -> Self:
+        return self._then("halve_up" if up else "halve_down", 2, label, (self.total + up) // 2)
+
+    def at_least(self, value: int) -> Self:
+        return self._then("at_least", value, "", max(self.total, value))
+
+    def at_most(self, value: int) -> Self:
+        return self._then("at_most", value, "", min(self.total, value))
+
+    def _then(self, op: Any, value: int, label: str, total: int) -> Self:
+        if total == self.total:
+            return self
+        return self.but(steps=(*self.steps, Step(op=op, value=value, label=label)), total=total)
+
+    @property
+    def working(self) -> str:
+        """`12 + 2 PP + 3 WP`. A comma closes what came before, so that `7 + 2 PS, x2` is 18."""
+        text, closed = str(self.base), False
+        for step in self.steps:
+            text += ("," if closed and step.op == "add" else "") + str(step)
+            closed = step.op != "add"
+        return text

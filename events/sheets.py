@@ -1,0 +1,77 @@
+"""What every system's sheet and options have in common."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any, Literal, Protocol, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from events.model import Id, Input, Label, Meta
+
+MAX_COMBATANTS = 200
+Visibility = Literal["open", "veiled", "hidden"]
+
+
+class Orders(Input):
+    """Standing orders: answers that a combatant gives without being asked."""
+
+    always: tuple[Label, ...] = Field(default=(), max_length=20)
+    """The first of these that is possible is taken."""
+    never: tuple[Label, ...] = Field(default=(), max_length=20)
+    """When these leave one answer, it is taken."""
+
+
+def _read_orders(given: Any) -> Any:
+    """Reads orders as they are spoken: "always parry; never roll with a punch"."""
+    if not isinstance(given, str):
+        return given
+    orders: dict[str, list[str]] = {"always": [], "never": []}
+    for clause in re.split(r"[;,.\n]", given.lower()):
+        words = [word for word in clause.split() if word not in ("a", "an", "the", "and")]
+        if not words:
+            continue
+        if words[0] not in orders or len(words) < 2:
+            raise ValueError(f"Cannot read the order {clause.strip()[:60]!r}: write 'always parry; never dodge'.")
+        orders[words[0]].append("_".join(words[1:]))
+    return orders
+
+
+class Sheet(Input):
+    name: Label
+    id: Id | None = None
+    """Made from the name when absent."""
+    side: Label | None = None
+    """Defaults to the id."""
+    visibility: Visibility = "open"
+    """What players and spectators see of this combatant."""
+    count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS, strict=True)] = 1
+    """Makes this many numbered copies, on one side."""
+    orders: Annotated[Orders | None, BeforeValidator(_read_orders, json_schema_input_type=Orders | str | None)] = None
+    """Standing orders, such as "always parry; never roll with a punch"."""
+    meta: Meta = Field(default_factory=dict)
+
+    def implied(self, path: Sequence[str]) -> int | None:
+        """The number that the rules assume where the sheet gives none, so that `adjust` can add to it."""
+        return None
+
+
+class Options(Input):
+    """The disputed rulings of a system, as one encounter plays them."""
+
+
+class _HasId(Protocol):
+    @property
+    def id(self) -> str: ...
+
+
+_Weapon = TypeVar("_Weapon", bound=_HasId)
+
+
+def _distinct(weapons: tuple[_HasId, ...]) -> tuple[_HasId, ...]:
+    ids = [weapon.id for weapon in weapons]
+    if twice := next((id for id in ids if ids.count(id) > 1), None):
+        raise ValueError(f"Two weapons have the id {twice!r}: give each its own.")
+    return weapons
+
+
+Weapons = Annotated[tuple[_Weapon, ...], Field(max_length=50), AfterValidator(_distinct)]

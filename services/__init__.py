@@ -1,0 +1,1 @@
+"""The processes: referee, API, workers, console and command line."""
