@@ -1,0 +1,90 @@
+"""The GM's actions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from events.actions import Adjust, Close, Deed, Join, JoinRoster, Leave, Ruling, Start
+from events.common import Adjusted, Closed, Joined, OrderSet, Ruled
+from events.model import unknown
+from events.sheets import Sheet
+from rules.common.adjust import adjusted
+from rules.common.fighters import set_status
+from rules.common.roster import settle_ids
+from rules.play import Play
+from rules.refusals import Malformed, NotNow
+from rules.state import S
+
+
+def start(play: Play[S], action: Start) -> None:
+    if play.state.status != "setup":
+        raise NotNow("already_started", "The fight has already started.")
+    if len(play.state.standing) < 2:
+        raise NotNow("too_few_combatants", "A fight needs two active combatants: `join` another.")
+    play.system.start(play)
+
+
+def join(play: Play[S], action: Join[Any]) -> None:
+    enlist(play, [action.combatant])
+
+
+def join_roster(play: Play[S], action: JoinRoster[Any]) -> None:
+    enlist(play, action.combatants)
+
+
+def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
+    joined = of_sheet(Joined, play.system.sheet)
+    for sheet in settle_ids(sheets, list(play.state.combatants)):
+        _check_orders(play, sheet)
+        play.emit(joined(combatant=sheet.id, sheet=sheet))
+        _go_last(play, str(sheet.id))
+        play.system.after_join(play, str(sheet.id))
+
+
+def leave(play: Play[S], action: Leave) -> None:
+    if play.state[action.actor].status == "left":
+        raise NotNow("no_effect", f"{play.state[action.actor].name} has already left.")
+    set_status(play, action.actor, "left")
+    play.system.after_leave(play, action.actor)
+
+
+def adjust(play: Play[S], action: Adjust) -> None:
+    before = play.state[action.actor]
+    tracks, sheet, changes = adjusted(before, action, play.system.adjustable)
+    _check_orders(play, sheet)
+    event = of_sheet(Adjusted, play.system.sheet)
+    play.emit(
+        event(combatant=before.id, changes=changes, tracks=tracks, sheet=sheet if sheet != before.sheet else None)
+    )
+    play.system.after_adjust(play, before)
+    _go_last(play, before.id)
+
+
+def rule(play: Play[S], action: Ruling) -> None:
+    play.emit(Ruled())
+
+
+def close(play: Play[S], action: Close) -> None:
+    play.emit(Closed())
+
+
+def of_sheet(generic: Any, sheet: type[Sheet]) -> Any:
+    """A shared action or event, as it is for one system's sheet."""
+    return generic[sheet]
+
+
+def _go_last(play: Play[S], id: str) -> None:
+    """A newcomer, or someone revived who rolled no initiative."""
+    if play.state.status == "active" and play.state[id].active and id not in play.state.order:
+        play.emit(OrderSet(order=(*play.state.order, id)))
+
+
+def _check_orders(play: Play[S], sheet: Sheet) -> None:
+    if not sheet.orders:
+        return
+    deeds = (kind for kind in play.system.deciders if issubclass(kind, Deed))
+    answers = {deed.model_fields["type"].default for deed in deeds if deed.answers or deed.defends}
+    for answer in (*sheet.orders.always, *sheet.orders.never):
+        if answer not in answers:
+            raise Malformed.of([("orders", unknown("answer", answer, answers))])
+    if both := set(sheet.orders.always) & set(sheet.orders.never):
+        raise Malformed.of([("orders", f"`{min(both)}` cannot be both always and never.")])

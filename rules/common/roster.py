@@ -1,0 +1,50 @@
+"""Joining a fight: ids, sides and numbered copies."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+from events.sheets import MAX_COMBATANTS, Sheet
+from rules.refusals import Malformed
+
+
+def settle_ids(sheets: Sequence[Sheet], present: Sequence[str]) -> list[Sheet]:
+    """One sheet for each combatant, with an id and a side."""
+    if len(present) + sum(sheet.count for sheet in sheets) > MAX_COMBATANTS:
+        raise Malformed("limit_exceeded", f"An encounter has at most {MAX_COMBATANTS} combatants.")
+    taken = set(present)
+    for sheet in sheets:  # Chosen ids come first, so that no made-up one takes their place.
+        if sheet.id and sheet.count == 1:
+            if sheet.id in taken:
+                raise Malformed("invalid_request", f"The id {sheet.id!r} is taken: choose another, or leave it out.")
+            taken.add(sheet.id)
+    settled = []
+    for sheet in sheets:
+        copies = _copies(sheet, taken)
+        taken.update(str(copy.id) for copy in copies)
+        settled += copies
+    return settled
+
+
+def _copies(sheet: Sheet, taken: set[str]) -> list[Sheet]:
+    stem = sheet.id or _slug(sheet.name)
+    if sheet.count == 1:
+        id = stem if sheet.id or stem not in taken else next(_numbered(stem, taken, first=2))[1]
+        return [sheet.but(id=id, side=sheet.side or id)]
+    return [
+        sheet.but(id=id, name=f"{sheet.name[:195]} {number}", side=sheet.side or stem, count=1)
+        for number, id in islice(_numbered(stem, taken, first=1), sheet.count)
+    ]
+
+
+def _numbered(stem: str, taken: set[str], *, first: int) -> Iterator[tuple[int, str]]:
+    for number in count(first):
+        id = f"{stem[: 39 - len(str(number))]}-{number}"
+        if id not in taken:
+            yield number, id
+
+
+def _slug(name: str) -> str:
+    letters = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
+    return re.sub(r"[^a-z0-9_]+", "-", re.sub("['’]", "", letters))[:40].strip("-") or "combatant"

@@ -1,0 +1,213 @@
+"""A system joined to the common rules: `decide`, `evolve` and `choices`."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Generic, NamedTuple
+
+from pydantic import ValidationError
+
+from events import actions as a
+from events.actions import Action, Deed
+from events.common import (
+    Decided,
+    Declared,
+    Event,
+    OrderFollowed,
+    Prompt,
+    PromptClosed,
+    Revealed,
+    RollAwaited,
+    RollSupplied,
+)
+from events.model import Json, faults, unknown
+from events.rolls import Roll
+from events.sheets import Options, Sheet
+from rules.common import gm
+from rules.common.gate import admit, check_names
+from rules.common.given import read_rolls
+from rules.common.orders import ordered
+from rules.common.reducers import reducers
+from rules.dice.source import Dice, RollNeeded, TableDice
+from rules.play import Play
+from rules.refusals import Malformed, Refusal
+from rules.state import S
+from rules.system import System
+
+# Two sheets that always counter could trade blows for ever. Past this many, the next question is asked after all.
+MAX_ORDERS_FOLLOWED = 500
+
+
+class Decision(NamedTuple, Generic[S]):
+    events: list[Event]
+    state: S
+    rolls: list[Roll]
+    """The rolls that were used."""
+    answers: str | None = None
+    """The id of the prompt that the action answered."""
+    reduced: Mapping[str, list[int]] = {}
+    """The faces of each roll that came from a virtual tabletop, by its key in the action."""
+
+
+def type_name(model: type[Action | Event]) -> str:
+    return str(model.model_fields["type"].default)
+
+
+class Engine(Generic[S]):
+    def __init__(self, system: System[S]) -> None:
+        self.system = system
+        self._deciders: dict[type[Action], Callable[[Play[S], Any], None]] = {
+            a.Start: gm.start,
+            gm.of_sheet(a.Join, system.sheet): gm.join,
+            gm.of_sheet(a.JoinRoster, system.sheet): gm.join_roster,
+            a.Leave: gm.leave,
+            a.Adjust: gm.adjust,
+            a.Ruling: gm.rule,
+            a.Close: gm.close,
+            **system.deciders,
+        }
+        self._reducers = {**reducers(system), **system.reducers}
+        actions: list[type[Action]] = [*self._deciders, a.SupplyRoll]
+        self.actions = {type_name(action): action for action in actions}
+        self.events = {type_name(event): event for event in self._reducers}
+
+    def read_action(self, declared: Json) -> Action:
+        kind = declared.get("type")
+        if not isinstance(kind, str) or kind not in self.actions:
+            raise Malformed.of([("type", unknown(f"{self.system.name} action", kind, self.actions))])
+        try:
+            return self.actions[kind].model_validate(declared)
+        except ValidationError as error:
+            raise Malformed.of(faults(error)) from None
+
+    def first_state(self, options: Options) -> S:
+        return self.system.state(system=self.system.name, options=options)
+
+    def open(self, options: Options, sheets: Sequence[Sheet]) -> Decision[S]:
+        """A new encounter."""
+        play = self._play(self.first_state(options))
+        gm.enlist(play, sheets)
+        return Decision(play.events, play.state, [])
+
+    def evolve(self, state: S, event: Event) -> S:
+        evolved: S = self._reducers[type(event)](state, event)
+        return evolved
+
+    def decide(self, state: S, action: Action, dice: Dice, seq: int) -> Decision[S]:
+        """What an action leads to, as record `seq`. Raises `Refusal`, and never because of how a roll came out."""
+        check_names(action, state.combatants)
+        if isinstance(action, a.SupplyRoll):
+            return self._resume(state, action, dice, seq)
+        rolls, reduced = read_rolls(self.system, state, action, action)
+        prompt = admit(state, action)
+        decision = self._attempt(state, action, rolls, {}, dice, seq)
+        return decision._replace(answers=prompt.id if prompt else None, reduced=reduced)
+
+    def choices(self, state: S) -> list[Action]:
+        """Actions that play could go on with, each of which would be accepted next."""
+        if state.waiting:
+            return []
+        if state.prompts:
+            asked = [(prompt.id, self.deeds(state, prompt.combatant)) for prompt in state.prompts]
+            return [deed.but(prompt=id) for id, deeds in asked for deed in deeds]
+        if state.turn:
+            return list(self.deeds(state, state.turn))
+        openers = [opener for opener in (a.Start(), a.NextRound()) if opener.type in self.actions]
+        return [opener for opener in openers if state.standing and self.allows(state, opener)]
+
+    def deeds(self, state: S, actor: str) -> Iterator[Deed]:
+        return (deed for deed in self.system.candidates(state, actor) if self.allows(state, deed))
+
+    def allows(self, state: S, action: Action) -> bool:
+        """A decider refuses before it rolls, so running it as far as its first roll is the whole test."""
+        try:
+            with suppress(RollNeeded):
+                self._carry_out(self._play(state), action)
+        except Refusal:
+            return False
+        return True
+
+    def standing_order(self, state: S) -> Deed | None:
+        """What a sheet says to do about an open prompt or, on its turn, about an attack."""
+        for id in state.awaited:
+            orders = state[id].sheet.orders
+            if orders and (deed := ordered(orders, list(self.deeds(state, id)), prompted=bool(state.prompts))):
+                return deed
+        return None
+
+    def _resume(self, state: S, answer: a.SupplyRoll, dice: Dice, seq: int) -> Decision[S]:
+        prompt = admit(state, answer)
+        assert prompt and prompt.purpose and state.waiting
+        declared = state.waiting.declared
+        supplied = RollSupplied(combatant=prompt.combatant, purpose=prompt.purpose)
+        state, action = self.evolve(state, supplied), self.read_action(declared.action)
+        rolls, reduced = read_rolls(self.system, state, action, answer, awaited=prompt)
+        modifiers = declared.modifiers | ({_roll_key(prompt): answer.modifier} if answer.modifier else {})
+        decision = self._attempt(state, action, [*declared.rolls, *rolls], modifiers, dice, seq)
+        return decision._replace(events=[supplied, *decision.events], answers=prompt.id, reduced=reduced)
+
+    def _attempt(
+        self, state: S, action: Action, rolls: list[Roll], modifiers: dict[str, int], dice: Dice, seq: int
+    ) -> Decision[S]:
+        """All of the action or, if a roll is missing, none of it."""
+        play = self._play(state, dice, seq, rolls)
+        play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
+        try:
+            self._carry_out(play, action)
+            if play.state.status == "active" and not isinstance(action, a.Ruling):
+                self._settle(play, modifiers)
+        except RollNeeded as need:
+            awaited = RollAwaited(
+                id=f"{seq}-1",
+                combatant=need.combatant,
+                purpose=need.purpose,
+                formula=need.formula.text,
+                declared=Declared(action=_essentials(action), rolls=tuple(rolls), modifiers=modifiers),
+            )
+            play = self._play(state)
+            play.emit(awaited)
+        except Refusal as refusal:
+            assert not play.rolls, f"refused after a roll: {refusal.detail}"
+            raise
+        self._judge(play)
+        return Decision(play.events, play.state, play.rolls)
+
+    def _carry_out(self, play: Play[S], action: Action) -> None:
+        play.prompt = prompt = admit(play.state, action)
+        if prompt:
+            play.emit(PromptClosed(id=prompt.id, combatant=prompt.combatant))
+        if isinstance(action, Deed) and action.type != "pass" and play.state[action.actor].visibility == "hidden":
+            play.emit(Revealed(combatant=action.actor))
+        self._deciders[type(action)](play, action)
+
+    def _settle(self, play: Play[S], modifiers: Mapping[str, int]) -> None:
+        self.system.settle(play)
+        play.modifiers = modifiers  # The action's own modifier does not reach what standing orders do after it.
+        for _ in range(MAX_ORDERS_FOLLOWED):
+            if not (deed := self.standing_order(play.state)):
+                return
+            play.emit(OrderFollowed(combatant=deed.actor, answer=deed.type))
+            self._carry_out(play, deed)
+            self.system.settle(play)
+
+    def _judge(self, play: Play[S]) -> None:
+        state = play.state
+        if state.status != "active":
+            return
+        sides = {combatant.side for combatant in state.standing}
+        decided = len(sides) <= 1 and not state.prompts and not self.system.pending(state)
+        winner = sides.pop() if decided and sides else None
+        if (decided, winner) != (state.decided, state.winner):
+            play.emit(Decided(decided=decided, winner=winner))
+
+    def _play(self, state: S, dice: Dice | None = None, seq: int = 0, given: Iterable[Roll] = ()) -> Play[S]:
+        return Play(self.system, self.evolve, state, dice or TableDice(), seq, given)
+
+
+def _roll_key(prompt: Prompt) -> str:
+    return f"{prompt.combatant}.{prompt.purpose}"
+
+
+def _essentials(action: Action) -> Json:
+    """The action without its envelope, which its own record already keeps."""
+    envelope = Action.model_fields.keys() - {"type", "modifier"}
+    return {name: value for name, value in action.declared().items() if name not in envelope}

@@ -1,0 +1,92 @@
+"""One action being decided: the state so far, the events so far, and the dice."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Generic, NamedTuple
+
+from events.common import Event, Prompt, PromptClosed, PromptOpened
+from events.formula import Formula
+from events.rolls import Roll, Sum
+from rules.dice.source import Dice, RollNeeded
+from rules.state import S
+from rules.system import System
+
+
+class Question(NamedTuple):
+    combatant: str
+    kind: str
+    options: tuple[str, ...]
+
+
+class Play(Generic[S]):
+    """A scratch pad that lives for one call of `decide`, so that a rule reads top to bottom."""
+
+    def __init__(
+        self,
+        system: System[S],
+        evolve: Callable[[S, Event], S],
+        state: S,
+        dice: Dice,
+        seq: int,
+        given: Iterable[Roll] = (),
+    ) -> None:
+        self.system, self.state = system, state
+        self.events: list[Event] = []
+        self.rolls: list[Roll] = []
+        self.prompt: Prompt | None = None
+        """The prompt that the action answers."""
+        self.modifiers: Mapping[str, int] = {}
+        """By combatant, or by `combatant.purpose`."""
+        self._evolve, self._dice, self._seq = evolve, dice, seq
+        self._given = list(given)
+        self._prompts_opened = 0
+
+    def emit(self, event: Event) -> None:
+        self.events.append(event)
+        self.state = self._evolve(self.state, event)
+
+    def roll(self, combatant: str, purpose: str) -> Sum:
+        """The purpose's own dice, plus any `modifier` that the roller declared."""
+        modifier = self.modifiers.get(combatant, 0) + self.modifiers.get(f"{combatant}.{purpose}", 0)
+        return self.plain_roll(combatant, purpose).plus(modifier, "modifier")
+
+    def plain_roll(self, combatant: str, purpose: str, formula: Formula | None = None, kept: Roll | None = None) -> Sum:
+        """A roll that no `modifier` touches, such as damage. `kept` is what `set_aside` returned earlier."""
+        formula = formula or self.system.purposes[purpose]
+        assert formula, f"{purpose} has no dice of its own"
+        if not formula.dice:
+            return Sum.of(formula.value(()))
+        roll = kept or self.set_aside(combatant, purpose, formula) or self._throw(combatant, purpose, formula)
+        self.rolls.append(roll)
+        return Sum.of(roll.value)
+
+    def set_aside(self, combatant: str, purpose: str, formula: Formula) -> Roll | None:
+        """Takes a roll that was given with this action, without using it yet."""
+        for position, roll in enumerate(self._given):
+            if (roll.combatant, roll.purpose, roll.formula) == (combatant, purpose, formula.text):
+                return self._given.pop(position)
+        return None
+
+    def ask(self, *questions: Question) -> None:
+        """Makes these the open prompts. One that is open already keeps its id."""
+        wanted = {question[:2] for question in questions}
+        for prompt in self.state.prompts:
+            if (prompt.combatant, prompt.kind) not in wanted:
+                self.emit(PromptClosed(id=prompt.id, combatant=prompt.combatant))
+        for combatant, kind, options in questions:
+            asked = self.state.prompt_for(combatant)
+            if not asked or asked.options != options:
+                id = asked.id if asked else self._new_prompt_id()
+                self.emit(PromptOpened(id=id, combatant=combatant, kind=kind, options=options))
+
+    def _new_prompt_id(self) -> str:
+        self._prompts_opened += 1
+        return f"{self._seq}-{self._prompts_opened}"
+
+    def _throw(self, combatant: str, purpose: str, formula: Formula) -> Roll:
+        faces = self._dice.throw(formula)
+        if faces is None:
+            raise RollNeeded(combatant, purpose, formula)
+        source = self._dice.source
+        return Roll(
+            combatant=combatant, purpose=purpose, formula=formula.text, faces=faces, total=sum(faces), source=source
+        )

@@ -1,0 +1,54 @@
+"""Why an action is refused. Each code is part of the public contract."""
+
+from typing import Literal
+
+MalformedCode = Literal["invalid_request", "unknown_combatant", "unknown_weapon", "bad_roll", "limit_exceeded"]
+NotNowCode = Literal[
+    "not_started",
+    "already_started",
+    "too_few_combatants",
+    "encounter_closed",
+    "out_of_turn",
+    "round_not_over",
+    "prompt_open",
+    "no_prompt",
+    "stale_prompt",
+    "roll_awaited",
+    "not_active",
+    "bad_target",
+    "cannot_pay",
+    "no_effect",
+    "against_the_rules",
+]
+
+
+class Refusal(Exception):
+    """`detail` says what was wrong and what would be right.
+
+    It may speak freely of the combatants that the action names. Any other that it mentions goes in `about`, so that
+    a player is not told of one who is hidden.
+    """
+
+    def __init__(self, code: str, detail: str, about: tuple[str, ...] = ()) -> None:
+        super().__init__(detail)
+        self.code, self.detail, self.about = code, detail, about
+
+
+class Malformed(Refusal):
+    """It could never be accepted."""
+
+    def __init__(self, code: MalformedCode, detail: str, faults: list[tuple[str, str]] | None = None) -> None:
+        super().__init__(code, detail)
+        self.faults = faults or []
+
+    @classmethod
+    def of(cls, faults: list[tuple[str, str]]) -> "Malformed":
+        """From the path and sentence of each field at fault."""
+        return cls("invalid_request", " ".join(f"{path}: {why}" if path else why for path, why in faults), faults)
+
+
+class NotNow(Refusal):
+    """It is well formed, and the state of the fight forbids it."""
+
+    def __init__(self, code: NotNowCode, detail: str, about: tuple[str, ...] = ()) -> None:
+        super().__init__(code, detail, about)

@@ -1,0 +1,86 @@
+"""The state of a fight, as far as all systems agree on it. Each system extends both classes."""
+
+from typing import Any, Generic, Literal, Self, TypeVar
+
+from pydantic import Field
+
+from events.common import Declared, Entanglement, Lock, Prompt
+from events.model import Model
+from events.secrecy import Many, MaybeWho, Public, Sealed, Side, Who
+from events.sheets import Options, Sheet, Visibility
+
+
+class Combatant(Model):
+    id: Who
+    name: Public[str]
+    status: Public[str] = "active"
+    visibility: Public[Visibility]
+    side: str
+    meta: dict[str, str]
+    sheet: Sheet
+
+    @property
+    def active(self) -> bool:
+        return self.status == "active"
+
+
+def identity(sheet: Sheet) -> dict[str, Any]:
+    """The fields of a combatant that come straight from their sheet."""
+    return {field: getattr(sheet, field) for field in ("id", "name", "visibility", "side", "meta")} | {"sheet": sheet}
+
+
+class Waiting(Model):
+    """An action that lacks a roll, and the prompts that it has put aside."""
+
+    declared: Declared
+    prompts: tuple[Prompt, ...]
+
+
+C = TypeVar("C", bound=Combatant)
+
+
+class State(Model, Generic[C]):
+    system: Public[str]
+    status: Public[Literal["setup", "active", "closed"]] = "setup"
+    round: Public[int] = 0
+    turn: MaybeWho = None
+    order: Many = ()
+    decided: Public[bool] = False
+    winner: Side = None
+    entanglements: Public[tuple[Entanglement, ...]] = ()
+    locks: Public[tuple[Lock, ...]] = ()
+    prompts: Public[tuple[Prompt, ...]] = ()
+    combatants: Public[dict[str, C]] = Field(default_factory=dict)
+    options: Public[Options]
+    waiting: Sealed[Waiting | None] = None
+
+    def __getitem__(self, id: str) -> C:
+        return self.combatants[id]
+
+    def changing(self, id: str, /, **changes: Any) -> Self:
+        """A copy in which one combatant's fields have changed."""
+        return self.but(combatants=self.combatants | {id: self.combatants[id].but(**changes)})
+
+    @property
+    def standing(self) -> list[C]:
+        """The active combatants, in the order that they joined."""
+        return [combatant for combatant in self.combatants.values() if combatant.status == "active"]
+
+    @property
+    def awaited(self) -> list[str]:
+        """Whom play is waiting for."""
+        return [prompt.combatant for prompt in self.prompts] or ([self.turn] if self.turn else [])
+
+    def prompt_for(self, id: str) -> Prompt | None:
+        return next((prompt for prompt in self.prompts if prompt.combatant == id), None)
+
+    def hold_by(self, id: str) -> Entanglement | None:
+        return next((hold for hold in self.entanglements if hold.holder == id), None)
+
+    def holds_on(self, id: str) -> list[Entanglement]:
+        """Oldest first."""
+        return [hold for hold in self.entanglements if hold.held == id]
+
+
+AnyState = State[Any]
+S = TypeVar("S", bound=AnyState)

@@ -1,0 +1,113 @@
+"""Seeded bots that play any system from `choices`, while a GM meddles at the worst moments.
+
+Each system's tests supply a `Cast`: what to put on sheets, in options and in the GM's actions.
+"""
+
+import random
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+from events.formula import parse
+from projections.narration import narrate
+from projections.visibility import EVERYTHING, Lens
+from rules.dice.source import TableDice
+from rules.refusals import Refusal
+
+
+@dataclass(frozen=True)
+class Cast:
+    sheet: Callable[[random.Random], dict]
+    """A sheet without name, id, side or visibility. Some should have standing orders."""
+    options: Callable[[random.Random], dict]
+    meddle: Callable[[random.Random, str], dict]
+    """A GM's action on that combatant: an `adjust`, or one of the system's own. It may be refused."""
+
+
+class LooseDice:
+    source = "server"
+
+    def __init__(self, rng):
+        self.rng = rng
+
+    def throw(self, formula):
+        return tuple(self.rng.choice(die) for die in formula.dice)
+
+
+def random_sheet(cast, rng, number):
+    visibility = rng.choice(["open", "open", "veiled", "hidden"])
+    return {"name": f"Fighter {number}", "side": rng.choice("xyz"), "visibility": visibility, **cast.sheet(rng)}
+
+
+def interference(cast, rng, ids):
+    """Something that a GM might do at any moment."""
+    return rng.choices(
+        [
+            cast.meddle(rng, rng.choice(ids)),
+            {"type": "leave", "actor": rng.choice(ids)},
+            {"type": "join", "combatant": random_sheet(cast, rng, len(ids))},
+            {"type": "ruling", "note": "So it is."},
+            {"type": "next_round", "force": True},
+        ],
+        weights=[12, 1, 2, 1, 1],
+    )[0]
+
+
+def supply_roll(rng, combatant, purpose, formula):
+    return {"type": "roll", "actor": combatant, "rolls": {purpose: list(LooseDice(rng).throw(parse(formula)))}}
+
+
+def play_at_random(engine, cast, seed, steps=150):
+    """Plays one fight, checking after every action what must always hold. Returns the types of event seen."""
+    rng, system = random.Random(seed), engine.system
+    sheets = [system.sheet.model_validate(random_sheet(cast, rng, n)) for n in range(rng.randint(2, 6))]
+    state = engine.open(system.options.model_validate(cast.options(rng)), sheets).state
+    dice = TableDice() if seed % 4 == 0 else LooseDice(rng)
+    seen = set()
+    for seq in range(2, steps):
+        choices = engine.choices(state)
+        _check_not_stuck(state, choices)
+        meddling = rng.random() < 0.12 or not (choices or state.waiting)
+        if meddling:
+            declared = interference(cast, rng, list(state.combatants))
+        elif state.waiting:
+            declared = supply_roll(rng, state.prompts[0].combatant, state.prompts[0].purpose, state.prompts[0].formula)
+        else:
+            kind = rng.choice(sorted({choice.type for choice in choices}))
+            declared = rng.choice([choice for choice in choices if choice.type == kind]).declared()
+        try:
+            decision = engine.decide(state, engine.read_action(declared), dice, seq)
+        except Refusal:
+            assert meddling, f"a choice was refused: {declared}"
+            continue
+        _check_record(engine, state, decision)
+        state = decision.state
+        seen |= {event.type for event in decision.events}
+    return seen
+
+
+def _check_not_stuck(state, choices):
+    if state.waiting:
+        return
+    assert choices or len(state.standing) < (2 if state.status == "setup" else 1), "the fight is stuck"
+    for prompt in state.prompts:
+        assert {choice.type for choice in choices if choice.actor == prompt.combatant} == set(prompt.options)
+        assert state[prompt.combatant].active
+    assert state.prompts or state.turn is None or state[state.turn].active
+    assert all(state[hold.holder].active and state[hold.held].active for hold in state.entanglements)
+
+
+def _check_record(engine, before, decision):
+    """The events alone, through JSON, give the state; the state survives JSON; and all of it can be told."""
+    system, state = engine.system, decision.state
+    stored = [engine.events[event.type].model_validate_json(event.model_dump_json()) for event in decision.events]
+    assert reduce(engine.evolve, stored, before) == state
+    assert system.state.model_validate_json(state.model_dump_json()) == state
+    assert narrate(system, stored, state, EVERYTHING), "an action left nothing to tell"
+    spectator = Lens.for_player((), state, state)
+    shown = str(
+        [spectator.show_state(system, state), spectator.show_all(stored), narrate(system, stored, state, spectator)]
+    )
+    for id in spectator.hidden:
+        assert not re.search(rf"({id}|{state[id].name})\b", shown), f"{id} is hidden, and shows in {shown}"
