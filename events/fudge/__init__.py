@@ -1,0 +1,1 @@
+"""The schemas of six-second Fudge: its ladder, sheet, actions and events."""

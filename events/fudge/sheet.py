@@ -1,0 +1,79 @@
+"""A Fudge character, and the options of a Fudge encounter."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from events.actions import example
+from events.fudge.ladder import FAIR, POOR, Ladder
+from events.model import Count, Flag, Id, Input, Int, Label, Positive
+from events.sheets import Options, Sheet, Weapons
+
+
+def _folded(name: Any) -> Any:
+    return name.strip().casefold() if isinstance(name, str) else name
+
+
+def _each_once(skills: Any) -> Any:
+    if isinstance(skills, dict):
+        for name, times in Counter(map(_folded, skills)).items():
+            if times > 1:
+                raise ValueError(f"The skill {name[:60]!r} is listed twice: letter case does not tell skills apart.")
+    return skills
+
+
+SkillName = Annotated[Label, BeforeValidator(_folded)]
+Skills = Annotated[dict[SkillName, Ladder], Field(max_length=200), BeforeValidator(_each_once)]
+
+
+class Weapon(Input):
+    id: Id
+    skill: SkillName | None = None
+    """The skill that attacks and parries with it. Defaults to its id."""
+    damage: Int = 0
+    ranged: Flag = False
+    thrown: Flag = False
+    """A ranged weapon that adds Strength, and must be drawn again after each throw."""
+    ready: Flag = True
+    """In hand now. Otherwise it takes a `draw`."""
+
+    @model_validator(mode="after")
+    def _thrown_is_ranged(self) -> Self:
+        return self.but(ranged=True) if self.thrown and not self.ranged else self
+
+    @property
+    def skill_name(self) -> str:
+        return self.skill or self.id
+
+
+class FudgeSheet(Sheet):
+    model_config = example(
+        name="Kara", strength="Good", skills={"sword": "Great", "dodge": "Fair"}, weapons=[{"id": "sword", "damage": 2}]
+    )
+
+    quickness: Ladder = FAIR
+    mettle: Ladder = FAIR
+    strength: Ladder = FAIR
+    communication: Ladder = FAIR
+    skills: Skills = Field(default_factory=dict)
+    """Any that is not listed is Poor. The rules use dodge, shield, brawling, repartee, presence and healing."""
+    body: Positive = 4
+    stamina: Count = 4
+    armor: Count = 0
+    shield: Flag = False
+    weapons: Weapons[Weapon] = ()
+
+    def skill(self, name: str) -> int:
+        return self.skills.get(name, POOR)
+
+    def implied(self, path: Sequence[str]) -> int | None:
+        return POOR if len(path) == 2 and path[0] == "skills" else None
+
+
+class FudgeOptions(Options):
+    penalize_survival: Flag = True
+    """Whether the wound penalty counts on the rolls to stay conscious and against fatigue."""
+    undefended: Ladder = POOR
+    """The difficulty of a melee attack."""

@@ -1,0 +1,51 @@
+"""What a combatant might do now: foes before friends, and the better weapon first."""
+
+from collections.abc import Iterator
+
+from events.actions import Deed, Pass
+from events.fudge import actions as a
+from rules.common.gate import OUT_OF_REACH
+from rules.fudge.attack import BARE_HANDS
+from rules.fudge.defense import parrying_weapons
+from rules.fudge.seconds import YARDS_A_SECOND
+from rules.fudge.state import FudgeCombatant, FudgeState
+
+
+def candidates(state: FudgeState, id: str) -> Iterator[Deed]:
+    return _defenses(state[id]) if state.attack else _turn(state, state[id])
+
+
+def _defenses(actor: FudgeCombatant) -> Iterator[Deed]:
+    for weapon in sorted(parrying_weapons(actor), key=lambda weapon: -actor.sheet.skill(weapon.skill_name)):
+        yield a.Parry(actor=actor.id, weapon=weapon.id)
+    yield from (a.Block(actor=actor.id), a.Dodge(actor=actor.id), a.TakeHit(actor=actor.id))
+
+
+def _turn(state: FudgeState, actor: FudgeCombatant) -> Iterator[Deed]:
+    others = [c for c in state.combatants.values() if c.id != actor.id and c.status not in OUT_OF_REACH]
+    others.sort(key=lambda other: (other.side == actor.side, not other.active))
+    if "attack" not in actor.done:
+        yield from _attacks(actor, others)
+    if state.may_press == actor.id:
+        yield from (a.Press(actor=actor.id, target=other.id) for other in others)
+    yield from (a.Heal(actor=actor.id, target=patient.id) for patient in (actor, *others[::-1]) if patient.bleeding)
+    yield from (a.Draw(actor=actor.id, weapon=weapon.id) for weapon in actor.sheet.weapons if not weapon.ready)
+    yield from _words(actor, [other for other in others if other.active])
+    yield from (a.Move(actor=actor.id, yards=YARDS_A_SECOND), a.Other(actor=actor.id), Pass(actor=actor.id))
+
+
+def _attacks(actor: FudgeCombatant, targets: list[FudgeCombatant]) -> Iterator[Deed]:
+    weapons = [*(weapon for weapon in actor.sheet.weapons if weapon.ready), BARE_HANDS]
+    weapons.sort(key=lambda weapon: -actor.sheet.skill(weapon.skill_name) - weapon.damage)
+    for target in targets:
+        for weapon in weapons:
+            yield a.Attack(actor=actor.id, target=target.id, weapon=None if weapon is BARE_HANDS else weapon.id)
+
+
+def _words(actor: FudgeCombatant, listeners: list[FudgeCombatant]) -> Iterator[Deed]:
+    if "repartee" not in actor.done:
+        yield from (a.Repartee(actor=actor.id, target=other.id, intention="shake_confidence") for other in listeners)
+    if "presence" not in actor.done:
+        if len(foes := tuple(other.id for other in listeners if other.side != actor.side)) > 1:
+            yield a.Presence(actor=actor.id, targets=foes)
+        yield from (a.Presence(actor=actor.id, targets=(other.id,)) for other in listeners)
