@@ -10,11 +10,15 @@ from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_va
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 PREFIX = "FRACAS_"
-SHORTEST_TOKEN = 16
+TOKEN_RULE = "16 or more ASCII characters, without spaces"
 
 
 class CannotStart(Exception):
     """Something that whoever runs Fracas must put right. The message says what, and is shown without a traceback."""
+
+
+def is_token(text: str) -> bool:
+    return re.fullmatch(r"[!-~]{16,}", text) is not None
 
 
 def _redis_url(url: str) -> str:
@@ -29,6 +33,10 @@ def _redis_url(url: str) -> str:
 
 
 RedisUrl = Annotated[str, AfterValidator(_redis_url)]
+
+
+def default_data_dir() -> Path:
+    return user_data_path("fracas", appauthor=False)
 
 
 class Settings(BaseSettings):
@@ -52,7 +60,7 @@ class Settings(BaseSettings):
     port: int = Field(default=8420, ge=0, le=65535)
     """The port to listen on; 0 takes a free one."""
 
-    data_dir: Path = Field(default_factory=lambda: user_data_path("fracas", appauthor=False))
+    data_dir: Path = Field(default_factory=default_data_dir)
     """The data folder."""
 
     cors_origins: Annotated[list[str], NoDecode] = []
@@ -73,20 +81,33 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     """`text`, or `json` for one object a line."""
 
+    url: str | None = None
+    """For the command line: the service to talk to, if not the one running on the data folder."""
+
+    token: SecretStr | None = None
+    """For the command line: a token to use in place of the admin's."""
+
     @property
     def queue(self) -> str | None:
         """Where background jobs go."""
         return self.queue_url or self.redis_url
 
-    @field_validator("admin_token")
+    @field_validator("admin_token", "token")
     @classmethod
     def _fit_for_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token is None:
             return None
         text = token.get_secret_value().strip()
-        if not re.fullmatch(rf"[!-~]{{{SHORTEST_TOKEN},}}", text):
-            raise ValueError(f"it must be {SHORTEST_TOKEN} or more ASCII characters, without spaces")
+        if not is_token(text):
+            raise ValueError(f"it must be {TOKEN_RULE}")
         return SecretStr(text)
+
+    @field_validator("url")
+    @classmethod
+    def _web_address(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(r"https?://[^/\s]\S*", url):
+            raise ValueError("it must be an address such as http://127.0.0.1:8420")
+        return url and url.rstrip("/")
 
     @field_validator("data_dir")
     @classmethod

@@ -1,0 +1,100 @@
+"""Serving the API over HTTP."""
+
+import asyncio
+import errno
+import resource
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
+
+import uvicorn
+
+from services.settings import CannotStart
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+BACKLOG = 2048
+OPEN_FILES = 10_240
+
+
+def listen(host: str, port: int) -> socket.socket:
+    """Takes the port before anything else starts, so that a busy one is found at once."""
+    host = host.strip("[]")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        address = socket.getaddrinfo(host, port, family, socket.SOCK_STREAM)[0][4]
+        return socket.create_server(address, family=family, backlog=BACKLOG, dualstack_ipv6=host == "::")
+    except (OSError, ValueError) as error:
+        code = getattr(error, "errno", None)
+        if code == errno.EADDRINUSE:
+            reason = "another program is using that port. Stop it, or choose another --port"
+        elif code == errno.EACCES:
+            reason = "only root may use that port. Choose another --port"
+        else:
+            reason = "that is not an address of this machine. Choose another --host"
+        raise CannotStart(f"Cannot listen on {host}:{port}: {reason}.") from None
+
+
+def url_of(listener: socket.socket) -> str:
+    """Where a client on this machine finds it."""
+    host, port = listener.getsockname()[:2]
+    if host in ("0.0.0.0", "::"):
+        host = "127.0.0.1"
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable[[], None]) -> None:
+    """Serves until cancelled, then finishes the requests that are under way."""
+    _allow_many_connections()
+    config = uvicorn.Config(
+        app,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,  # A query string can hold a token.
+        server_header=False,
+        backlog=BACKLOG,
+        timeout_keep_alive=75,  # Longer than a proxy's usual 60 s, so that it never reuses a closing connection.
+        timeout_graceful_shutdown=5,
+    )
+    server = _Server(config, on_ready)
+    serving = asyncio.create_task(server.serve([listener]))
+    try:
+        await asyncio.shield(serving)
+    except asyncio.CancelledError:
+        server.should_exit = True
+        if server.started:
+            app.state.stopping.set()
+        else:
+            serving.cancel()
+        await serving
+        raise
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None]) -> None:
+        super().__init__(config)
+        self.on_ready = on_ready
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Leaves signals to the caller, which has more to stop than this server."""
+        yield
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        with suppress(SystemExit):  # It would leave the event loop without stopping the child processes.
+            await super().startup(sockets)
+        if not self.started:
+            raise CannotStart("The API could not start. The log above says why.")
+        self.on_ready()
+
+
+def _allow_many_connections() -> None:
+    """Each watcher of a fight holds one, and a shell's default limit can be as low as 256."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else hard
+    if 0 <= soft < wanted:
+        with suppress(OSError, ValueError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
