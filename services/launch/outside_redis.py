@@ -88,7 +88,8 @@ def _config(client: Redis) -> dict[str, str]:
     if "maxmemory_policy" in info:
         config["maxmemory-policy"] = info["maxmemory_policy"]
     with suppress(ResponseError):
-        config |= cast(dict[str, str], client.config_get(*DURABLE))
+        for name in DURABLE:
+            config |= cast(dict[str, str], client.config_get(name))
     return config
 
 

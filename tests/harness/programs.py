@@ -1,15 +1,62 @@
-"""The outside programs that tests need."""
+"""The outside programs that tests need. Run as a module, it installs those that are missing."""
 
 import os
 import shutil
+import sys
+from functools import cache
+from pathlib import Path
 
-import pytest
+from services.launch.install import ensure_redis, installed_redis, run_all, system_install
+from services.settings import CannotStart
+
+ROOT = Path(__file__).parents[2]
+BROWSERS = (
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+)
 
 
 def missing(what):
     """Skips the test on a developer's machine, and fails it in CI."""
-    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed; scripts/test installs it")
+    import pytest
+
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{what} is not installed")
 
 
+@cache
 def redis_program():
-    return shutil.which("redis-server") or shutil.which("valkey-server") or missing("Redis")
+    return str(installed_redis() or missing("Redis (which scripts/test installs)"))
+
+
+def chromium_program():
+    return _installed_chromium() or missing("Chromium (which scripts/test installs)")
+
+
+def _installed_chromium():
+    return next(filter(None, map(shutil.which, BROWSERS)), None)
+
+
+def ensure_chromium(gave_up=ROOT / ".tools" / "no-chromium"):
+    """Outside CI a failure is remembered, so that it does not hold up every later run."""
+    in_ci = os.environ.get("CI")
+    if not _installed_chromium() and (in_ci or not gave_up.exists()):
+        print("Installing Chromium for the browser tests...", file=sys.stderr)
+        run_all(system_install(apt="chromium", brew="chromium"))
+    if _installed_chromium():
+        return
+    if in_ci:
+        raise CannotStart("Chromium could not be installed, and CI needs it.")
+    gave_up.parent.mkdir(exist_ok=True)
+    gave_up.touch()
+    print(f"No Chromium, so the browser tests are skipped. Delete {gave_up} to try again.", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    try:
+        ensure_redis(allowed=True)
+        ensure_chromium()
+    except CannotStart as error:
+        sys.exit(str(error))

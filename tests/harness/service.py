@@ -10,10 +10,9 @@ from pathlib import Path
 import httpx
 import psutil
 
-from tests.harness.programs import redis_program
+from tests.harness.programs import ROOT, redis_program
 from tests.harness.waiting import eventually, free_port
 
-ROOT = Path(__file__).parents[2]
 FRACAS = [sys.executable, "-m", "services.cli.main"]
 TOKEN = "the-admin-token-of-the-tests"
 
