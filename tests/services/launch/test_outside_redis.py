@@ -1,0 +1,64 @@
+import pytest
+
+from services.launch import outside_redis
+from services.launch.outside_redis import check_redis
+from services.settings import CannotStart, Settings
+from tests.harness.redis_server import redis_server
+
+DURABLE = ("appendonly yes", "appendfsync always")
+
+
+def check(url, **settings):
+    check_redis(url, Settings(**settings))
+
+
+def test_a_durable_redis_passes_in_silence(tmp_path, caplog):
+    with redis_server(tmp_path, *DURABLE) as server:
+        check(server.url)
+    assert caplog.messages == []
+
+
+def test_each_setting_that_can_lose_data_is_named(tmp_path, caplog):
+    with redis_server(tmp_path, "maxmemory-policy allkeys-lru", "no-appendfsync-on-rewrite yes") as server:
+        check(server.url)
+    assert caplog.messages == [
+        "This Redis can lose acknowledged records: appendonly is no (should be yes); "
+        "appendfsync is everysec (should be always); no-appendfsync-on-rewrite is yes (should be no); "
+        "maxmemory-policy is allkeys-lru (should be noeviction)"
+    ]
+
+
+def test_without_config_it_says_what_it_can_see_and_what_it_cannot(tmp_path, caplog):
+    with redis_server(tmp_path, 'rename-command CONFIG ""') as server:
+        check(server.url)
+    assert caplog.messages == [
+        "This Redis can lose acknowledged records: appendonly is no (should be yes)",
+        "This Redis hides its settings. Check that it has: appendfsync always; no-appendfsync-on-rewrite no",
+    ]
+
+
+def test_an_old_redis_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(outside_redis, "_info", lambda _: {"redis_version": "6.2.14"})
+    with redis_server(tmp_path) as server, pytest.raises(CannotStart, match=r"6\.2\.14\. Fracas needs 7 or later"):
+        check(server.url)
+
+
+def test_a_wrong_password_is_refused_and_not_repeated(tmp_path):
+    with redis_server(tmp_path, "requirepass right") as server, pytest.raises(CannotStart) as refusal:
+        check(server.url.replace("//", "//:hunter2@"))
+    assert "password" in str(refusal.value)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_a_redis_that_is_not_there_is_named_with_its_variable(tmp_path, monkeypatch):
+    monkeypatch.setattr(outside_redis, "PATIENCE", 0)
+    with redis_server(tmp_path) as server, pytest.raises(CannotStart, match=r"\.gone \(FRACAS_QUEUE_URL\)"):
+        check(server.url, queue_url=f"{server.url}.gone")
+
+
+def test_the_cluster_setting_must_match_the_server(tmp_path):
+    with redis_server(tmp_path) as server:
+        with pytest.raises(CannotStart, match="Set FRACAS_QUEUE_URL"):
+            check(server.url, redis_cluster=True)
+        with pytest.raises(CannotStart, match="Set FRACAS_REDIS_CLUSTER=false"):
+            check(server.url, redis_cluster=True, queue_url=server.url)
