@@ -1,0 +1,178 @@
+"""The events of a Palladium fight. Those about a blow are about the oldest one still in the air."""
+
+from typing import Annotated, Literal, TypeVar
+
+from events.common import Event
+from events.rolls import Kept, Sum
+from events.secrecy import MaybeWho, Of, Public, Who
+
+T = TypeVar("T")
+Actors = Annotated[T, Of("actor")]
+Targets = Annotated[T, Of("target")]
+Check = Annotated[Sum, Of("actor", total_aloud=True)]
+Defense = Literal["parry", "dodge", "entangle"]
+
+
+class AttacksRefilled(Event):
+    """Any attacks that were borrowed have been paid back."""
+
+    type: Public[Literal["attacks_refilled"]] = "attacks_refilled"
+    combatant: Who
+    attacks_left: int
+
+
+class AttackSpent(Event):
+    type: Public[Literal["attack_spent"]] = "attack_spent"
+    combatant: Who
+    attacks_left: int
+    on_turn: Public[bool]
+    """Whether it used up the turn, as a paid defense does not."""
+
+
+class AttackBorrowed(Event):
+    type: Public[Literal["attack_borrowed"]] = "attack_borrowed"
+    combatant: Who
+    attacks_borrowed: int
+
+
+class GuardChanged(Event):
+    """Striking with two weapons leaves a fighter off guard, and unable to parry."""
+
+    type: Public[Literal["guard_changed"]] = "guard_changed"
+    combatant: Who
+    off_guard: bool
+
+
+class ArmorChanged(Event):
+    """The GM has given, replaced or taken away worn armor."""
+
+    type: Public[Literal["armor_changed"]] = "armor_changed"
+    combatant: Who
+    armor_sdc: int | None
+
+
+class Acted(Event):
+    """Something that the rules do not follow, such as moving."""
+
+    type: Public[Literal["acted"]] = "acted"
+    actor: Who
+
+
+class Attack(Event):
+    """What a strike records whether or not it is on target."""
+
+    actor: Who
+    target: Who
+    weapon: Actors[str | None]
+    second_weapon: Actors[str | None]
+    ranged: Public[bool]
+    returned: Public[bool]
+    """Whether it is the return blow of a simultaneous attack."""
+    roll: Check
+
+
+class Missed(Attack):
+    type: Public[Literal["missed"]] = "missed"
+    fumble: Actors[bool]
+    """A natural 1."""
+
+
+class Struck(Attack):
+    """A blow is on target, and now in the air."""
+
+    type: Public[Literal["struck"]] = "struck"
+    critical: Actors[bool]
+    blunt: Actors[bool]
+    damage: Actors[str]
+    second_damage: Actors[str | None]
+    kept: Kept
+    second_kept: Kept
+
+
+class Fell(Event):
+    type: Public[Literal["fell"]] = "fell"
+    actor: Who
+    against: Public[int]
+    """What it takes to roll with the fall."""
+    damage: Actors[str]
+    kept: Kept
+
+
+class Reaction(Event):
+    """A roll made against a blow."""
+
+    actor: Who
+    striker: MaybeWho
+    roll: Check
+    against: Public[int]
+    needed_20: Annotated[bool, Of("striker")]
+    """Whether nothing but a natural 20 would do."""
+
+
+class Defended(Reaction):
+    type: Public[Literal["defended"]] = "defended"
+    defense: Public[Defense]
+    weapon: Actors[str | None]
+    natural_20: Actors[bool]
+    stopped: Public[bool]
+
+
+class RolledWithPunch(Reaction):
+    type: Public[Literal["rolled_with_punch"]] = "rolled_with_punch"
+    halved: Public[bool]
+
+
+class HitTaken(Event):
+    """The target lets one chance to meet the blow go by."""
+
+    type: Public[Literal["hit_taken"]] = "hit_taken"
+    actor: Who
+    at: Public[Literal["defend", "impact"]]
+    forced: Public[bool]
+    """Whether there was no other answer."""
+
+
+class Bounced(Event):
+    type: Public[Literal["bounced"]] = "bounced"
+    target: Who
+    natural_ar: int
+
+
+class Damaged(Event):
+    """The blow lands: what each track lost, and what it now stands at."""
+
+    type: Public[Literal["damaged"]] = "damaged"
+    actor: MaybeWho
+    """Who rolled the damage: in a fall, the target."""
+    target: Who
+    fall: Public[bool]
+    damage: Actors[Sum]
+    armor_lost: Targets[int]
+    sdc_lost: Targets[int]
+    hp_lost: Targets[int]
+    armor_sdc: Targets[int | None]
+    sdc: Targets[int]
+    hp: Targets[int]
+
+
+class BlowLapsed(Event):
+    """The blow ends with no effect: one of the two has left, or its target is dead."""
+
+    type: Public[Literal["blow_lapsed"]] = "blow_lapsed"
+    target: Who
+
+
+class HoldRenewed(Event):
+    type: Public[Literal["hold_renewed"]] = "hold_renewed"
+    actor: Who
+    roll: Check
+
+
+class EscapeTried(Event):
+    type: Public[Literal["escape_tried"]] = "escape_tried"
+    actor: Who
+    holder: MaybeWho
+    roll: Check
+    against: Public[int]
+    natural_20: Actors[bool]
+    freed: Public[bool]

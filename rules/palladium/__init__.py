@@ -1,0 +1,70 @@
+"""Palladium melee. Each rule has a file of its own, and `docs/rules/palladium.md` says them all in words."""
+
+from events.actions import NextRound, Pass
+from events.formula import parse
+from events.palladium import actions as a
+from events.palladium.sheet import PalladiumOptions, PalladiumSheet
+from rules.palladium import (
+    adjust,
+    attacks,
+    choices,
+    damage,
+    defense,
+    dodge,
+    entangle,
+    impact,
+    parry,
+    rounds,
+    simultaneous,
+    strike,
+)
+from rules.palladium.lines import LINES
+from rules.palladium.reducers import REDUCERS
+from rules.palladium.state import Fighter, Melee
+from rules.palladium.tallies import TALLIES
+from rules.system import System
+
+SYSTEM = System(
+    name="palladium",
+    title="Palladium melee",
+    version=1,
+    state=Melee,
+    sheet=PalladiumSheet,
+    options=PalladiumOptions,
+    enter=Fighter.fresh,
+    tracks=("hp", "sdc", "armor_sdc"),
+    health=lambda fighter: (fighter.hp + fighter.sdc, fighter.sheet.hp + fighter.sheet.sdc),
+    adjustable=adjust.ADJUSTABLE,
+    purposes={
+        **dict.fromkeys(("initiative", "strike", "parry", "dodge", "entangle", "roll"), parse("1D20")),
+        "damage": None,
+        "second_damage": None,
+    },
+    formula_for=damage.damage_formula,
+    deciders={
+        NextRound: rounds.next_round,
+        a.Fall: impact.fall,
+        a.Strike: strike.strike,
+        a.BreakFree: entangle.break_free,
+        a.Other: attacks.other,
+        Pass: attacks.pass_turn,
+        a.Parry: parry.parry,
+        a.Dodge: dodge.dodge,
+        a.Entangle: entangle.entangle,
+        a.Simultaneous: simultaneous.simultaneous,
+        a.TakeHit: defense.take_hit,
+        a.RollWithPunch: impact.roll_with_punch,
+        a.KeepEntangle: entangle.keep_entangle,
+        a.Release: entangle.release,
+    },
+    start=rounds.open_round,
+    settle=rounds.settle,
+    after_join=lambda play, id: None,  # Settling the fight is all that either needs.
+    after_leave=lambda play, id: None,
+    after_adjust=adjust.after_adjust,
+    pending=lambda state: bool(state.blows),
+    candidates=choices.candidates,
+    reducers=REDUCERS,
+    lines=LINES,
+    tallies=TALLIES,
+)

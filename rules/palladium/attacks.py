@@ -1,0 +1,35 @@
+"""Attacks are the money of a round: each turn costs one, and so do most defenses."""
+
+from events.actions import Pass
+from events.common import Passed
+from events.palladium.actions import Other
+from events.palladium.outcomes import Acted, AttackSpent, AttacksRefilled
+from rules.palladium.state import Fighter, Melee
+from rules.play import Play
+from rules.refusals import NotNow
+
+
+def require_attacks(fighter: Fighter, cost: int, what: str) -> None:
+    if fighter.attacks_left < cost:
+        price = "an attack" if cost == 1 else f"{cost} attacks"
+        raise NotNow("cannot_pay", f"{what} costs {price}, and {fighter.name} has {fighter.attacks_left} left.")
+
+
+def spend_attack(play: Play[Melee], id: str, *, on_turn: bool = False) -> None:
+    play.emit(AttackSpent(combatant=id, attacks_left=play.state[id].attacks_left - 1, on_turn=on_turn))
+
+
+def refill(play: Play[Melee], fighter: Fighter) -> None:
+    attacks = max(0, fighter.sheet.attacks_per_round - fighter.attacks_borrowed)
+    if attacks != fighter.attacks_left or fighter.attacks_borrowed:
+        play.emit(AttacksRefilled(combatant=fighter.id, attacks_left=attacks))
+
+
+def pass_turn(play: Play[Melee], action: Pass) -> None:
+    spend_attack(play, action.actor, on_turn=True)
+    play.emit(Passed(actor=action.actor))
+
+
+def other(play: Play[Melee], action: Other) -> None:
+    spend_attack(play, action.actor, on_turn=True)
+    play.emit(Acted(actor=action.actor))

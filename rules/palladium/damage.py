@@ -1,0 +1,74 @@
+"""Damage: the dice and bonuses, doubled on a critical, then halved; taken from SDC, then from hit points."""
+
+from events.actions import Action
+from events.formula import Formula, parse
+from events.palladium.actions import Fall, Simultaneous, Strike
+from events.palladium.outcomes import Damaged
+from events.rolls import Sum
+from rules.common.fighters import set_status
+from rules.palladium.armor import divide
+from rules.palladium.attributes import ps_bonus
+from rules.palladium.state import Blow, Melee
+from rules.palladium.weapons import arm
+from rules.play import Play
+
+
+def land(play: Play[Melee]) -> None:
+    blow = play.state.blow
+    target, damage = play.state[blow.target], _roll_damage(play, blow)
+    armor_lost, to_body = divide(play.state, damage.total)
+    sdc_lost = min(to_body, target.sdc)
+    hp_lost = to_body - sdc_lost
+    play.emit(
+        Damaged(
+            actor=blow.actor,
+            target=target.id,
+            fall=blow.kind == "fall",
+            damage=damage,
+            armor_lost=armor_lost,
+            sdc_lost=sdc_lost,
+            hp_lost=hp_lost,
+            armor_sdc=target.armor_sdc and target.armor_sdc - armor_lost,
+            sdc=target.sdc - sdc_lost,
+            hp=target.hp - hp_lost,
+        )
+    )
+    update_status(play, target.id)
+
+
+def update_status(play: Play[Melee], id: str) -> None:
+    """A coma at 0 hit points, and death at minus PE (ruling)."""
+    fighter = play.state[id]
+    set_status(play, id, "active" if fighter.hp > 0 else "coma" if fighter.hp > -fighter.sheet.pe else "dead")
+
+
+def damage_formula(state: Melee, action: Action, combatant: str, purpose: str) -> Formula | None:
+    """The dice of the blow that this action starts for a combatant, or of the one that they have in the air."""
+    first = second = None
+    if isinstance(action, Strike | Simultaneous) and action.actor == combatant:
+        first = arm(state[combatant], action.weapon).damage
+        second = action.second_weapon and arm(state[combatant], action.second_weapon).damage
+    elif isinstance(action, Fall) and action.actor == combatant:
+        first = action.damage
+    elif blow := next((blow for blow in state.blows if blow.actor == combatant), None):
+        first, second = blow.damage, blow.second_damage
+    text = first if purpose == "damage" else second
+    return parse(text) if text else None
+
+
+def _roll_damage(play: Play[Melee], blow: Blow) -> Sum:
+    """Bonuses add in melee only, and once for two weapons (ruling). Option `critical_doubles` says if they double."""
+    damage = play.plain_roll(blow.actor, "damage", parse(blow.damage), blow.kept)
+    if blow.second_damage:
+        second = play.plain_roll(blow.actor, "second_damage", parse(blow.second_damage), blow.second_kept)
+        damage = damage.plus(second.total, "second weapon")
+    doubles = play.state.options.critical_doubles if blow.critical else None
+    if doubles == "dice":
+        damage = damage.times(2, "critical")
+    if blow.kind == "melee":
+        sheet = play.state[blow.actor].sheet
+        damage = damage.plus(ps_bonus(sheet), "PS").plus(sheet.bonuses.damage, "skill")
+    damage = damage.at_least(0)
+    if doubles == "total":
+        damage = damage.times(2, "critical")
+    return damage.halved() if blow.halved else damage

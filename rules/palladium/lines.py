@@ -1,0 +1,43 @@
+"""How each outcome is told, in the template language of `projections.narration`."""
+
+from collections.abc import Mapping
+
+from events.common import Event
+from events.palladium import outcomes as e
+
+_ATTACK = (
+    "{actor} [{!ranged}strikes][{?ranged}shoots][{?returned} back at] {target}"
+    "[ with {weapon}][ and {second_weapon}]: {roll}"
+)
+_AGAINST = "{roll} against {against}[{?needed_20}, needing a natural 20]"
+
+LINES: Mapping[type[Event], str] = {
+    e.AttackBorrowed: "{combatant} borrows an attack from the next round ({attacks_borrowed} so far).",
+    e.GuardChanged: "[{?off_guard}{combatant} cannot parry until their next turn.]",
+    e.ArmorChanged: "[{combatant} now wears armor with {armor_sdc} SDC.]",
+    e.Acted: "{actor} takes an action.",
+    e.Missed: _ATTACK + "[{?fumble}, a natural 1]. It misses.",
+    e.Struck: _ATTACK + "[{?critical}, a critical].",
+    e.Fell: "{actor} falls[, for {damage}].",
+    e.Defended: (
+        "{actor} tries to {defense}[ with {weapon}]: " + _AGAINST + "[{?natural_20}{!needed_20}, a natural 20]. "
+        "The blow [{?stopped}is stopped][{!stopped}gets through]."
+    ),
+    e.RolledWithPunch: ("{actor} tries to roll with it: " + _AGAINST + ". The damage is [{!halved}not ]halved."),
+    e.HitTaken: "{actor} [{?forced}cannot][{!forced}does not] [{?at=defend}defend][{?at=impact}roll with it].",
+    e.Bounced: "The blow bounces off {target}['s natural AR of {natural_ar}].",
+    e.Damaged: (
+        "[{!fall}{?actor}{actor} hits {target}][{!fall}{!actor}{target} is hit][{?fall}{target} hits the ground]"
+        "[ for {damage} damage]."
+        "[ {target}'s armor takes {armor_lost} ({armor_sdc} left).]"
+        "[{!armor_sdc} {target}'s armor takes {armor_lost} and is destroyed.]"
+        "[ {target} loses {sdc_lost} SDC ({sdc} left).][{!sdc} {target} loses {sdc_lost} SDC (none left).]"
+        "[ {target} loses {hp_lost} HP (now {hp}).][{!hp} {target} loses {hp_lost} HP (now 0).]"
+    ),
+    e.BlowLapsed: "What was about to hit {target} comes to nothing.",
+    e.HoldRenewed: "{actor} keeps the hold: {roll}.",
+    e.EscapeTried: (
+        "{actor} tries to break free of {holder}: {roll} against {against}[{?natural_20}, a natural 20]. "
+        "The hold [{?freed}breaks][{!freed}stays]."
+    ),
+}

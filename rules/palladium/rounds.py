@@ -1,0 +1,51 @@
+"""A round: initiative, upkeep, then down the order, one action each, until no attacks are left."""
+
+from events.actions import NextRound
+from events.common import RoundOpened, TurnPassed
+from rules.common.turns import following, give_turn, require_round_over, roll_initiative
+from rules.palladium.attacks import refill
+from rules.palladium.blows import settle_blows
+from rules.palladium.entangle import ask_upkeep
+from rules.palladium.paired_weapons import regain_guard
+from rules.palladium.state import Melee
+from rules.play import Play
+
+
+def next_round(play: Play[Melee], action: NextRound) -> None:
+    require_round_over(play.state, action)
+    give_turn(play, None)
+    open_round(play)
+
+
+def open_round(play: Play[Melee]) -> None:
+    """Those who are down get their attacks too, so that they can act if they are revived (ruling)."""
+    play.emit(RoundOpened(round=play.state.round + 1))
+    if play.state.round == 1 or play.state.options.initiative == "each_round":
+        roll_initiative(play, lambda id, roll: roll.plus(play.state[id].sheet.bonuses.initiative, "skill"))
+    for fighter in play.state.combatants.values():
+        if fighter.status != "left":
+            refill(play, fighter)
+            regain_guard(play, fighter.id)
+    ask_upkeep(play, play.state.order)
+
+
+def settle(play: Play[Melee]) -> None:
+    if question := settle_blows(play):
+        play.ask(question)
+        return
+    if play.state.prompts:
+        ask_upkeep(play, [prompt.combatant for prompt in play.state.prompts if prompt.kind == "upkeep"])
+    if not play.state.prompts:
+        _pass_the_turn(play)
+
+
+def _pass_the_turn(play: Play[Melee]) -> None:
+    state = play.state
+    if state.turn and not state.turn_spent and state[state.turn].can_act:
+        return
+    later, earlier = following(state, state.turn)
+    to = next((id for id in (*later, *earlier) if state[id].can_act), None)
+    if to or state.turn:  # Even to the same fighter: it is a new turn.
+        play.emit(TurnPassed(to=to))
+    if to:
+        regain_guard(play, to)
