@@ -51,7 +51,7 @@ def _wait_for(variable: str, url: str) -> Info:
         try:
             with Redis.from_url(url, **OPTIONS) as client:
                 if not (info := _info(client)).get("loading"):
-                    client.ping()
+                    _probe(client, info)
                     return info
             deadline = time.monotonic() + PATIENCE  # Loading a large file takes as long as it takes.
         except (AuthenticationError, ResponseError, TypeError, ValueError) as error:  # The last two: a URL's options.
@@ -60,6 +60,12 @@ def _wait_for(variable: str, url: str) -> Info:
             if time.monotonic() > deadline:
                 raise _unusable(variable, url, error) from None
         time.sleep(0.1)
+
+
+def _probe(client: Redis, info: Info) -> None:
+    client.ping()
+    if info.get("cluster_enabled") and cast(Info, client.cluster("INFO"))["cluster_state"] != "ok":
+        raise RedisError("its cluster is down, or has not been formed yet.")
 
 
 def _warn_of_each_primary(url: str, cluster: bool) -> None:

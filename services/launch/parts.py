@@ -114,7 +114,8 @@ async def _work(settings: Settings) -> None:
         await asyncio.shield(working)
     finally:
         stop.set()
-        await working
+        with suppress(TimeoutError):  # What it leaves unfinished, another worker takes over.
+            await asyncio.wait_for(working, children.GRACE / 2)
 
 
 def _until_signalled(job: Coroutine[Any, Any, None]) -> None:

@@ -130,9 +130,12 @@ class _Server:
                 return bool(await client.execute_command(command))
         return False
 
+    def _newest_file(self) -> Path:
+        return max(self.files.glob("*.incr.aof"), key=lambda file: int(file.name.split(".")[-3]))
+
     def _keep_torn_file(self) -> None:
         """A damaged length in the middle of the file looks just like a torn tail, and Redis would cut off the rest."""
-        newest = max(self.files.glob("*.incr.aof"), key=lambda file: int(file.name.split(".")[-3]))
+        newest = self._newest_file()
         copy = self.folder / f"torn-{time.time_ns()}.aof"
         try:
             shutil.copyfile(newest, copy)
@@ -143,11 +146,12 @@ class _Server:
 
     def _explain(self, logged: str) -> str:
         last_words = "".join(f"\n  {line}" for line in logged.strip().splitlines()[-3:])
-        if not any(sign in logged for sign in DAMAGED):
+        if not (any(sign in logged for sign in DAMAGED) and self._newest_file().name in logged):
             return f"The private Redis could not start. The end of {self.log}:{last_words}"
         checker = self.program.with_name(self.program.name.replace("server", "check-aof"))
         keep = shlex.join(["cp", "-R", str(self.files), f"{self.files}.damaged"])
-        repair = shlex.join([str(checker), "--fix", str(self.files / "appendonly.aof.manifest")])
+        # The file, not the manifest: Valkey 9's checker cannot read the base file that the manifest lists.
+        repair = shlex.join([str(checker), "--fix", str(self._newest_file())])
         return (
             f"The append-only file in {self.files} is damaged, and has been left as it is. Restore a backup, or keep "
             f"a copy and repair it, which drops all that was written after the damage:\n  {keep} && {repair}"

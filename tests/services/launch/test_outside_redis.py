@@ -4,6 +4,7 @@ from services.launch import outside_redis
 from services.launch.outside_redis import check_redis
 from services.settings import CannotStart, Settings
 from tests.harness.redis_server import redis_server
+from tests.harness.waiting import free_port
 
 DURABLE = ("appendonly yes", "appendfsync always")
 
@@ -62,3 +63,21 @@ def test_the_cluster_setting_must_match_the_server(tmp_path):
             check(server.url, redis_cluster=True)
         with pytest.raises(CannotStart, match="Set FRACAS_REDIS_CLUSTER=false"):
             check(server.url, redis_cluster=True, queue_url=server.url)
+
+
+def test_a_cluster_is_waited_for_and_then_checked(tmp_path, monkeypatch, caplog):
+    port = free_port()
+    node = (f"port {port}", "bind 127.0.0.1", "cluster-enabled yes", f"cluster-port {free_port()}")
+    with redis_server(tmp_path / "node", *node) as server, redis_server(tmp_path / "queue") as queue:
+        url, settings = f"redis://127.0.0.1:{port}", {"redis_cluster": True, "queue_url": queue.url}
+        monkeypatch.setattr(outside_redis, "PATIENCE", 0)
+        with pytest.raises(CannotStart, match="has not been formed"):
+            check(url, **settings)
+
+        monkeypatch.setattr(outside_redis, "PATIENCE", 60)
+        with server.client() as client:
+            client.execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
+        check(url, **settings)
+        assert "appendonly is no" in caplog.text
+        with pytest.raises(CannotStart, match="Set FRACAS_REDIS_CLUSTER=true"):
+            check(url)
