@@ -1,6 +1,6 @@
 """What may be declared in a Palladium fight, besides the actions that all systems share."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import model_validator
 
@@ -49,7 +49,7 @@ class Release(Deed):
 
 
 class _Answer(Deed):
-    answers = ("defend",)
+    answers: ClassVar[tuple[str, ...]] = ("defend",)
     on_turn = False
 
 

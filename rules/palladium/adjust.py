@@ -1,5 +1,6 @@
 """What follows at once from a GM's `adjust`. The turn and any prompt follow when the fight is next settled."""
 
+from events.common import Adjusted
 from events.model import Count, Int
 from events.palladium.outcomes import ArmorChanged
 from rules.common.fighters import end_hold
@@ -21,10 +22,11 @@ def after_adjust(play: Play[Melee], before: Fighter) -> None:
 
 
 def _fit_armor(play: Play[Melee], before: Fighter) -> None:
-    """Armor with a new SDC on the sheet is a new suit, and is whole unless `armor_sdc` changes with it (ruling)."""
-    fighter = play.state[before.id]
+    """Armor with a new SDC on the sheet is a new suit, and is whole unless `armor_sdc` is given with it (ruling)."""
+    fighter, adjusted = play.state[before.id], play.events[-1]
+    assert isinstance(adjusted, Adjusted)
     was, now = (each.sheet.armor.sdc if each.sheet.armor else None for each in (before, fighter))
-    if fighter.armor_sdc == before.armor_sdc:
+    if "armor_sdc" not in adjusted.tracks:
         if now != was:
             play.emit(ArmorChanged(combatant=fighter.id, armor_sdc=now))
     elif now is None:

@@ -18,8 +18,7 @@ def other_weapon(state: Melee, fighter: Fighter, first: Arm, id: str) -> Arm:
 
 def drop_guard(play: Play[Melee], id: str) -> None:
     """Whoever strikes with both cannot parry, until their next turn begins or the round ends (ruling)."""
-    if not play.state[id].off_guard:
-        play.emit(GuardChanged(combatant=id, off_guard=True))
+    play.emit(GuardChanged(combatant=id, off_guard=True))
 
 
 def regain_guard(play: Play[Melee], id: str) -> None:
