@@ -1,0 +1,64 @@
+"""A duelist's sheet, and the options of a duel."""
+
+from typing import Literal
+
+from events.actions import example
+from events.model import Flag, Id, Input, Int, Positive
+from events.sheets import Options, Sheet, Weapons
+
+
+class DuelWeapon(Input):
+    id: Id
+    attack: Int = 0
+    """Added to each attack made with it."""
+    block: Int = 0
+    """Added to each block while it is wielded."""
+    ranged: Flag = False
+    """It shoots, at any range. In melee its wielder fights unarmed."""
+    blaster: Flag = False
+    """It is ranged, and misses when the die shows 1."""
+    deflects: Flag = False
+    """Its wielder may block shots."""
+    avoidable: Flag = True
+    """Whether its shots can be avoided."""
+    blockable: Flag = True
+    """Whether its shots can be blocked."""
+
+    @property
+    def shoots(self) -> bool:
+        return self.ranged or self.blaster
+
+
+class DuelModifiers(Input):
+    attack: Int = 0
+    block: Int = 0
+    avoid: Int = 0
+
+
+class DuelSheet(Sheet):
+    """A fighter in a d20 forum duel."""
+
+    model_config = example(name="Kara", weapons=[{"id": "saber", "attack": 2, "deflects": True}])
+
+    hp: Positive = 100
+    martial_arts: Flag = False
+    """Fights unarmed without the -4."""
+    weapons: Weapons[DuelWeapon] = ()
+    """The first is wielded."""
+    modifiers: DuelModifiers = DuelModifiers()
+    """From armor or a fighting form."""
+    shield: Flag = False
+    """May block shots."""
+
+
+class DuelOptions(Options):
+    """The disputed rulings of the d20 forum duel."""
+
+    start_apart: Flag = False
+    """Nobody starts in melee range."""
+    halves: Literal["down", "up"] = "down"
+    """Which way a halved score is rounded."""
+    maneuver_needs: Literal["either", "score", "natural"] = "either"
+    """What a disarm, knockdown or restraint needs against a defense: a score of 20, a die that shows 20, or either."""
+    evasive_avoid: Literal["halved", "full"] = "halved"
+    """Whether the avoidance of an evasive strike is halved."""

@@ -1,0 +1,74 @@
+"""What a duelist might do now. Targets are ranked only by what everyone knows, so the order gives nothing away."""
+
+from collections.abc import Iterator
+
+from events.actions import Deed, Pass
+from events.duel import actions as a
+from rules.duel.state import Duel, Duelist
+
+
+def candidates(state: Duel, id: str) -> Iterator[Deed]:
+    if state.locks:
+        yield a.RollLock(actor=id)
+        return
+    actor = state[id]
+    if actor.incoming:
+        yield a.Block(actor=id)
+    if state.holds_on(id):
+        yield a.Escape(actor=id)
+    else:
+        others, in_range = _others(state, actor), set(actor.in_range_of)
+        near = [other for other in others if other in in_range]
+        far = [other for other in others if other not in in_range]
+        if actor.incoming:
+            yield from _defenses(actor, far)
+        yield from _attacks(state, actor, others, near)
+        yield from (kind(actor=id, target=target) for kind in (a.EnterStrike, a.StepIn) for target in far)
+        yield from _the_rest(state, actor)
+    yield a.UseForce(actor=id)
+    yield Pass(actor=id)
+
+
+def _others(state: Duel, actor: Duelist) -> list[str]:
+    """Foes before friends, and of the foes first those whose attack is waiting."""
+    attackers = {attack.attacker for attack in actor.incoming}
+    ranked = sorted(state.standing, key=lambda other: (other.side == actor.side, other.id not in attackers))
+    return [other.id for other in ranked if other is not actor]
+
+
+def _defenses(actor: Duelist, far: list[str]) -> Iterator[Deed]:
+    yield a.Avoid(actor=actor.id)
+    yield a.Avoid(actor=actor.id, stay=True)
+    for attack in sorted(actor.incoming, key=lambda attack: attack.score):
+        yield a.Counter(actor=actor.id, target=attack.attacker)
+    yield a.EvasiveBlock(actor=actor.id)
+    yield from (a.EnterBlock(actor=actor.id, target=target) for target in far)
+
+
+def _attacks(state: Duel, actor: Duelist, others: list[str], near: list[str]) -> Iterator[Deed]:
+    id, foes = actor.id, tuple(other for other in near if state[other].side != actor.side)
+    if (weapon := actor.weapon) and weapon.shoots:
+        yield from (a.Attack(actor=id, target=target) for target in others)
+        yield from (a.Attack(actor=id, target=target, unarmed=True) for target in near)
+    else:
+        yield from (a.Attack(actor=id, target=target) for target in near)
+        if len(foes) > 1:
+            yield a.Attack(actor=id, targets=foes)
+    for kind in (a.EvasiveStrike, a.Disarm, a.Knockdown, a.Restrain):
+        yield from (kind(actor=id, target=target) for target in near)
+
+
+def _the_rest(state: Duel, actor: Duelist) -> Iterator[Deed]:
+    id = actor.id
+    if actor.prone:
+        yield a.Stand(actor=id)
+    if actor.dropped:
+        yield a.RecoverWeapon(actor=id)
+    yield from (a.SwitchWeapon(actor=id, weapon=w.id) for w in actor.sheet.weapons if w.id != actor.wielding)
+    yield a.StepOut(actor=id)
+    yield a.TakeCover(actor=id, cover="semi")
+    yield a.TakeCover(actor=id, cover="full")
+    if actor.cover != "none":
+        yield a.LeaveCover(actor=id)
+    if state.hold_by(id):
+        yield a.Release(actor=id)

@@ -1,0 +1,67 @@
+"""What an attack does when nothing stops it."""
+
+from events.common import HoldTaken
+from events.duel.events import AttackLanded, AttackLapsed, DamageTaken, Disarmed, Lapse, PostureChanged
+from events.rolls import Sum
+from rules.common.fighters import end_hold, set_status
+from rules.duel.state import Duel, Duelist, Incoming
+from rules.play import Play
+
+STRONGEST_HOLD = 20
+
+
+def land_all(play: Play[Duel], id: str) -> None:
+    """With any action but a defense, all that is incoming lands first, in the order made."""
+    for attack in play.state[id].incoming:
+        land(play, id, attack, defended=False)
+
+
+def land(play: Play[Duel], id: str, attack: Incoming, *, defended: bool) -> None:
+    target = play.state[id]
+    if why := _comes_to_nothing(play.state, target, attack):
+        lapse(play, id, attack, why)
+        return
+    attacker = attack.attacker
+    play.emit(AttackLanded(attacker=attacker, defender=id, kind=attack.kind, score=attack.score, defended=defended))
+    match attack.kind:
+        case "disarm":
+            play.emit(Disarmed(combatant=id, weapon=str(target.wielding)))
+        case "knockdown":
+            play.emit(PostureChanged(combatant=id, prone=True))
+            lose_hold(play, id)
+        case "restrain":
+            lose_hold(play, id)
+            score = min(attack.score, STRONGEST_HOLD)
+            play.emit(HoldTaken(kind="restraint", holder=attacker, held=id, weapon=None, score=score))
+        case _:
+            hurt(play, id, attack.damage, by=attacker)
+
+
+def hurt(play: Play[Duel], id: str, damage: int, by: str) -> None:
+    hp = Sum.of(play.state[id].hp).plus(-damage, "").at_least(0)
+    play.emit(DamageTaken(combatant=id, by=by, damage=damage, hp=hp))
+    if hp.total == 0:
+        set_status(play, id, "defeated")
+
+
+def lapse(play: Play[Duel], id: str, attack: Incoming, why: Lapse) -> None:
+    play.emit(AttackLapsed(attacker=attack.attacker, defender=id, kind=attack.kind, why=why))
+
+
+def lose_hold(play: Play[Duel], holder: str) -> None:
+    if hold := play.state.hold_by(holder):
+        end_hold(play, hold)
+
+
+def _comes_to_nothing(state: Duel, target: Duelist, attack: Incoming) -> Lapse | None:
+    if not target.active:
+        return "target_down"
+    if attack.kind == "disarm" and not target.wielding:
+        return "no_weapon"
+    if attack.kind != "restrain":
+        return None
+    if state.holds_on(target.id):
+        return "already_held"
+    holder = state[attack.attacker]
+    free = not state.hold_by(holder.id) and not state.holds_on(holder.id)
+    return None if free and holder.active and holder.id in target.in_range_of else "no_grip"

@@ -1,0 +1,64 @@
+"""The state of a duel."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from events.duel.events import Cover, Kind
+from events.duel.sheet import DuelOptions, DuelSheet, DuelWeapon
+from events.model import Model
+from events.secrecy import Many, Of, Public, Sealed, Who
+from rules.state import Combatant, State, identity
+
+
+class Incoming(Model):
+    """An attack that waits for its target's turn."""
+
+    attacker: Who = Field(validation_alias="from", serialization_alias="from")
+    kind: Public[Kind]
+    score: Public[int]
+    damage: Sealed[int]
+    twenty: Annotated[bool, Of("attacker")]
+    blockable: Annotated[bool, Of("attacker")]
+    avoidable: Annotated[bool, Of("attacker")]
+
+    @property
+    def in_melee(self) -> bool:
+        return self.kind != "shot"
+
+    @property
+    def is_maneuver(self) -> bool:
+        return self.kind not in ("melee", "shot")
+
+
+class Duelist(Combatant):
+    sheet: DuelSheet
+    hp: int
+    wielding: str | None
+    dropped: tuple[str, ...] = ()
+    """The weapons on the ground, the latest last."""
+    disarmed: Public[bool] = False
+    prone: Public[bool] = False
+    cover: Public[Cover] = "none"
+    hold_contested: Public[bool] = False
+    """Whether their next escape is against their holder's roll."""
+    in_range_of: Many = ()
+    incoming: Public[tuple[Incoming, ...]] = ()
+    """In the order made."""
+
+    @property
+    def weapon(self) -> DuelWeapon | None:
+        return next((weapon for weapon in self.sheet.weapons if weapon.id == self.wielding), None)
+
+    def melee_from(self, id: str) -> Incoming | None:
+        return next((attack for attack in self.incoming if attack.attacker == id and attack.in_melee), None)
+
+
+class Duel(State[Duelist]):
+    options: Public[DuelOptions]
+    lock_rolls: Sealed[dict[str, int]] = Field(default_factory=dict)
+    """The rolls made so far in the first of `locks`, which is the one being fought."""
+
+
+def enter(sheet: DuelSheet) -> Duelist:
+    return Duelist(**identity(sheet), hp=sheet.hp, wielding=sheet.weapons[0].id if sheet.weapons else None)

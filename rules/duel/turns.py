@@ -1,0 +1,68 @@
+"""The order of play: initiative once, then one action each, round and round."""
+
+from collections.abc import Callable
+from typing import Any
+
+from events.actions import Pass
+from events.common import Passed, RoundOpened
+from events.duel.actions import UseForce
+from events.duel.events import AllEngaged, ForceUsed
+from rules.common.turns import following, give_turn, roll_initiative
+from rules.duel.conditions import still_standing
+from rules.duel.landing import land_all
+from rules.duel.locks import fight_locks
+from rules.duel.state import Duel
+from rules.play import Play
+
+Decider = Callable[[Play[Duel], Any], None]
+
+
+def start(play: Play[Duel]) -> None:
+    roll_initiative(play)
+    if not play.state.options.start_apart:
+        play.emit(AllEngaged())
+    play.emit(RoundOpened(round=1))
+
+
+def whole_turn(decider: Decider) -> Decider:
+    """Makes an action spend the turn. If it ends in a lock, the turn passes when the last lock does."""
+
+    def decide(play: Play[Duel], action: Any) -> None:
+        decider(play, action)
+        if not play.state.locks:
+            _pass_turn(play)
+
+    return decide
+
+
+def settle(play: Play[Duel]) -> None:
+    if play.state.locks:
+        fight_locks(play)
+        if not play.state.locks:
+            _pass_turn(play)
+    elif not (play.state.turn and play.state[play.state.turn].active):
+        _pass_turn(play)
+
+
+def pending(state: Duel) -> bool:
+    return any(duelist.incoming for duelist in state.combatants.values())
+
+
+def do_nothing(play: Play[Duel], action: Pass) -> None:
+    play.emit(Passed(actor=action.actor))
+    land_all(play, action.actor)
+
+
+def use_force(play: Play[Duel], action: UseForce) -> None:
+    land_all(play, action.actor)
+    if still_standing(play, action.actor):
+        play.emit(ForceUsed(actor=action.actor))
+
+
+def _pass_turn(play: Play[Duel]) -> None:
+    state = play.state
+    later, earlier = following(state, state.turn)
+    to = next((id for id in (*later, *earlier) if state[id].active), None)
+    if to in earlier:
+        play.emit(RoundOpened(round=state.round + 1))
+    give_turn(play, to)
