@@ -23,7 +23,7 @@ def greet(settings: Settings, url: str, token: SecretStr) -> None:
     lines = {
         "Console": link or f"run `{_command(settings, 'token', '--link')}` for a link that signs you in",
         "Token": "the one in FRACAS_ADMIN_TOKEN" if settings.admin_token else f"run `{_command(settings, 'token')}`",
-        "API": f"{url}/docs",
+        "API": f"{url}/v1, described in {url}/openapi.json",
         "Fights": "kept in the Redis at FRACAS_REDIS_URL" if settings.redis_url else f"kept in {settings.data_dir}",
     }
     table = "".join(f"\n  {name:<8} {text}" for name, text in lines.items())

@@ -51,7 +51,8 @@ def test_a_first_start_and_what_it_keeps_out(tmp_path):
         assert "another program is using" in refusal("serve", "--data-dir", tmp_path / "other", "--port", service.port)
 
         with service.client() as client:
-            client.get("/healthz", params={"token": service.token})
+            assert f"{service.url}/openapi.json" in service.output
+            assert client.get("/openapi.json", params={"token": service.token}).is_success
         family = service.children()
         assert service.stop() == 0
         assert not any(map(alive, family))
