@@ -186,7 +186,7 @@ class ReparteeTraded(Event):
     force: Annotated[Sum | None, Of("actor")]
     """The damage before the target's guard. Null unless the attacker won."""
     guard: Annotated[Sum | None, Of("target")]
-    damage: Annotated[int, Of("target")]
+    damage: int
 
 
 class PresenceRolled(Event):

@@ -47,7 +47,7 @@ class ReparteeResult(Model):
     target: Who
     intention: Public[Intention]
     degree: Public[int]
-    damage: Annotated[int, Of("target")]
+    damage: int
 
 
 class PresenceResult(Model):

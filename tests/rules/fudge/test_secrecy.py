@@ -17,10 +17,10 @@ OGRE = {
     "mettle": 31,
     "communication": 37,
     "skills": {"smashing": 41, "repartee": 71, "presence": 47},
-    "weapons": [{"id": "maul", "skill": "smashing", "damage": 53, "ready": False}],
+    "weapons": [{"id": "maul", "skill": "smashing", "damage": 97, "ready": False}],
 }
 KNIGHT = {"body": 500, "armor": 2, "strength": 60, "mettle": 5, "skills": {"sword": 100, "repartee": 200}}
-SECRETS = re.compile(r"\b(9\d\d|23|29|31|37|41|71|47|53|maul|smashing)\b")
+SECRETS = re.compile(r"\b(9\d\d|23|29|31|37|41|71|47|97|maul|smashing)\b")
 
 
 def lens(table, *own):
@@ -66,3 +66,11 @@ def test_a_player_sees_their_own_arithmetic_and_that_a_veiled_foe_bleeds():
         "B makes no defense. A hits B by 4, for 4 + 2 weapon = 6 damage. B is wounded. B is bleeding. "
         "B fights to stay conscious: Fair (0), and does."
     )
+
+
+def test_the_damage_of_repartee_is_withheld_if_either_is_veiled_since_it_would_give_their_traits_away():
+    for veiled in "ab":
+        table = fencers(**{veiled: {"visibility": "veiled"}})
+        table.when("repartee", "a", target="b", intention="goad", rolls=df(repartee=2, b__repartee=0))
+        (result,) = lens(table).show_state(SYSTEM, table.state)["social"]
+        assert (result["degree"], "damage" in result, "damage" in table.told(lens(table))) == (2, False, False)
