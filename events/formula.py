@@ -85,6 +85,8 @@ def parse(text: str) -> Formula:
     if len(text) > MAX_LENGTH:
         raise ValueError(f"A dice formula has at most {MAX_LENGTH} characters.")
     formula = Formula(tuple(_terms(text)))
+    if len(formula.text) > MAX_LENGTH:  # Records keep this spelling, and it must be readable again.
+        raise ValueError(f"A dice formula has at most {MAX_LENGTH} characters, with `d6` written out as `1D6`.")
     if sum(pool.dice for pool in formula.pools) > MAX_DICE:
         raise ValueError(f"A dice formula has at most {MAX_DICE} dice.")
     if sum(abs(factor) * prod(p.dice * p.faces[-1] for p in pools) for factor, pools in formula.terms) > MAX_VALUE:

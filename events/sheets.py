@@ -26,7 +26,7 @@ def _read_orders(given: Any) -> Any:
     if not isinstance(given, str):
         return given
     orders: dict[str, list[str]] = {"always": [], "never": []}
-    for clause in re.split(r"[;,.\n]", given.lower()):
+    for clause in re.split(r"[;,.\n]|\s(?=(?:always|never)\b)", given.lower()):
         words = [word for word in clause.split() if word not in ("a", "an", "the", "and")]
         if not words:
             continue

@@ -45,7 +45,9 @@ def _leaves(values: Json) -> Iterator[tuple[Path, Any]]:
     """A map is merged, so `{"bonuses": {"parry": 1}}` and `{"bonuses.parry": 1}` say the same."""
     for name, value in values.items():
         path = tuple(name.split(".", 2 if name.startswith("sheet.") else 1))
-        if isinstance(value, dict) and path[-1] != "orders":
+        if isinstance(value, dict) and name == "sheet":
+            yield from _leaves({f"sheet.{key}": inner for key, inner in value.items()})
+        elif isinstance(value, dict) and path[-1] != "orders":
             yield from (((*path, key), inner) for key, inner in value.items())
         else:
             yield path, value

@@ -15,16 +15,22 @@ from rules.state import AnyState, S
 def roll_initiative(play: Play[S], with_bonuses: Callable[[str, Sum], Sum] = lambda id, roll: roll) -> None:
     """Orders the active, highest first. Those who tie roll again, to settle only their own places."""
 
-    def ranked(ids: Sequence[str], *, tie_break: bool) -> list[str]:
+    def places(ids: Sequence[str], *, tie_break: bool) -> list[list[str]]:
         totals = {}
         for id in ids:
             roll = with_bonuses(id, play.roll(id, "initiative"))
             play.emit(InitiativeRolled(combatant=id, roll=roll, tie_break=tie_break))
             totals[id] = roll.total
-        places = [list(tied) for _, tied in groupby(sorted(ids, key=lambda id: -totals[id]), key=totals.get)]
-        return [id for tied in places for id in (ranked(tied, tie_break=True) if tied[1:] else tied)]
+        return [list(tied) for _, tied in groupby(sorted(ids, key=lambda id: -totals[id]), key=totals.get)]
 
-    play.emit(OrderSet(order=tuple(ranked([combatant.id for combatant in play.state.standing], tie_break=False))))
+    order: list[str] = []
+    unsettled = places([combatant.id for combatant in play.state.standing], tie_break=False)
+    while unsettled:
+        if len(tied := unsettled.pop(0)) > 1:
+            unsettled[:0] = places(tied, tie_break=True)
+        else:
+            order += tied
+    play.emit(OrderSet(order=tuple(order)))
 
 
 def following(state: AnyState, id: str | None) -> tuple[tuple[str, ...], tuple[str, ...]]:

@@ -40,15 +40,17 @@ def _foundry_roll(given: Any, depth: int) -> Iterator[Die]:
     roll = _object(given, depth)
     if roll.get("evaluated") is False:
         raise ValueError("The Foundry roll has not been evaluated.")
-    for term in _list(roll, "terms"):
-        yield from _foundry_term(term, depth + 1)
+    dice = [die for term in _list(roll, "terms") for die in _foundry_term(term, depth + 1)]
+    if not dice and roll.get("dice"):  # Older versions replace `(2d6)` with its sum, and move its dice here.
+        dice = [die for term in _list(roll, "dice") for die in _foundry_term(term, depth + 1)]
+    yield from dice
 
 
 def _foundry_term(given: Any, depth: int) -> Iterator[Die]:
     # Systems subclass every term, so a term is known by its shape and not by its class.
     term = _object(given, depth)
     if "faces" in term:
-        faces = FUDGE_FACES if "fate" in str(term.get("class")).lower() or term["faces"] == "f" else _die(term["faces"])
+        faces = FUDGE_FACES if _is_fate_die(term) else _die(term["faces"])
         for result in _list(term, "results"):
             if _foundry_keeps(result := _object(result, depth)):
                 yield _showing(faces, result.get("result"))
@@ -59,6 +61,12 @@ def _foundry_term(given: Any, depth: int) -> Iterator[Die]:
                 yield from _foundry_roll(roll, depth + 1)
     elif term.get("roll"):
         yield from _foundry_roll(term["roll"], depth + 1)
+
+
+def _is_fate_die(term: dict[str, Any]) -> bool:
+    """It has three faces, as a d3 has, so only its class tells them apart."""
+    kind = str(term.get("class")).lower()
+    return term["faces"] == "f" or (term["faces"] == 3 and ("fate" in kind or "fudge" in kind))
 
 
 def _foundry_keeps(result: dict[str, Any]) -> bool:
