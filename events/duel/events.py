@@ -14,6 +14,7 @@ Kind = Literal["melee", "shot", "disarm", "knockdown", "restrain"]
 Cover = Literal["none", "semi", "full"]
 Miss = Literal["no_score", "blaster", "cover"]
 Stop = Literal["blocked", "avoided", "resisted"]
+FailedDefense = Literal["none", "too_low", "useless"]
 Lapse = Literal["left", "target_down", "no_weapon", "already_held", "no_grip"]
 Part = Literal["action", "attack", "move"]
 Hindrance = Literal["defeated", "held", "prone", "disarmed"]
@@ -74,7 +75,8 @@ class AttackLanded(AttackResolved):
 
     type: Public[Literal["attack_landed"]] = "attack_landed"
     score: Public[int]
-    defended: Public[bool]
+    defense: Public[FailedDefense]
+    """`useless`: it scored higher, but does nothing against this shot."""
 
 
 class AttackLapsed(AttackResolved):
@@ -193,6 +195,11 @@ class EscapeTried(Event):
 
 class ForceUsed(Event):
     type: Public[Literal["force_used"]] = "force_used"
+    actor: Who
+
+
+class TurnSpent(Event):
+    type: Public[Literal["turn_spent"]] = "turn_spent"
     actor: Who
 
 

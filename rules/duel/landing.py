@@ -1,7 +1,7 @@
 """What an attack does when nothing stops it."""
 
 from events.common import HoldTaken
-from events.duel.events import AttackLanded, AttackLapsed, DamageTaken, Disarmed, Lapse, PostureChanged
+from events.duel.events import AttackLanded, AttackLapsed, DamageTaken, Disarmed, FailedDefense, Lapse, PostureChanged
 from events.rolls import Sum
 from rules.common.fighters import end_hold, set_status
 from rules.duel.state import Duel, Duelist, Incoming
@@ -13,16 +13,16 @@ STRONGEST_HOLD = 20
 def land_all(play: Play[Duel], id: str) -> None:
     """With any action but a defense, all that is incoming lands first, in the order made."""
     for attack in play.state[id].incoming:
-        land(play, id, attack, defended=False)
+        land(play, id, attack, defense="none")
 
 
-def land(play: Play[Duel], id: str, attack: Incoming, *, defended: bool) -> None:
+def land(play: Play[Duel], id: str, attack: Incoming, defense: FailedDefense) -> None:
     target = play.state[id]
     if why := _comes_to_nothing(play.state, target, attack):
         lapse(play, id, attack, why)
         return
     attacker = attack.attacker
-    play.emit(AttackLanded(attacker=attacker, defender=id, kind=attack.kind, score=attack.score, defended=defended))
+    play.emit(AttackLanded(attacker=attacker, defender=id, kind=attack.kind, score=attack.score, defense=defense))
     match attack.kind:
         case "disarm":
             play.emit(Disarmed(combatant=id, weapon=str(target.wielding)))

@@ -26,7 +26,10 @@ LINES: Mapping[type[Event], str] = {
         + _ATTACK
         + " of {score}[{?how=resisted}, which needed a 20]."
     ),
-    e.AttackLanded: _ATTACK + " of {score} lands on {defender}[{!defended}, unanswered].",
+    e.AttackLanded: (
+        _ATTACK + " of {score} lands on {defender}[{?defense=none}, unanswered]"
+        "[{?defense=useless}, whose defense cannot stop such a shot]."
+    ),
     e.AttackLapsed: (
         _ATTACK + " comes to nothing[{?why=target_down}: {defender} is already down]"
         "[{?why=no_weapon}: {defender} has no weapon in hand][{?why=already_held}: {defender} is already held]"

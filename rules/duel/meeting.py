@@ -22,7 +22,7 @@ def meet(play: Play[Duel], id: str, *, block: int | None = None, avoid: int | No
         if attack.in_melee and block == attack.score:
             play.emit(LockFormed(attacker=attack.attacker, defender=id, kind=attack.kind, score=attack.score))
         else:
-            land(play, id, attack, defended=True)
+            land(play, id, attack, "useless" if max(block or 0, avoid or 0) > attack.score else "too_low")
 
 
 def _stops(defender: Duelist, attack: Incoming, block: int | None, avoid: int | None) -> Stop | None:

@@ -115,5 +115,6 @@ REDUCERS: Mapping[type[Event], Callable[[Duel, Any], Duel]] = {
     e.EscapeTried: lambda state, event: state.changing(event.actor, hold_contested=False),
     HoldEnded: _hold_ended,
     e.ForceUsed: unchanged,
+    e.TurnSpent: unchanged,
     e.ActionLost: unchanged,
 }

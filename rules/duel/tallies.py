@@ -14,7 +14,7 @@ def _attacked(event: e.AttackRolled) -> Tally:
 
 def _landed(event: e.AttackLanded) -> Tally:
     yield event.attacker, "hits", 1
-    if event.defended:
+    if event.defense != "none":
         yield event.defender, "defenses", 1
 
 
@@ -23,6 +23,7 @@ def _damaged(event: e.DamageTaken) -> Tally:
 
 
 TALLIES: Mapping[type[Event], Callable[[Any], Tally]] = {
+    e.TurnSpent: lambda event: [(event.actor, "actions", 1)],
     e.AttackMade: _attacked,
     e.AttackMissed: _attacked,
     e.AttackStopped: lambda event: [(event.defender, "defenses", 1), (event.defender, "stopped", 1)],

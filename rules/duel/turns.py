@@ -6,7 +6,7 @@ from typing import Any
 from events.actions import Pass
 from events.common import Passed, RoundOpened
 from events.duel.actions import UseForce
-from events.duel.events import AllEngaged, ForceUsed
+from events.duel.events import AllEngaged, ForceUsed, TurnSpent
 from rules.common.turns import following, give_turn, roll_initiative
 from rules.duel.conditions import still_standing
 from rules.duel.landing import land_all
@@ -29,6 +29,7 @@ def whole_turn(decider: Decider) -> Decider:
 
     def decide(play: Play[Duel], action: Any) -> None:
         decider(play, action)
+        play.emit(TurnSpent(actor=action.actor))
         if not play.state.locks:
             _pass_turn(play)
 

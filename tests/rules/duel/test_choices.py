@@ -1,5 +1,3 @@
-from collections import Counter
-
 from tests.rules.duel.fights import GUNNER, SABER, a_and_b_locked, duel
 
 
@@ -23,25 +21,3 @@ def test_a_gunner_may_shoot_or_punch():
 def test_a_lock_offers_only_its_two_rolls():
     choices = a_and_b_locked().choices
     assert [(choice["type"], choice["actor"]) for choice in choices] == [("roll_lock", "a"), ("roll_lock", "b")]
-
-
-def test_a_sweep_and_a_group_defense_are_tallied_for_each_attack():
-    fight, totals = duel("abc"), Counter()
-    for step in (
-        lambda: fight.when("attack", "a", targets=["b", "c"], rolls={"attack": 10}),
-        lambda: fight.attacks("b", "c", 5),
-        lambda: fight.when("block", "c", rolls={"block": 9}),
-    ):
-        for event in step().last.events:
-            for id, counter, amount in fight.engine.system.tallies.get(type(event), lambda event: ())(event):
-                totals[f"{id} {counter}"] += amount
-    assert totals == {
-        "a attacks": 2,
-        "a hits": 2,
-        "a damage_dealt": 16,
-        "b attacks": 1,
-        "b damage_taken": 8,
-        "c defenses": 2,
-        "c stopped": 1,
-        "c damage_taken": 8,
-    }

@@ -54,3 +54,8 @@ def test_only_a_blaster_misses_on_a_one(blaster, waiting):
 
 def test_a_shot_that_scores_zero_misses_at_once():
     assert duel(a=gun(attack=-5)).attacks("a", "b", 5).incoming("b") == []
+
+
+def test_the_narration_says_why_a_higher_defense_failed():
+    fight = duel(a=GUNNER).attacks("a", "b", 10).when("block", "b", rolls={"block": 18})
+    assert "lands on B, whose defense cannot stop such a shot." in fight.told()
