@@ -1,0 +1,73 @@
+"""The record: one declared action with its dice and outcomes, chained to the record before it by a hash."""
+
+import hashlib
+from typing import Any, Literal, NotRequired
+
+import orjson
+from typing_extensions import TypedDict
+
+from events.model import Json
+
+FORMAT = 1
+MAX_RECORDS = 100_000
+MAX_INTEGER = 2**53 - 1
+
+Role = Literal["gm", "player", "spectator", "auditor"]
+
+
+class Author(TypedDict):
+    seat: str
+    """The id of a seat or an API key; or `admin`, or `clock`."""
+    role: Role | Literal["clock"]
+    label: str | None
+
+
+class Record(TypedDict):
+    """Plain JSON and not a model, because the hash is over exactly what was stored."""
+
+    format: int
+    encounter: str
+    seq: int
+    time: str
+    by: Author
+    action: Json
+    answers: NotRequired[str]
+    """The id of the prompt that the action answered."""
+    rules: int
+    """The version of the system's rules that decided it."""
+    rolls: list[Json]
+    events: list[Json]
+    commitment: NotRequired[str]
+    """The SHA-256 of the dice secret that rules the records after this one."""
+    secret: NotRequired[str]
+    """The dice secret that ruled the records up to this one."""
+    salt: str
+    """Kept from players, who could otherwise guess a hidden roll from the hash."""
+    prev: str | None
+    hash: str
+
+
+def digest(record: Record) -> str:
+    return hashlib.sha256(canonical({name: value for name, value in record.items() if name != "hash"})).hexdigest()
+
+
+def canonical(value: Any) -> bytes:
+    """The RFC 8785 form of a value that `check_hashable` accepts."""
+    text = orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+    # The RFC sorts keys as UTF-16, which differs from sorting by code point only past U+FFFF.
+    return text if text.isascii() or max(text) < 0xF0 else orjson.dumps(_sorted_as_utf16(value))
+
+
+def _sorted_as_utf16(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _sorted_as_utf16(value[key]) for key in sorted(value, key=lambda key: key.encode("utf-16-be"))}
+    return [_sorted_as_utf16(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def check_hashable(value: Any) -> None:
+    """Raises `ValueError` for a number that two JSON libraries might write differently."""
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            check_hashable(item)
+    elif isinstance(value, float) or (isinstance(value, int) and abs(value) > MAX_INTEGER):
+        raise ValueError(f"A record holds only whole numbers up to 2^53 - 1, and {value} is not one.")

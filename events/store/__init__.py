@@ -1,0 +1,1 @@
+"""Everything that Fracas keeps in Redis."""

@@ -1,0 +1,33 @@
+"""Which encounters are waiting to have their projections folded again."""
+
+import asyncio
+
+from events.store import keys
+from events.store.database import Database
+
+
+class Rebuilds:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    async def owe_all(self) -> None:
+        for partition in self.db.partitions:
+            await self.db.call("SUNIONSTORE", keys.shelf(partition, "rebuild"), keys.shelf(partition, "encounters"))
+
+    async def owed(self) -> dict[str, int]:
+        """How many are waiting, in each partition that has any."""
+        return await self._counts("rebuild")
+
+    async def total(self) -> int:
+        return sum((await self._counts("encounters")).values())
+
+    async def next(self, partition: str) -> str | None:
+        id = await self.db.call("SRANDMEMBER", keys.shelf(partition, "rebuild"))
+        return id.decode() if id else None
+
+    async def done(self, id: str) -> None:
+        await self.db.call("SREM", keys.shelf(keys.partition_of(id), "rebuild"), id)
+
+    async def _counts(self, shelf: keys.Shelf) -> dict[str, int]:
+        counts = await asyncio.gather(*(self.db.call("SCARD", keys.shelf(p, shelf)) for p in self.db.partitions))
+        return {partition: count for partition, count in zip(self.db.partitions, counts, strict=True) if count}

@@ -1,0 +1,106 @@
+"""The records that are about the log itself: creating, rewinding, forking, importing, revealing a dice secret."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from pydantic import Field
+
+from events.actions import Seq, SheetT, example
+from events.common import Event
+from events.model import Flag, Input, Json, Label, Meta, Model, Note
+from events.record import Record
+from events.secrecy import Public
+from events.sheets import MAX_COMBATANTS, Options
+
+DiceMode = Literal["mixed", "server", "table"]
+Deadline = Annotated[int, Field(ge=1, le=90 * 24 * 3600, strict=True)]
+OptionsT = TypeVar("OptionsT", bound=Options)
+
+
+class Create(Input, Generic[SheetT, OptionsT]):
+    system: str
+    name: Label | None = None
+    dice: DiceMode = "mixed"
+    """`mixed`: given rolls are used, and the server makes the rest. `server`: it makes all. `table`: it makes none."""
+    options: OptionsT = Field(default={}, validate_default=True)
+    deadline: Deadline | None = None
+    """Seconds after which the clock answers for someone who must defend."""
+    meta: Meta = Field(default_factory=dict)
+    combatants: tuple[SheetT, ...] = Field(default=(), max_length=MAX_COMBATANTS)
+
+
+class Noted(Input):
+    """An undo, a redo, or the revealing of a dice secret."""
+
+    model_config = example(note="wrong target")
+    note: Note | None = None
+    expected_seq: Seq | None = None
+
+
+class Rewind(Noted):
+    model_config = example(to=3, note="meant to parry")
+    to: Seq
+
+
+class Fork(Input):
+    model_config = example(at=3, name="What if the ogre dodges?")
+    at: Seq | None = None
+    """The last record that the fork shares. The default is the latest."""
+    name: Label | None = None
+    copy_seats: Flag = False
+    """Let today's players and spectators in with the tokens that they have. The deadline comes with them."""
+
+
+class Parent(Model):
+    id: str
+    seq: int
+    hash: str
+
+
+class Created(Event):
+    type: Public[Literal["created"]] = "created"
+    system: Public[str]
+    name: Public[str]
+    dice: Public[DiceMode]
+    options: Public[Json]
+    deadline: Public[int | None]
+    meta: dict[str, str]
+
+
+class Rewound(Event):
+    """The state is again that of record `to`."""
+
+    type: Public[Literal["rewound"]] = "rewound"
+    how: Public[Literal["rewind", "undo", "redo"]]
+    to: Public[int]
+
+
+class Forked(Event):
+    type: Public[Literal["forked"]] = "forked"
+    name: Public[str]
+    parent: Public[Parent]
+    deadline: Public[int | None]
+
+
+class Imported(Event):
+    """The records before this one came from a file."""
+
+    type: Public[Literal["imported"]] = "imported"
+
+
+class SecretRevealed(Event):
+    type: Public[Literal["secret_revealed"]] = "secret_revealed"
+
+
+TIMELINE_EVENTS: dict[str, type[Event]] = {
+    str(event.model_fields["type"].default): event for event in (Created, Rewound, Forked, Imported, SecretRevealed)
+}
+
+
+def is_action(record: Record) -> bool:
+    """Whether the record is a move in the game, which can be undone."""
+    return record["events"][0]["type"] not in TIMELINE_EVENTS
+
+
+def rewound_to(record: Record) -> int | None:
+    first = record["events"][0]
+    return int(first["to"]) if first["type"] == "rewound" else None
