@@ -1,13 +1,14 @@
 """The one filter between the game and a player's eyes. It shows what `events.secrecy` marks as allowed, and no more."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any, Self
 
 from events.model import Json, Model
 from events.rolls import Sum
 from events.secrecy import Mark, Of, marks, named, naming_fields
+from events.sheets import Visibility
 from rules.state import AnyState, Combatant
 from rules.system import System
 
@@ -45,6 +46,16 @@ class Lens:
         veiled = frozenset(c.id for c in others if c.visibility == "veiled")
         sides = frozenset(c.side for c in then.combatants.values() if c.id not in hidden)
         return cls(True, frozenset(own), veiled - hidden, hidden, sides)
+
+    def concealing(self, id: str, visibility: Visibility) -> Self:
+        """This lens, also hiding what one combatant's visibility at some other moment hid."""
+        if not self.restricted or id in self.own or visibility == "open":
+            return self
+        return (
+            replace(self, hidden=self.hidden | {id})
+            if visibility == "hidden"
+            else replace(self, veiled=self.veiled | {id})
+        )
 
     def sees_all_of(self, id: str | None) -> bool:
         return id not in self.veiled and id not in self.hidden

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from typing import Any, Generic, NamedTuple
+from functools import cached_property, reduce
+from operator import or_
+from typing import Annotated, Any, Generic, NamedTuple
 
-from pydantic import ValidationError
+from pydantic import Field, TypeAdapter, ValidationError
 
 from events import actions as a
 from events.actions import Action, Deed
@@ -78,6 +80,14 @@ class Engine(Generic[S]):
             return self.actions[kind].model_validate(declared)
         except ValidationError as error:
             raise Malformed.of(faults(error)) from None
+
+    def read_events(self, stored: Sequence[Json]) -> list[Event]:
+        return self._event_reader.validate_python(stored)
+
+    @cached_property
+    def _event_reader(self) -> TypeAdapter[list[Event]]:
+        event: Any = Annotated[reduce(or_, self.events.values()), Field(discriminator="type")]
+        return TypeAdapter(list[event])
 
     def first_state(self, options: Options) -> S:
         return self.system.state(system=self.system.name, options=options)

@@ -32,6 +32,8 @@ class Refusal(Exception):
     def __init__(self, code: str, detail: str, about: tuple[str, ...] = ()) -> None:
         super().__init__(detail)
         self.code, self.detail, self.about = code, detail, about
+        self.extra: dict[str, object] = {}
+        """More members for the problem document."""
 
 
 class Malformed(Refusal):

@@ -3,8 +3,17 @@
 from collections.abc import Mapping
 
 from events import common as e
+from events import timeline
 
 LINES: Mapping[type[e.Event], str] = {
+    timeline.Created: "The encounter is set up: {name}.",
+    timeline.Rewound: (
+        "[{?how=rewind}The GM rewinds the fight][{?how=undo}The GM undoes the last action, back]"
+        "[{?how=redo}The GM redoes what was undone, on] to record {to}."
+    ),
+    timeline.Forked: "The fight forks: {name}.",
+    timeline.Imported: "Everything before this record was imported from a file.",
+    timeline.SecretRevealed: "The GM reveals the dice secret, and commits to a new one.",
     e.Joined: "{combatant} joins the fight.",
     e.Adjusted: "The GM adjusts {combatant}[: {changes}].",
     e.StatusChanged: (
