@@ -1,0 +1,106 @@
+"""What the API sends back: JSON, views, and problem documents."""
+
+import logging
+from collections.abc import Mapping
+from http import HTTPStatus
+from typing import Any
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from redis.exceptions import OutOfMemoryError, RedisClusterException, RedisError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from events.model import Json
+from events.store.encounter import Encounter
+from events.store.log import Damaged
+from events.store.receipts import Gone, KeyReused
+from projections.moment import Moment
+from projections.viewer import Viewer
+from rules.refusals import Malformed, Refusal
+from rules.state import AnyState
+from services.problems import STATUS, Problem
+from services.referee import Written
+
+log = logging.getLogger(__name__)
+
+PROBLEM_JSON = "application/problem+json"
+NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token's."
+
+
+def answer(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
+    return Response(orjson.dumps(body), status, headers, "application/json")
+
+
+def made(body: Any, *, repeated: bool) -> Response:
+    return answer(body, 201, {"Idempotent-Replayed": "true"} if repeated else None)
+
+
+def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> Json:
+    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
+
+
+def view_after(viewer: Viewer, written: Written) -> Response:
+    moment = written.step.after
+    return made(view(viewer, written.encounter, moment, moment.state), repeated=written.repeated)
+
+
+def problem(refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+    status, headers = STATUS[refusal.code], dict(headers or {})
+    body: Json = {
+        "type": f"urn:fracas:problem:{refusal.code}",
+        "title": refusal.code.replace("_", " ").capitalize(),
+        "status": status,
+        "code": refusal.code,
+        "detail": refusal.detail,
+        **refusal.extra,
+    }
+    if isinstance(refusal, Malformed) and refusal.faults:
+        body["errors"] = [{"field": field, "detail": detail} for field, detail in refusal.faults]
+    if status == HTTPStatus.UNAUTHORIZED:
+        headers["WWW-Authenticate"] = "Bearer"
+    if status in (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE):
+        headers["Retry-After"] = str(body.setdefault("retry_after", 1))
+    return Response(orjson.dumps(body), status, headers, PROBLEM_JSON)
+
+
+def explain(error: Exception, request: Request) -> Refusal:
+    """Whatever went wrong, in the words of the contract."""
+    match error:
+        case Refusal():
+            return error
+        case Gone():
+            return Problem("not_found", NO_SUCH_ENCOUNTER)
+        case KeyReused():
+            return Problem(
+                "key_reused", "This Idempotency-Key was used with another body. Make a new key for this one."
+            )
+        case RequestValidationError():
+            return Malformed.of([(".".join(map(str, fault["loc"][1:])), fault["msg"]) for fault in error.errors()])
+        case HTTPException(status_code=HTTPStatus.METHOD_NOT_ALLOWED):
+            return Problem("method_not_allowed", f"This route does not take {request.method}.")
+        case HTTPException():
+            return Problem("not_found", "There is no such route. /openapi.json lists them.")
+        case ClientDisconnect():
+            return Problem("not_json", "The connection closed before the whole body had come.")
+        case OutOfMemoryError():
+            return Problem("unavailable", "Redis is full, so nothing was written. Reading still works.", retry_after=30)
+        case RedisError() | RedisClusterException():
+            log.warning("Redis failed a request", extra={"error": error})
+            return Problem(
+                "unavailable", "Redis cannot be reached, so the outcome is unknown. Retry with the same key."
+            )
+        case Damaged():
+            log.error("A log is damaged", extra={"error": error})
+            return Problem("log_damaged", f"{error} Restore Redis from a backup.")
+    return Problem("internal_error", "Fracas failed. The cause is in the service's log.")
+
+
+def answer_errors(app: FastAPI) -> None:
+    async def handle(request: Request, error: Exception) -> Response:
+        return problem(explain(error, request), error.headers if isinstance(error, HTTPException) else None)
+
+    expected = (Refusal, Gone, KeyReused, Damaged, RequestValidationError, HTTPException, ClientDisconnect)
+    for kind in (*expected, RedisError, RedisClusterException, Exception):
+        app.add_exception_handler(kind, handle)

@@ -1,0 +1,69 @@
+"""The API process. It keeps no truth of its own, so any number may run."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+
+from services.access import Access
+from services.api import openapi
+from services.api.answers import answer_errors
+from services.api.calls import Door
+from services.api.routes import encounters, grants, health, listing, log, play, projections, systems, timeline
+from services.api.throttle import Throttle
+from services.core import connected
+from services.settings import CannotStart, Settings
+
+# Routes are tried in order, so the busiest come first.
+ROUTERS = (
+    play.router,
+    encounters.router,
+    listing.router,
+    timeline.router,
+    log.router,
+    projections.router,
+    grants.router,
+    systems.router,
+    health.router,
+)
+
+
+def create_app(settings: Settings) -> FastAPI:
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        if not settings.admin_token:
+            raise CannotStart("Set FRACAS_ADMIN_TOKEN.")
+        async with connected(settings) as core:
+            access = Access(core.grants, settings.admin_token.get_secret_value())
+            app.state.door = Door(core, access, Throttle(settings.rate_limit, settings.rate_burst))
+            yield
+
+    app = FastAPI(
+        title="Fracas",
+        description="Referees tabletop fights and remembers them.",
+        version=version("fracas"),
+        lifespan=lifespan,
+        docs_url=None,  # Both viewers load their scripts from another host.
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.stopping = asyncio.Event()
+    app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
+    answer_errors(app)
+    for router in ROUTERS:
+        app.include_router(router)
+    if settings.cors_origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=settings.cors_origins,
+            allow_methods=("GET", "POST", "DELETE"),
+            allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"),
+            expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition"),
+            max_age=7200,
+        )
+    return app

@@ -1,0 +1,71 @@
+"""Request bodies: refused for their size before they are read, and read whatever their Content-Type says."""
+
+import json
+from collections.abc import AsyncIterator
+from typing import Any, TypeVar
+
+import orjson
+from fastapi import Request
+from pydantic import BaseModel, ValidationError
+
+from events.model import Json, faults
+from rules.refusals import Malformed
+from services.problems import Problem
+
+MIB = 2**20
+MAX_BODY, MAX_NESTING = MIB, 64
+
+M = TypeVar("M", bound=BaseModel)
+
+
+async def chunks(request: Request, limit: int = MAX_BODY) -> AsyncIterator[bytes]:
+    announced, size = request.headers.get("content-length", ""), 0
+    if announced.isdigit() and int(announced) > limit:
+        raise _too_large(limit)
+    async for chunk in request.stream():
+        if (size := size + len(chunk)) > limit:
+            raise _too_large(limit)
+        yield chunk
+
+
+async def raw(request: Request) -> bytes:
+    return b"".join([chunk async for chunk in chunks(request)])
+
+
+def parse(body: bytes) -> Any:
+    """Takes the byte order marks and the UTF-16 that Windows tools write."""
+    encoding = json.detect_encoding(body)
+    try:
+        value = orjson.loads(body if encoding == "utf-8" else body.decode(encoding))
+    except ValueError as error:
+        raise Problem("not_json", f"The body is not JSON in UTF-8: {error}.") from None
+    if body.count(b"{") + body.count(b"[") > MAX_NESTING:
+        _check_nesting(value)
+    return value
+
+
+def parse_object(body: bytes) -> Json:
+    """No body at all counts as `{}`."""
+    if not isinstance(value := parse(body) if body.strip() else {}, dict):
+        raise Malformed("invalid_request", "The body must be a JSON object.")
+    return value
+
+
+def read_as(model: type[M], declared: Json) -> M:
+    try:
+        return model.model_validate(declared)
+    except ValidationError as error:
+        raise Malformed.of(faults(error)) from None
+
+
+def _check_nesting(value: Any) -> None:
+    level: list[Any] = [[value]]
+    for _ in range(MAX_NESTING + 1):
+        inner = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
+        if not (level := [i for i in inner if isinstance(i, dict | list)]):
+            return
+    raise Malformed("limit_exceeded", f"A body may nest at most {MAX_NESTING} deep.")
+
+
+def _too_large(limit: int) -> Problem:
+    return Problem("too_large", f"This body may be at most {limit // MIB} MiB.")

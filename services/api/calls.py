@@ -1,0 +1,139 @@
+"""What a route is given: who is calling, with what right, about which encounter.
+
+A route states its right by the type of its one parameter, such as `call: Auditing`.
+"""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Annotated
+
+import orjson
+from fastapi import Depends, Request
+
+from events.model import Json
+from events.record import Role
+from events.store import keys
+from events.store.encounter import Encounter
+from events.store.receipts import UNCLAIMED, Claim, Gone
+from projections.viewer import Viewer
+from projections.visibility import EVERYTHING, Lens
+from rules.refusals import Malformed
+from services.access import ADMIN, Access, Caller
+from services.api import bodies
+from services.api.throttle import Throttle
+from services.core import Core
+from services.history import Latest
+from services.problems import Problem
+
+MAX_KEY = 255
+
+
+@dataclass(frozen=True)
+class Door:
+    """What every request passes through. The app keeps one in its state."""
+
+    core: Core
+    access: Access
+    throttle: Throttle
+
+
+@dataclass(frozen=True)
+class Call:
+    request: Request
+    door: Door
+    caller: Caller
+    token: str
+
+    @property
+    def core(self) -> Core:
+        return self.door.core
+
+    @property
+    def viewer(self) -> Viewer:
+        return self.caller.viewer
+
+    async def posted(self) -> tuple[Json, Claim]:
+        """The JSON body, and its claim on the idempotency key."""
+        declared = bodies.parse_object(await bodies.raw(self.request))
+        return declared, self.claim(orjson.dumps(declared, option=orjson.OPT_SORT_KEYS))
+
+    def claim(self, body: bytes) -> Claim:
+        key = self.request.headers.get("idempotency-key")
+        if key is None:
+            return UNCLAIMED
+        if not 1 <= len(key) <= MAX_KEY:
+            raise Malformed("invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.")
+        return Claim.of(self.caller.id, self.request.scope["path"], key, body)
+
+    async def reach(self, id: str, *, cached: bool = False) -> Latest:
+        """Raises `Gone` alike for an encounter that does not exist and for one that is not the caller's."""
+        if not keys.is_id(id):
+            raise Gone
+        latest = (cached and self.core.history.cached(id)) or await self.core.history.latest(id)
+        if not await self.door.access.reaches(self.caller, latest.encounter):
+            raise Gone
+        return latest
+
+    async def lens_at(self, id: str, seq: int) -> Lens:
+        """For something that the workers wrote at `seq`."""
+        if self.viewer.own is None:
+            return EVERYTHING
+        latest = await self.core.history.latest(id)
+        return self.viewer.lens((await self.core.history.moment(latest, seq)).state, latest.moment.state)
+
+
+@dataclass(frozen=True)
+class Visit(Call):
+    """A call about one encounter."""
+
+    latest: Latest
+
+    @property
+    def encounter(self) -> Encounter:
+        return self.latest.encounter
+
+
+async def identify(request: Request) -> Call:
+    door: Door = request.app.state.door
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not (token := token.strip()):
+        raise Problem("unauthorized", "Send a token in the header `Authorization: Bearer TOKEN`.")
+    caller = await door.access.identify(token)
+    if caller is not ADMIN:
+        door.throttle.admit(caller.id)
+    return Call(request, door, caller, token)
+
+
+async def _owner(request: Request) -> Call:
+    if (call := await identify(request)).caller.seat:
+        raise Problem("forbidden", "A seat belongs to one encounter. This needs an API key, or the admin token.")
+    return call
+
+
+async def _admin(request: Request) -> Call:
+    if (call := await identify(request)).caller is not ADMIN:
+        raise Problem("forbidden", "This needs the admin token.")
+    return call
+
+
+def _visit(*roles: Role, cached: bool = False) -> Callable[[Request], Awaitable[Visit]]:
+    async def visit(request: Request) -> Visit:
+        call = await identify(request)
+        latest = await call.reach(request.path_params["id"], cached=cached)
+        if call.caller.role not in roles:
+            raise Problem(
+                "forbidden", f"This needs the role {' or '.join(roles)}, and this seat is {call.caller.role}."
+            )
+        return Visit(request, call.door, call.caller, call.token, latest)
+
+    return visit
+
+
+Anyone = Annotated[Call, Depends(identify)]
+Owner = Annotated[Call, Depends(_owner)]
+Admin = Annotated[Call, Depends(_admin)]
+Watching = Annotated[Visit, Depends(_visit("gm", "auditor", "player", "spectator"))]
+Auditing = Annotated[Visit, Depends(_visit("gm", "auditor"))]
+Running = Annotated[Visit, Depends(_visit("gm"))]
+Playing = Annotated[Visit, Depends(_visit("gm", "player", cached=True))]
+"""Its `latest` may be out of date: the referee finds that out when it appends, which saves a trip to Redis."""

@@ -1,0 +1,22 @@
+"""For load balancers and supervisors. These need no token."""
+
+from fastapi import APIRouter, Request, Response
+
+from events.store import keys
+from services.api import shapes
+from services.api.answers import answer
+from services.api.openapi import documented
+
+router = APIRouter(tags=["Operations"])
+
+
+@router.get("/healthz", **documented(gives=shapes.Health))
+async def is_alive() -> Response:
+    return answer({"status": "ok"})
+
+
+@router.get("/readyz", **documented(gives=shapes.Health))
+async def is_ready(request: Request) -> Response:
+    """503 while Redis cannot be reached."""
+    await request.app.state.door.core.db.call("EXISTS", keys.LAYOUT)
+    return answer({"status": "ok"})

@@ -1,0 +1,86 @@
+"""The encounter list, as the workers wrote it."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Annotated, Literal
+
+from fastapi import APIRouter, Query, Response
+from pydantic import Field
+
+from events.model import Input, Json
+from events.store.derived import Place
+from events.store.receipts import Gone
+from projections.moment import VERSION
+from projections.readings import Summary
+from services.access import ADMIN
+from services.api import shapes
+from services.api.answers import answer
+from services.api.calls import Anyone, Call
+from services.api.openapi import documented
+
+router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
+
+MAX_EXAMINED = 2000
+"""A search that has looked this far gives back what it has, with a cursor."""
+
+
+class ListQuery(Input):
+    q: str = Field(default="", max_length=200)
+    """Words in the name of the encounter or of its combatants, or its id."""
+    system: str | None = None
+    status: Literal["setup", "active", "closed"] | None = None
+    forks: bool = True
+    """Whether forks are listed too."""
+    meta: list[Annotated[str, Field(pattern="^[^=]+=")]] = Field(default_factory=list)
+    """`name=value`, which the encounter's `meta` must hold."""
+    limit: int = Field(default=50, ge=1, le=200)
+    cursor: str | None = Field(default=None, pattern=r"^[0-9]{1,15}-[0-9a-z]{16}$")
+
+    def admits(self, listing: Json) -> bool:
+        names = " ".join([listing["id"], listing["name"], *(each["name"] for each in listing["combatants"])]).casefold()
+        wanted_meta = (pair.partition("=") for pair in self.meta)
+        return (
+            all(word in names for word in self.q.casefold().split())
+            and self.system in (None, listing["system"])
+            and self.status in (None, listing["status"])
+            and (self.forks or not listing["parent"])
+            and all(listing.get("meta", {}).get(name) == value for name, _, value in wanted_meta)
+        )
+
+
+@router.get("", **documented(gives=shapes.Listings))
+async def list_encounters(call: Anyone, query: Annotated[ListQuery, Query()]) -> Response:
+    """The caller's encounters, newest first. A new one appears as soon as a worker has seen it."""
+    created, _, id = (query.cursor or "").partition("-")
+    found: list[Json] = []
+    examined, cursor = 0, None
+    async for places in _places(call, Place(int(created), id) if id else None):
+        for place, listing in zip(places, await asyncio.gather(*(_listing(call, p.id) for p in places)), strict=True):
+            wanted = listing and query.admits(listing)
+            if (wanted and len(found) == query.limit) or examined == MAX_EXAMINED:
+                return answer({"encounters": found, "next": cursor})
+            found += [listing] if listing and wanted else []
+            examined, cursor = examined + 1, f"{place.created_ms}-{place.id}"
+    return answer({"encounters": found, "next": None})
+
+
+async def _places(call: Call, before: Place | None) -> AsyncIterator[list[Place]]:
+    if not (seat := call.caller.seat):
+        async for page in call.core.derived.listed(None if call.caller is ADMIN else call.caller.id, before):
+            yield page
+        return
+    family = await call.core.log.family((await call.core.log.head(seat.encounter)).encounter.root)
+    places = await call.core.derived.places(family)
+    yield sorted((place for place in places if not before or place < before), reverse=True)
+
+
+async def _listing(call: Call, id: str) -> Json | None:
+    with suppress(Gone):
+        (encounter, *_), (checkpoint, stored) = await asyncio.gather(
+            call.core.log.head(id), call.core.derived.projection(id, "summary")
+        )
+        if stored and checkpoint.version == VERSION and await call.door.access.reaches(call.caller, encounter):
+            summary, lens = Summary.model_validate_json(stored), await call.lens_at(id, checkpoint.seq)
+            return {"id": id, "name": encounter.name, "parent": encounter.parent, **lens.show(summary)}
+    return None

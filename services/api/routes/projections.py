@@ -1,0 +1,78 @@
+"""The projections, as the workers wrote them, and rebuilding them."""
+
+import asyncio
+import time
+from typing import Annotated
+
+import orjson
+from fastapi import APIRouter, Query, Response
+
+from events.model import Input, Json
+from events.store.rebuilds import Rebuilds
+from projections import readings
+from projections.moment import VERSION
+from services.api import shapes
+from services.api.answers import answer
+from services.api.bodies import read_as
+from services.api.calls import Admin, Call, Visit, Watching
+from services.api.openapi import documented
+from services.problems import Problem
+
+router = APIRouter(prefix="/v1", tags=["Projections"])
+
+PATIENCE = 5.0
+
+
+@router.get("/encounters/{id}/projections/{name}", **documented(gives=shapes.Projection))
+async def read_projection(
+    call: Watching,
+    name: readings.Name,
+    min_seq: Annotated[int, Query(ge=0, description="Wait up to 5 seconds for the workers to get this far.")] = 0,
+) -> Response:
+    """`seq` says how far the workers have got. If the wait runs out, it is less than `min_seq`."""
+    seq, stored = await _wait_for(call, "hp" if name == "hp_history" else name, max(min_seq, call.encounter.first))
+    data = await _history(call, seq) if name == "hp_history" else orjson.loads(stored)
+    lens = await call.lens_at(call.encounter.id, seq)
+    return answer({"seq": seq, "data": readings.show(name, data, lens)})
+
+
+@router.post("/rebuild", **documented(201, gives=shapes.RebuildProgress))
+async def start_rebuild(call: Admin) -> Response:
+    """Has the workers throw away every projection and snapshot, and fold them again from the log."""
+    declared, _ = await call.posted()
+    read_as(Input, declared)
+    await Rebuilds(call.core.db).owe_all()
+    return answer(await _progress(call), 201)
+
+
+@router.get("/rebuild", **documented(gives=shapes.RebuildProgress))
+async def read_rebuild(call: Admin) -> Response:
+    return answer(await _progress(call))
+
+
+async def _wait_for(call: Visit, name: str, min_seq: int) -> tuple[int, bytes]:
+    until, pause = time.monotonic() + PATIENCE, 0.004
+    while True:
+        (version, seq), stored = await call.core.derived.projection(call.encounter.id, name)
+        out_of_time = time.monotonic() > until
+        if stored and version == VERSION and (seq >= min_seq or out_of_time):
+            return seq, stored
+        if out_of_time:
+            raise Problem("unavailable", "No worker has projected this encounter yet. Is `fracas worker` running?")
+        await asyncio.sleep(pause)
+        pause = min(pause * 1.5, 0.1)
+
+
+async def _history(call: Visit, seq: int) -> list[Json]:
+    stretches = await call.core.derived.history(call.encounter, seq)
+    return [point for last, points in stretches for point in map(orjson.loads, points) if point["seq"] <= last]
+
+
+async def _progress(call: Call) -> Json:
+    rebuilds = Rebuilds(call.core.db)
+    remaining = sum((await rebuilds.owed()).values())
+    return {
+        "total": max(await rebuilds.total(), remaining),
+        "remaining": remaining,
+        "parked": await call.core.feeds.parked(),
+    }

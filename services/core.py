@@ -1,0 +1,38 @@
+"""The one place that wires the parts together. The API and the worker each hold one `Core`."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+from events.store.database import Database, UnknownLayout
+from events.store.derived import Derived
+from events.store.feeds import Feeds
+from events.store.grants import Grants
+from events.store.log import Log
+from services.history import History
+from services.jobs import Jobs
+from services.referee import Referee
+from services.settings import CannotStart, Settings
+
+
+class Core:
+    def __init__(self, settings: Settings, db: Database, jobs: Jobs) -> None:
+        self.settings, self.db, self.jobs = settings, db, jobs
+        self.log, self.derived, self.feeds, self.grants = Log(db), Derived(db), Feeds(db), Grants(db)
+        self.history = History(self.log, self.derived)
+        self.referee = Referee(self.log, self.history, self.grants)
+
+
+@asynccontextmanager
+async def connected(settings: Settings) -> AsyncIterator[Core]:
+    if not settings.redis_url or not settings.queue:
+        raise CannotStart("Set FRACAS_REDIS_URL, or use `fracas serve`, which runs a Redis of its own.")
+    try:
+        db = await Database.connect(settings.redis_url, cluster=settings.redis_cluster)
+    except UnknownLayout as error:
+        raise CannotStart(str(error)) from None
+    jobs = Jobs(settings.queue)
+    try:
+        yield Core(settings, db, jobs)
+    finally:
+        await jobs.close()
+        await db.close()

@@ -1,0 +1,73 @@
+"""Background jobs. This is the only module that knows arq.
+
+A job is only a nudge. What work is owed is recorded in the store, and each duty's sweep asks for it again, so a lost
+job, a lost queue or a dead worker delays work but never drops it.
+"""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+import orjson
+from arq.connections import ArqRedis
+from arq.worker import Worker, func
+from redis.asyncio import ConnectionPool
+
+from events.store.database import PATIENCE
+
+QUEUE = "fracas:jobs"
+POLL_SECONDS = 0.1
+JOB_SECONDS = 30
+"""The longest that one job may run. Longer work takes a slice, and asks again."""
+
+Job = Callable[..., Awaitable[None]]
+
+
+class Jobs:
+    def __init__(self, url: str) -> None:
+        pool: Any = ConnectionPool.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
+        self._redis = ArqRedis(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
+
+    async def ask(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:
+        """While a job with the same `once` is waiting or running, another is not queued."""
+        await self._redis.enqueue_job(name, *args, _job_id=once and f"{name}:{once}", _defer_by=delay or None)
+
+    async def depth(self) -> int:
+        return int(await self._redis.zcard(QUEUE))
+
+    async def work(self, jobs: Mapping[str, Job]) -> None:
+        """Runs jobs until cancelled."""
+        worker = Worker(
+            [func(_without_context(job), name=name) for name, job in jobs.items()],
+            queue_name=QUEUE,
+            redis_pool=self._redis,
+            job_serializer=_encode,
+            job_deserializer=orjson.loads,
+            handle_signals=False,
+            poll_delay=POLL_SECONDS,
+            job_timeout=JOB_SECONDS,
+            max_jobs=64,
+            keep_result=0,
+        )
+        try:
+            await worker.main()
+        finally:
+            for task in (running := list(worker.tasks.values())):
+                task.cancel()
+            with suppress(Exception):
+                await asyncio.gather(*running, return_exceptions=True)
+
+    async def close(self) -> None:
+        await self._redis.aclose(close_connection_pool=True)
+
+
+def _without_context(job: Job) -> Any:
+    async def run(context: object, *args: Any) -> None:
+        await job(*args)
+
+    return run
+
+
+def _encode(job: dict[str, Any]) -> bytes:
+    return orjson.dumps(job, default=repr)  # A failed job's result is its exception.

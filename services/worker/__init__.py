@@ -1,0 +1,1 @@
+"""The worker: projections from the feeds, and background jobs."""

@@ -1,0 +1,82 @@
+"""Reads the feeds in the consumer group. An entry is acknowledged only when its work is stored."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from itertools import groupby
+
+from redis.exceptions import RedisError
+
+from events.store.feeds import Wakeup
+from events.store.receipts import Gone
+from services.core import Core
+from services.worker.duty import Duty
+from services.worker.projector import project
+
+log = logging.getLogger(__name__)
+
+WAIT_MS = 1000
+ABANDONED_MS = 2000
+"""After this long another worker takes an entry over. Doing one twice is harmless, so it can be short."""
+MAX_TRIES = 3
+PATIENCE = 0.05
+"""How long a batch may keep the next one waiting. A slow encounter finishes in the background."""
+
+
+class Consumer:
+    def __init__(self, core: Core, name: str, duties: Sequence[Duty], abandoned_ms: int = ABANDONED_MS) -> None:
+        self._core, self._name, self._abandoned_ms = core, name, abandoned_ms
+        self._followers = [duty.follow for duty in duties if duty.follow]
+        self._working: dict[str, asyncio.Task[None]] = {}
+        self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
+
+    async def read(self, feeds: Sequence[str]) -> None:
+        await self._take([(wakeup, 0) for wakeup in await self._core.feeds.read(feeds, self._name, WAIT_MS)])
+
+    async def take_over(self) -> None:
+        """Finishes what a dead worker began, and tries again what failed."""
+        for feed in self._core.feeds.all:
+            await self._take(await self._core.feeds.take_over(feed, self._name, self._abandoned_ms))
+
+    async def stop(self) -> None:
+        for task in (tasks := list(self._working.values())):
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _take(self, entries: Sequence[tuple[Wakeup, int]]) -> None:
+        started = []
+        for id, own in groupby(entries, key=lambda entry: entry[0].encounter):
+            self._owed.setdefault(id, []).extend(own)
+            if id not in self._working:
+                self._working[id] = asyncio.create_task(self._work_on(id))
+                started.append(self._working[id])
+        if started:
+            await asyncio.wait(started, timeout=PATIENCE)
+
+    async def _work_on(self, id: str) -> None:
+        try:
+            while entries := self._owed.pop(id, None):
+                if await self._handle(id, last_try=any(tries + 1 >= MAX_TRIES for _, tries in entries)):
+                    await self._core.feeds.acknowledge([wakeup for wakeup, _ in entries])
+        except RedisError as error:  # Not this encounter's fault. Its entries stay pending, and are taken up later.
+            self._owed.pop(id, None)
+            log.warning("Could not reach Redis", extra={"encounter": id, "error": error})
+        finally:
+            del self._working[id]
+
+    async def _handle(self, id: str, *, last_try: bool) -> bool:
+        """Whether the encounter's entries are finished with."""
+        try:
+            latest = await project(self._core, id)
+            for follow in self._followers:
+                await follow(self._core, latest)
+        except Gone:
+            self._core.history.forget(id)
+        except Exception as error:
+            if isinstance(error, RedisError) and "WRONGTYPE" not in str(error):
+                raise
+            log.exception("Parked an encounter" if last_try else "Could not project", extra={"encounter": id})
+            if last_try:
+                await self._core.feeds.park(id, error)
+            return last_try
+        return True

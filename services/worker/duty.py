@@ -1,0 +1,18 @@
+"""What a worker does besides projecting."""
+
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, field
+
+from services.core import Core
+from services.history import Latest
+from services.jobs import Job
+
+
+@dataclass(frozen=True)
+class Duty:
+    jobs: Mapping[str, Job] = field(default_factory=dict)
+    """Run by name through `Core.jobs`. Each is given the `Core`, then its arguments."""
+    follow: Callable[[Core, Latest], Awaitable[None]] | None = None
+    """Called at least once after an encounter changes, before its wake-up is acknowledged. It must be quick."""
+    sweep: Callable[[Core], Awaitable[None]] | None = None
+    """Called every second or so, to ask for the jobs that the store says are owed."""

@@ -1,0 +1,71 @@
+"""`fracas worker`: any number may run, and any may die."""
+
+import asyncio
+import logging
+import secrets
+import socket
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+
+from redis.exceptions import RedisError
+
+from services.core import Core, connected
+from services.settings import Settings
+from services.worker import rebuild
+from services.worker.consumer import ABANDONED_MS, Consumer
+from services.worker.duty import Duty
+
+log = logging.getLogger(__name__)
+
+DUTIES = (rebuild.DUTY,)
+SWEEP_SECONDS, TIDY_SECONDS, RETRY_SECONDS = 1.0, 15.0, 0.5
+DEPARTED_MS = 3_600_000
+
+
+async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
+    async with connected(settings) as core:
+        await work(core, stop)
+
+
+async def work(
+    core: Core, stop: asyncio.Event, duties: Sequence[Duty] = DUTIES, abandoned_ms: int = ABANDONED_MS
+) -> None:
+    consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", duties, abandoned_ms)
+    jobs = {name: partial(job, core) for duty in duties for name, job in duty.jobs.items()}
+    await core.feeds.join()
+    loops = [
+        *(_repeat(partial(consumer.read, feeds), 0) for feeds in core.feeds.groups),
+        *(_repeat(partial(duty.sweep, core), SWEEP_SECONDS) for duty in duties if duty.sweep),
+        _repeat(consumer.take_over, abandoned_ms / 2000),
+        _repeat(partial(_tidy, core), TIDY_SECONDS),
+        *([_repeat(partial(core.jobs.work, jobs), 0)] if jobs else []),
+    ]
+    tasks = [asyncio.create_task(loop) for loop in loops]
+    try:
+        await stop.wait()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, consumer.stop(), return_exceptions=True)
+
+
+async def _tidy(core: Core) -> None:
+    await core.feeds.join()  # In case Redis has been restored from a backup.
+    await rebuild.rebuild_if_outdated(core)
+    for feed in core.feeds.all:
+        await core.feeds.trim(feed)
+        await core.feeds.forget_idle_consumers(feed, DEPARTED_MS)
+
+
+async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
+    """Outlasts any failure: Redis will come back, and one fault must not stop the other duties."""
+    failing = False
+    while True:
+        try:
+            await task()
+            failing = False
+        except Exception as error:
+            if not failing:
+                log.warning("Will try again", extra={"error": error}, exc_info=not isinstance(error, RedisError))
+            failing = True
+        await asyncio.sleep(max(pause, RETRY_SECONDS) if failing else pause)

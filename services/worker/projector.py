@@ -1,0 +1,65 @@
+"""Brings one encounter's projections up to its log."""
+
+import asyncio
+from collections.abc import Sequence
+
+import orjson
+
+from events.model import Json
+from events.store.derived import Checkpoint, Folded
+from events.store.encounter import Encounter
+from projections import readings
+from projections.moment import SNAPSHOT_EVERY, VERSION, Moment, snapshot_if_due
+from services import clock
+from services.core import Core
+from services.history import Latest
+
+SLICE = 500
+"""Records folded between two stores, so that a long log neither fills memory nor starts over after a crash."""
+
+
+async def project(core: Core, id: str) -> Latest:
+    """Raises `Gone` if the encounter has been deleted."""
+    while True:
+        was, (encounter, seq, _, secret) = await asyncio.gather(core.derived.checkpoint(id), core.log.head(id))
+        if was.version > VERSION or was >= (VERSION, seq):  # A newer worker's projections are left to it.
+            return await core.history.latest(id)
+        if moment := await _fold(core, encounter, was, seq):
+            latest = Latest(encounter, moment, secret)
+            core.history.remember(latest)
+            return latest
+
+
+async def _fold(core: Core, encounter: Encounter, was: Checkpoint, last: int) -> Moment | None:
+    """None if another worker got there first."""
+    afresh = was.version != VERSION
+    if afresh and encounter.ancestors:
+        await project(core, encounter.ancestors[-1].encounter)  # A fork's `hp_history` begins with its parent's.
+    moment = await _start(core, encounter, encounter.first - 1 if afresh else was.seq)
+    refolding = afresh or last - was.seq > SNAPSHOT_EVERY  # Otherwise each record came with its snapshot.
+    points: list[Json] = []
+    snapshots: dict[int, bytes] = {}
+    async for step in core.history.walk(encounter, moment, last):
+        points += readings.history_points(moment, step.after)
+        moment = step.after
+        if refolding and (snapshot := snapshot_if_due(step)):
+            snapshots[moment.seq] = snapshot
+        if moment.seq == last or moment.seq % SLICE == 0:
+            if not await core.derived.store(encounter, was, _folded(moment, points, snapshots)):
+                return None
+            was, points, snapshots = Checkpoint(VERSION, moment.seq), [], {}
+    return moment
+
+
+async def _start(core: Core, encounter: Encounter, seq: int) -> Moment | None:
+    known = core.history.cached(encounter.id)
+    if known and known.moment.seq == seq:
+        return known.moment
+    return await core.history.at(encounter, seq) if seq else None
+
+
+def _folded(moment: Moment, points: Sequence[Json], snapshots: dict[int, bytes]) -> Folded:
+    projections = {name: orjson.dumps(data) for name, data in readings.project(moment).items()}
+    history = [orjson.dumps(point) for point in points]
+    created = clock.milliseconds(moment.setting.began)
+    return Folded(Checkpoint(VERSION, moment.seq), projections, history, snapshots, created)

@@ -1,0 +1,39 @@
+"""Fixtures that the whole suite shares."""
+
+import pytest
+
+from services.core import connected
+from services.settings import Settings
+from tests.harness.api import Api
+from tests.harness.redis_server import redis_server
+from tests.harness.service import TOKEN, serving
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory):
+    """One real `fracas serve`. A test that stops or reconfigures a service starts its own."""
+    with serving(
+        tmp_path_factory.mktemp("service"), FRACAS_RATE_LIMIT=0, FRACAS_WEBHOOKS_ALLOW_PRIVATE=True
+    ) as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def api(service):
+    with service.client() as http:
+        yield Api(http, service.token)
+
+
+@pytest.fixture(scope="session")
+def scratch_redis(tmp_path_factory):
+    with redis_server(tmp_path_factory.mktemp("redis")) as server:
+        yield server
+
+
+@pytest.fixture
+async def core(scratch_redis):
+    """The service's parts in this process, on an empty real Redis, with no worker running."""
+    with scratch_redis.client() as client:
+        client.flushall()
+    async with connected(Settings(redis_url=scratch_redis.url, admin_token=TOKEN)) as wired:
+        yield wired
