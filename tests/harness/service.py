@@ -103,6 +103,8 @@ class Service:
             for child in self._family:
                 with suppress(psutil.NoSuchProcess):
                     child.kill()
+            if self.process:
+                print(self.output)  # pytest shows it when the test fails.
             self._scratch.cleanup()
 
 
@@ -123,5 +125,4 @@ def serving(data_dir, command="serve", **env):
         service.start()
         yield service
     finally:
-        print(service.output)  # pytest shows it when the test fails.
         service.close()
