@@ -7,7 +7,7 @@ from pydantic import AfterValidator
 from events.duel.events import Cover, Disarmed, Disengaged, WeaponReadied, WeaponRemoved
 from events.model import Flag, Id, Int
 from rules.common.fighters import find_weapon, set_status
-from rules.duel.landing import lapse, lose_hold
+from rules.duel.landing import lapse, lapse_if_down, lose_hold
 from rules.duel.state import Duel, Duelist
 from rules.play import Play
 from rules.refusals import NotNow
@@ -37,9 +37,7 @@ def after_adjust(play: Play[Duel], before: Duelist) -> None:
     if now.prone and not before.prone:
         lose_hold(play, now.id)
     set_status(play, now.id, "active" if now.hp else "defeated")
-    if not now.hp:
-        for attack in now.incoming:
-            lapse(play, now.id, attack, "target_down")
+    lapse_if_down(play, now.id)
 
 
 def _follow_hands(play: Play[Duel], before: Duelist, now: Duelist) -> None:

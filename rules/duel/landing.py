@@ -48,6 +48,13 @@ def lapse(play: Play[Duel], id: str, attack: Incoming, why: Lapse) -> None:
     play.emit(AttackLapsed(attacker=attack.attacker, defender=id, kind=attack.kind, why=why))
 
 
+def lapse_if_down(play: Play[Duel], id: str) -> None:
+    """Someone defeated outside their own turn will never answer what was waiting."""
+    if not play.state[id].active:
+        for attack in play.state[id].incoming:
+            lapse(play, id, attack, "target_down")
+
+
 def lose_hold(play: Play[Duel], holder: str) -> None:
     if hold := play.state.hold_by(holder):
         end_hold(play, hold)

@@ -58,6 +58,12 @@ def test_losing_one_lock_fatally_ends_the_next():
     assert (fight.locks, fight.asked, fight.turn) == ([], [], "a")
 
 
+def test_an_attacker_who_falls_in_a_lock_leaves_nothing_waiting():
+    fight = duel("abc", a={**SABER, "hp": 5}, b={**SABER, "side": "x"}, c={**SABER, "side": "x"})
+    fight.attacks("a", "c", 8).attacks("b", "a", 9).when("block", "c", rolls={"block": 8})
+    assert roll(fight, a=2, c=9).then("a", status="defeated", incoming=()).state.winner == "x"
+
+
 def test_the_other_attacks_land_before_a_lock_is_fought():
     fight = duel("abc", c={"hp": 5}).attacks("a", "c", 8).attacks("b", "c", 15).when("block", "c", rolls={"block": 10})
     assert (fight.state["c"].status, fight.locks, fight.asked, fight.turn) == ("defeated", [], [], "a")

@@ -13,7 +13,8 @@ class Checked(Engine):
         for duelist in after.combatants.values():
             attackers = [attack.attacker for attack in duelist.incoming]
             owned = {weapon.id for weapon in duelist.sheet.weapons}
-            assert len(set(attackers)) == len(attackers) and (duelist.active or not attackers)
+            assert len(set(attackers)) == len(attackers)
+            assert duelist.active or not attackers
             assert all(duelist.id in after[other].in_range_of for other in duelist.in_range_of)
             assert {duelist.wielding, *duelist.dropped} <= owned | {None} and duelist.wielding not in duelist.dropped
             assert not duelist.disarmed or (duelist.dropped and not duelist.wielding)
