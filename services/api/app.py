@@ -13,7 +13,7 @@ from services.access import Access
 from services.api import openapi
 from services.api.answers import answer_errors
 from services.api.calls import Door
-from services.api.routes import encounters, grants, health, listing, log, play, projections, systems, timeline
+from services.api.routes import encounters, exports, grants, health, listing, log, play, projections, systems, timeline
 from services.api.throttle import Throttle
 from services.core import connected
 from services.settings import CannotStart, Settings
@@ -25,6 +25,7 @@ ROUTERS = (
     listing.router,
     timeline.router,
     log.router,
+    exports.router,
     projections.router,
     grants.router,
     systems.router,
