@@ -5,6 +5,7 @@ import pytest
 from services.core import connected
 from services.settings import Settings
 from tests.harness.api import Api
+from tests.harness.browser import browsing, chromium
 from tests.harness.redis_server import redis_server
 from tests.harness.service import TOKEN, serving
 
@@ -37,3 +38,16 @@ async def core(scratch_redis):
         client.flushall()
     async with connected(Settings(redis_url=scratch_redis.url, admin_token=TOKEN)) as wired:
         yield wired
+
+
+@pytest.fixture(scope="module")
+def launched_chromium():
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def browser(launched_chromium):
+    """`browser.page(url)` opens a page. A module that uses it can hold no async test."""
+    with browsing(launched_chromium) as opened:
+        yield opened
