@@ -5,6 +5,8 @@ import sys
 import typer
 
 from services.cli import run
+from services.cli.failures import Failed
+from services.cli.terminal import safe
 from services.settings import CannotStart
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -21,6 +23,9 @@ def main() -> None:
         app(prog_name="fracas")
     except CannotStart as error:
         sys.exit(f"fracas: {error}")
+    except Failed as failure:
+        print("fracas:", "\n  ".join(map(safe, failure.lines)), file=sys.stderr)
+        sys.exit(failure.status)
 
 
 if __name__ == "__main__":

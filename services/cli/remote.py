@@ -1,0 +1,116 @@
+"""The command line's HTTP client. Importing it is slow, so commands get theirs from `options.connected`."""
+
+import time
+import uuid
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import IO, Any
+from urllib.parse import urlsplit
+
+import httpx
+
+from services.cli.failures import Failed, Refused, Unreachable
+
+Json = dict[str, Any]
+
+PAUSES = (0.25, 0.5, 1.0, 2.0)
+"""Seconds before each retry."""
+MAX_RETRY_AFTER = 10
+_TRY_AGAIN = (429, 502, 503, 504)
+
+
+class Remote:
+    """Paths are under `/v1`. Every POST carries an idempotency key, so trying again never acts twice."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self.url, self.token = url, token
+        self._http = httpx.Client(
+            base_url=f"{url}/v1",
+            headers={"Authorization": f"Bearer {token}"},
+            timeout=httpx.Timeout(120, connect=5),
+            verify=url.startswith("https:"),  # Loading the certificates is slow, and plain HTTP uses none.
+            trust_env=urlsplit(url).hostname not in ("127.0.0.1", "localhost", "::1"),  # No proxy for this machine.
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, path: str, **params: Any) -> Json:
+        return self._json("GET", path, params)
+
+    def post(self, path: str, body: Json | None = None, **params: Any) -> Json:
+        return self._json("POST", path, params, json=body or {})
+
+    def upload(self, path: str, content: bytes | IO[bytes], **params: Any) -> Json:
+        """Posts a file as it is. An open one must be seekable, for a retry."""
+        return self._json("POST", path, params, content=content)
+
+    def delete(self, path: str) -> None:
+        self._send("DELETE", path, {}).close()
+
+    def download(self, path: str, **params: Any) -> Iterator[bytes]:
+        """The body in pieces. A refusal is raised by the first."""
+        with closing(self._send("GET", path, params, stream=True)) as response, self._explained("GET"):
+            yield from response.iter_bytes()
+
+    def _json(self, method: str, path: str, params: Json, **body: Any) -> Json:
+        try:
+            answer: Json = self._send(method, path, params, **body).json()
+        except ValueError:
+            raise Failed(f"{self.url} did not answer in JSON. Is that the address of Fracas?") from None
+        return answer
+
+    def _send(self, method: str, path: str, params: Json, *, stream: bool = False, **body: Any) -> httpx.Response:
+        headers = {"Idempotency-Key": str(uuid.uuid4())} if method == "POST" else {}
+        given = {name: value for name, value in params.items() if value is not None}
+
+        def attempt() -> httpx.Response:
+            if seek := getattr(body.get("content"), "seek", None):
+                seek(0)
+            request = self._http.build_request(method, path, params=given, headers=headers, **body)
+            response = self._http.send(request, stream=stream)
+            if not response.is_success:
+                response.read()
+            return response
+
+        lost = False
+        for pause in PAUSES:
+            try:
+                response = attempt()
+            except httpx.TransportError:
+                lost = True
+                time.sleep(pause)
+                continue
+            if (wait := _wait_asked(response, pause)) is None:
+                break
+            time.sleep(wait)
+        else:
+            with self._explained(method):
+                response = attempt()
+        already_deleted = lost and method == "DELETE" and response.status_code == httpx.codes.NOT_FOUND
+        if not (response.is_success or already_deleted):
+            raise self._failure(response)
+        return response
+
+    def _failure(self, response: httpx.Response) -> Failed:
+        if response.headers.get("content-type") == "application/problem+json" and "code" in response.json():
+            return Refused(response.json())
+        kind = Unreachable if response.is_server_error else Failed
+        return kind(f"{self.url} answered {response.status_code} {response.reason_phrase}, which is not from Fracas.")
+
+    @contextmanager
+    def _explained(self, method: str) -> Iterator[None]:
+        try:
+            yield
+        except httpx.TransportError as error:
+            doubt = "" if method == "GET" else " Look at the log before you do this again: it may have been done."
+            raise Unreachable(f"No answer from {self.url}: {str(error).rstrip('.') or 'timed out'}.{doubt}") from None
+
+
+def _wait_asked(response: httpx.Response, pause: float) -> float | None:
+    """How long to wait before trying again, or None if this answer stands."""
+    if response.status_code not in _TRY_AGAIN:
+        return None
+    asked = response.headers.get("retry-after", "")
+    wait = int(asked) if asked.isdecimal() else pause
+    return wait if wait <= MAX_RETRY_AFTER else None
