@@ -29,6 +29,11 @@ class Counts(Model):
     counts: dict[str, int]
 
 
+class Listed(Model):
+    id: Who
+    name: Public[str]
+
+
 class Summary(Model):
     """One line of the encounter list."""
 
@@ -41,12 +46,7 @@ class Summary(Model):
     created: Public[str]
     updated: Public[str]
     meta: dict[str, str]
-    combatants: Public[tuple["Listed", ...]]
-
-
-class Listed(Model):
-    id: Who
-    name: Public[str]
+    combatants: Public[tuple[Listed, ...]]
 
 
 def project(moment: Moment) -> Json:
