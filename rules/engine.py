@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import cached_property, reduce
+from functools import cached_property, partial, reduce
 from operator import or_
 from typing import Annotated, Any, Generic, NamedTuple
 
@@ -139,9 +139,10 @@ class Engine(Generic[S]):
     def standing_order(self, state: S) -> Deed | None:
         """What a sheet says to do about an open prompt or, on its turn, about an attack."""
         for id in state.awaited:
-            orders = state[id].sheet.orders
-            if orders and (deed := ordered(orders, list(self.deeds(state, id)), prompted=bool(state.prompts))):
-                return deed
+            if orders := state[id].sheet.orders:
+                candidates, allowed = partial(self.system.candidates, state, id), partial(self.allows, state)
+                if deed := ordered(orders, candidates, allowed, prompted=bool(state.prompts)):
+                    return deed
         return None
 
     def _resume(self, state: S, answer: a.SupplyRoll, dice: Dice, seq: int) -> Decision[S]:

@@ -39,7 +39,7 @@ def test_on_a_turn_only_a_deed_that_meets_an_attack_follows_orders():
         defends = True
 
     orders, sidestep = Orders(always=("dodge",)), Sidestep(actor="a")
-    assert ordered(orders, [Dodge(actor="a"), sidestep], prompted=False) is sidestep
+    assert ordered(orders, lambda: [Dodge(actor="a"), sidestep], lambda deed: True, prompted=False) is sidestep
 
 
 def test_the_attackers_modifier_does_not_reach_the_answer():
