@@ -6,6 +6,7 @@ from services.core import connected
 from services.settings import Settings
 from tests.harness.api import Api
 from tests.harness.browser import browsing, chromium
+from tests.harness.cluster import redis_cluster
 from tests.harness.redis_server import redis_server
 from tests.harness.service import TOKEN, serving
 
@@ -29,6 +30,12 @@ def api(service):
 def scratch_redis(tmp_path_factory):
     with redis_server(tmp_path_factory.mktemp("redis")) as server:
         yield server
+
+
+@pytest.fixture(scope="session")
+def scratch_cluster(tmp_path_factory):
+    with redis_cluster(tmp_path_factory.mktemp("cluster")) as cluster:
+        yield cluster
 
 
 @pytest.fixture

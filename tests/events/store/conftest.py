@@ -1,4 +1,4 @@
-"""One suite for every store: each test here runs on fakeredis and on a real server."""
+"""One suite for every store: each test here runs on fakeredis, on a real server and on a real cluster."""
 
 import pytest
 from fakeredis import FakeAsyncRedis, FakeServer
@@ -6,10 +6,14 @@ from fakeredis import FakeAsyncRedis, FakeServer
 from events.store.database import Database
 
 
-@pytest.fixture(params=["fakeredis", "redis"])
+@pytest.fixture(params=["fakeredis", "redis", "cluster"])
 async def db(request):
     if request.param == "fakeredis":
         database = await Database.open(FakeAsyncRedis(server=FakeServer()))
+    elif request.param == "cluster":
+        cluster = request.getfixturevalue("scratch_cluster")
+        cluster.empty()
+        database = await Database.connect(cluster.url, cluster=True)
     else:
         server = request.getfixturevalue("scratch_redis")
         with server.client() as client:
