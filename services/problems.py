@@ -7,6 +7,7 @@ from rules.refusals import MalformedCode, NotNowCode, Refusal
 Code = Literal[
     "not_json",
     "unauthorized",
+    "ticket_expired",
     "forbidden",
     "not_found",
     "method_not_allowed",
@@ -27,6 +28,7 @@ Code = Literal[
 STATUS: dict[str, int] = {
     "not_json": 400,
     "unauthorized": 401,
+    "ticket_expired": 401,
     "forbidden": 403,
     "not_found": 404,
     "method_not_allowed": 405,

@@ -52,6 +52,16 @@ class Feeds:
         found = await self.db.block("XREADGROUP", *options, "STREAMS", *feeds, *(">" for _ in feeds))
         return [wakeup for feed, entries in found or () for wakeup in wakeups(feed.decode(), entries)]
 
+    async def ends(self, feeds: Sequence[str]) -> dict[str, str]:
+        """The last entry of each feed: the places for a reader outside the group to start from."""
+        found = await asyncio.gather(*(self.db.call("XREVRANGE", feed, "+", "-", "COUNT", 1) for feed in feeds))
+        return {feed: last[0][0].decode() if last else "0" for feed, last in zip(feeds, found, strict=True)}
+
+    async def overhear(self, places: dict[str, str], wait_ms: int) -> list[Wakeup]:
+        """The entries after these places. Reading outside the group takes nothing from the workers."""
+        found = await self.db.block("XREAD", "COUNT", BATCH, "BLOCK", wait_ms, "STREAMS", *places, *places.values())
+        return [wakeup for feed, entries in found or () for wakeup in wakeups(feed.decode(), entries)]
+
     async def take_over(self, feed: str, consumer: str, idle_ms: int) -> list[tuple[Wakeup, int]]:
         """Entries that some worker took and never finished, each with how often it has been tried."""
         pending = await self.db.client.xpending_range(feed, GROUP, "-", "+", BATCH, idle=idle_ms)

@@ -1,7 +1,10 @@
 """Seats and API keys. They are outside the game, so no rewind touches them, and only a hash of each token is kept."""
 
 import asyncio
+from collections.abc import Iterable
 from typing import TypeVar
+
+import orjson
 
 from events.model import Model
 from events.record import Author, Role
@@ -68,6 +71,17 @@ class Grants:
 
     async def revoke_key(self, id: str, by: Author, time: str) -> bool:
         return await self._revoke(ApiKey, _shelf_of(id), id, by, time)
+
+    async def lapsed(self, seats: Iterable[tuple[str, str]], api_keys: Iterable[str]) -> set[str]:
+        """The ids of those that are revoked or gone, in one trip. A seat is given as its encounter and its id."""
+        asked: dict[str, list[str]] = {}
+        for encounter, id in seats:
+            asked.setdefault(keys.of(encounter, "seats"), []).append(id)
+        for id in api_keys:
+            asked.setdefault(_shelf_of(id), []).append(id)
+        found = await asyncio.gather(*(self.db.call("HMGET", key, *ids) for key, ids in asked.items()))
+        pairs = (pair for both in zip(asked.values(), found, strict=True) for pair in zip(*both, strict=True))
+        return {id for id, stored in pairs if not stored or orjson.loads(stored)["revoked_at"]}
 
     async def _one(self, kind: type[G], key: str, id: str) -> G | None:
         stored = await self.db.call("HGET", key, id)

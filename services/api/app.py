@@ -13,9 +13,24 @@ from services.access import Access
 from services.api import openapi
 from services.api.answers import answer_errors
 from services.api.calls import Door
-from services.api.routes import encounters, exports, grants, health, listing, log, play, projections, systems, timeline
+from services.api.routes import (
+    encounters,
+    exports,
+    grants,
+    health,
+    listing,
+    log,
+    play,
+    projections,
+    stream,
+    systems,
+    timeline,
+)
 from services.api.throttle import Throttle
+from services.client import route as client
 from services.core import connected
+from services.live.hub import Hub
+from services.live.tickets import Tickets
 from services.settings import CannotStart, Settings
 
 # Routes are tried in order, so the busiest come first.
@@ -25,11 +40,13 @@ ROUTERS = (
     listing.router,
     timeline.router,
     log.router,
+    stream.router,
     exports.router,
     projections.router,
     grants.router,
     systems.router,
     health.router,
+    client.router,
 )
 
 
@@ -41,7 +58,9 @@ def create_app(settings: Settings) -> FastAPI:
         async with connected(settings) as core:
             access = Access(core.grants, settings.admin_token.get_secret_value())
             app.state.door = Door(core, access, Throttle(settings.rate_limit, settings.rate_burst))
-            yield
+            app.state.tickets = Tickets(core.grants, settings.admin_token.get_secret_value())
+            async with Hub(core, app.state.stopping).running() as app.state.hub:
+                yield
 
     app = FastAPI(
         title="Fracas",

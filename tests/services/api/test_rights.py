@@ -21,6 +21,7 @@ E = "/v1/encounters/{id}"
 RIGHTS = {
     "GET /healthz": EVERYONE,
     "GET /readyz": EVERYONE,
+    "GET /fracas.js": EVERYONE,
     "GET /v1/me": ANY_TOKEN,
     "GET /v1/systems": ANY_TOKEN,
     "GET /v1/examples": ANY_TOKEN,
@@ -42,6 +43,8 @@ RIGHTS = {
     f"GET {E}/forks": WATCHERS,
     f"GET {E}/compare": AUDITORS,
     f"GET {E}/log": WATCHERS,
+    f"GET {E}/stream": WATCHERS,
+    f"POST {E}/tickets": WATCHERS,
     f"POST {E}/dice/reveal": GMS,
     f"GET {E}/projections/{{name}}": WATCHERS,
     f"POST {E}/seats": GMS,

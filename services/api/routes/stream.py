@@ -1,0 +1,106 @@
+"""The live stream, and tickets to it."""
+
+import time
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+from datetime import UTC, datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from starlette.types import Receive, Scope, Send
+
+from events.model import Input
+from events.store import keys
+from events.store.receipts import Repeated, put_once
+from services.api.answers import made
+from services.api.bodies import read_as
+from services.api.calls import Call, Door, Visit, Watching, identify
+from services.api.openapi import documented
+from services.api.shapes import Shape
+from services.live.hub import Hub
+from services.live.tickets import LIFETIME, Tickets, ticket_for
+from services.problems import Problem
+
+router = APIRouter(prefix="/v1/encounters/{id}", tags=["Live"])
+
+
+class NewTicket(Input):
+    pass
+
+
+class Ticket(Shape):
+    ticket: str
+    """For the stream's `ticket` parameter."""
+    expires_at: str
+    """Until then it opens streams. One that is open goes on."""
+
+
+class EventStream(StreamingResponse):
+    media_type = "text/event-stream"
+
+    def __init__(self, frames: AsyncGenerator[bytes]) -> None:
+        # Both headers ask a proxy to pass each frame on at once.
+        super().__init__(frames, headers={"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"})
+        self._frames = frames
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async with aclosing(self._frames):  # A reader who hangs up leaves the hub at once.
+            await super().__call__(scope, receive, send)
+
+
+async def _by_token_or_ticket(
+    request: Request, ticket: Annotated[str | None, Query(description="In place of the Authorization header.")] = None
+) -> Visit:
+    id = request.path_params["id"]
+    if ticket is None:
+        call = await identify(request)
+    else:
+        door: Door = request.app.state.door
+        tickets: Tickets = request.app.state.tickets
+        call = Call(request, door, await tickets.holder(ticket, id), token="")
+        door.throttle.admit(f"tickets of {call.caller.id}")  # One that leaks cannot use up its holder's own requests.
+    return Visit(request, call.door, call.caller, call.token, await call.reach(id))
+
+
+_ANSWERS = {
+    "200": {
+        "description": "One event a record, with its seq as `id`; then an event `end`, with the `reason`.",
+        "content": {EventStream.media_type: {"schema": {"type": "string"}}},
+    },
+    "204": {"description": "The encounter is closed, and the caller has all of it."},
+}
+
+
+@router.get("/stream", response_class=Response, **documented(responses=_ANSWERS))
+async def follow_stream(
+    call: Annotated[Visit, Depends(_by_token_or_ticket)],
+    after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
+    resumed: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, description="Wins over `after`.")] = None,
+) -> Response:
+    """The log as server-sent events: the records after `after`, and then each new one."""
+    after, head = after if resumed is None else resumed, call.latest.moment
+    if after > head.seq:
+        raise Problem("unknown_record", f"There is no record {after} to go on from: the log ends at {head.seq}.")
+    if after == head.seq and head.state.status == "closed":
+        return Response(status_code=204, headers={"Cache-Control": "no-store"})  # This stops an EventSource for good.
+    hub: Hub = call.request.app.state.hub
+    return EventStream(hub.stream(call.caller, call.latest, after))
+
+
+@router.post("/tickets", **documented(201, takes=NewTicket, gives=Ticket))
+async def issue_ticket(call: Watching) -> Response:
+    """A ticket opens this encounter's stream as the caller, for five minutes, and nothing else."""
+    declared, claim = await call.posted()
+    read_as(NewTicket, declared)
+    id, expires, repeated = call.encounter.id, int(time.time()) + LIFETIME, False
+    if claim.field:  # The receipt is all that there is to store.
+        receipts = keys.of(id, "receipts")
+        receipt = (receipts, claim.field, claim.receipt(expires))
+        try:
+            await put_once(call.core.db, claim, receipts, str(expires), receipt, needs=[keys.of(id, "head")])
+        except Repeated as earlier:
+            expires, repeated = int(earlier.result), True
+    expires_at = f"{datetime.fromtimestamp(expires, UTC):%Y-%m-%dT%H:%M:%S}.000Z"
+    ticket = ticket_for(call.caller, call.token, id, expires)
+    return made({"ticket": ticket, "expires_at": expires_at}, repeated=repeated)

@@ -1,0 +1,1 @@
+"""The JavaScript client, and the route that serves it."""

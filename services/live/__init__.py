@@ -1,0 +1,1 @@
+"""Following an encounter as it is played."""

@@ -1,0 +1,131 @@
+"""One watched encounter. Each new record is read and folded once, and rendered once for each distinct view."""
+
+import asyncio
+import logging
+from collections.abc import Collection, Sequence
+
+from redis.exceptions import RedisClusterException, RedisError
+
+from events.store.receipts import Gone
+from events.timeline import is_action, rewound_to
+from projections.line import Lines
+from projections.moment import Step
+from services.core import Core
+from services.history import Latest
+from services.live.standing import revoked
+from services.live.watcher import Reason, Watcher, frame
+from services.reading import entry
+
+log = logging.getLogger(__name__)
+
+REDIS_FAILURES = (RedisError, RedisClusterException)
+BATCH = 32
+"""Records between two chances for the watchers to send, so that a burst makes nobody look slow."""
+
+
+class Diverged(Exception):
+    """The log is no longer the one that was being followed, as after a restore from a backup."""
+
+
+class Channel:
+    def __init__(self, core: Core, latest: Latest, quiet: float) -> None:
+        self._core, self._encounter, self._moment, self._quiet = core, latest.encounter, latest.moment, quiet
+        self.watchers: set[Watcher] = set()
+        self._marks: dict[int, int] | None = None
+        self._announced = latest.moment.seq
+        self._unsure = True
+        self._woken = asyncio.Event()
+        self._woken.set()
+        self.task = asyncio.create_task(self._run())
+
+    def wake(self, seq: int = 0) -> None:
+        """With a seq, there is such a record. With none, anything may have happened."""
+        self._announced, self._unsure = max(self._announced, seq), self._unsure or not seq
+        self._woken.set()
+
+    def end(self, reason: Reason) -> None:
+        for watcher in self.watchers:
+            watcher.end(reason)
+
+    async def dismiss_revoked(self, watchers: Collection[Watcher]) -> None:
+        """Call it after learning that a record exists, and before sending it: an earlier revocation shows by then."""
+        callers = {watcher.caller.id: watcher.caller for watcher in watchers}
+        if lapsed := await revoked(self._core.grants, self._encounter.id, callers.values()):
+            await self._core.log.head(self._encounter.id)  # Seats also vanish when the encounter is deleted.
+            for watcher in watchers:
+                if watcher.caller.id in lapsed:
+                    watcher.end("revoked")
+
+    async def _run(self) -> None:
+        """Ends with the encounter, or with a failure that a fresh channel may not have."""
+        try:
+            await self._follow()
+        except Gone:
+            self.end("deleted")
+        except Exception:
+            log.exception("Could not follow an encounter", extra={"encounter": self._encounter.id})
+            self.end("interrupted")
+
+    async def _follow(self) -> None:
+        while True:
+            # A wake-up can be lost, so a quiet spell ends in a look at the log.
+            timer = asyncio.get_running_loop().call_later(self._quiet, self._look_anyway)
+            try:
+                await self._woken.wait()
+            finally:
+                timer.cancel()
+            self._woken.clear()
+            try:
+                await self._advance(await self._head())
+            except REDIS_FAILURES:  # The hub reports it, and wakes every channel when Redis is back.
+                self._unsure = True
+
+    def _look_anyway(self) -> None:
+        self.wake()
+        for watcher in self.watchers:
+            watcher.beat()
+
+    async def _head(self) -> int:
+        if not self._unsure:
+            return self._announced
+        self._unsure = False
+        head = await self._core.log.head(self._encounter.id)
+        if head.seq <= self._moment.seq and head.hash != self._moment.hash:
+            raise Diverged
+        return head.seq
+
+    async def _advance(self, head: int) -> None:
+        if self._marks is None:
+            self._marks = await self._core.log.marks(self._encounter, self._moment.seq)
+        while True:
+            # Both go to Redis in one trip.
+            steps, _ = await asyncio.gather(self._read(head), self.dismiss_revoked(tuple(self.watchers)))
+            if steps:
+                self._deliver(steps, self._marks)
+            if self._moment.seq >= head:
+                break
+        if self._moment.state.status == "closed":
+            for watcher in self.watchers:
+                watcher.close()
+
+    async def _read(self, head: int) -> list[Step]:
+        last = min(head, self._moment.seq + BATCH)
+        steps = [step async for step in self._core.history.walk(self._encounter, self._moment, last)]
+        if steps and steps[0].record["prev"] != self._moment.hash:
+            raise Diverged
+        return steps
+
+    def _deliver(self, steps: Sequence[Step], marks: dict[int, int]) -> None:
+        marks.update({after.seq: rewound_to(record) or 0 for record, _, after in steps if not is_action(record)})
+        self._moment = now = steps[-1].after
+        lines = Lines(marks)
+        line = lines.to(now.seq)
+        for step in steps:
+            frames: dict[tuple[frozenset[str] | None, bool], bytes] = {}
+            for watcher in self.watchers:
+                viewer = watcher.viewer
+                # Seats with the same combatants see the same, except that an author sees all that they declared.
+                view = (viewer.own, viewer.own is not None and viewer.seat == step.record["by"]["seat"])
+                if view not in frames:
+                    frames[view] = frame(entry(step, viewer, now.state, lines, line))
+                watcher.offer(step.after.seq, frames[view])

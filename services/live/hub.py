@@ -1,0 +1,120 @@
+"""One for each API process. It reads the feeds for all its watchers, so their number costs Redis no connections."""
+
+import asyncio
+import logging
+from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
+from contextlib import asynccontextmanager, contextmanager
+
+from events.store.receipts import Gone
+from services.access import Caller
+from services.core import Core
+from services.history import Latest
+from services.live.channel import REDIS_FAILURES, Channel
+from services.live.watcher import OPENING, Watcher, frame, last_frame
+from services.reading import entries
+
+log = logging.getLogger(__name__)
+
+QUIET = 5.0
+"""Seconds without a record, after which watchers get a heartbeat and the log is checked."""
+WAIT_MS = 2000
+RECONNECT = 0.25
+PAGE = 50
+
+
+class Hub:
+    def __init__(self, core: Core, stopping: asyncio.Event, quiet: float = QUIET) -> None:
+        self._core, self._stopping, self._quiet = core, stopping, quiet
+        self.channels: dict[str, Channel] = {}
+        self._watched = asyncio.Event()
+
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator["Hub"]:
+        jobs = (self._end_all_on_stopping(), *map(self._listen, self._core.feeds.groups))
+        tasks = [asyncio.create_task(job) for job in jobs]
+        try:
+            yield self
+        finally:
+            self._stopping.set()
+            for task in (tasks := [*tasks, *(channel.task for channel in self.channels.values())]):
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def stream(self, caller: Caller, latest: Latest, after: int) -> AsyncGenerator[bytes]:
+        """The body of a stream: the records after `after`, then each new one, then why it ended."""
+        watcher = Watcher(caller, after)
+        # It joins before it catches up, so that the two overlap and no record can fall between them.
+        with self._joined(watcher, latest) as channel:
+            yield OPENING
+            try:
+                async for page in self._catch_up(watcher, channel, latest.encounter.id):
+                    yield page
+            except Gone:
+                watcher.end("deleted")
+            except Exception as error:
+                facts = {"encounter": latest.encounter.id, "error": error}
+                log.warning("Could not catch a watcher up", extra=facts, exc_info=not isinstance(error, REDIS_FAILURES))
+                watcher.end("interrupted")
+            while not watcher.ended:
+                yield await watcher.take()
+        yield last_frame(watcher.ended)
+
+    async def _catch_up(self, watcher: Watcher, channel: Channel, id: str) -> AsyncIterator[bytes]:
+        history = self._core.history
+        latest = await history.latest(id)
+        await channel.dismiss_revoked([watcher])
+        while watcher.sent < latest.moment.seq and not watcher.ended:
+            last = min(latest.moment.seq, watcher.sent + PAGE)
+            page = [frame(entry) async for entry in entries(history, latest, watcher.viewer, watcher.sent, last)]
+            watcher.sent = last
+            yield b"".join(page)
+        if latest.moment.state.status == "closed":
+            watcher.end("closed")
+
+    @contextmanager
+    def _joined(self, watcher: Watcher, latest: Latest) -> Iterator[Channel]:
+        id = latest.encounter.id
+        if not (channel := self.channels.get(id)) or channel.task.done():
+            channel = self.channels[id] = Channel(self._core, latest, self._quiet)
+        channel.watchers.add(watcher)
+        self._watched.set()
+        if self._stopping.is_set():
+            watcher.end("shutting_down")
+        try:
+            yield channel
+        finally:
+            channel.watchers.remove(watcher)
+            if not channel.watchers:
+                channel.task.cancel()
+                if self.channels.get(id) is channel:
+                    del self.channels[id]
+
+    async def _end_all_on_stopping(self) -> None:
+        await self._stopping.wait()
+        for channel in self.channels.values():
+            channel.end("shutting_down")
+
+    async def _listen(self, feeds: Sequence[str]) -> None:
+        failing = False
+        while not self._stopping.is_set():
+            await self._watched.wait()
+            try:
+                places = await self._core.feeds.ends(feeds)
+                failing = False
+                await self._relay(places)
+            except REDIS_FAILURES as error:
+                if not failing:
+                    log.warning("Streams are waiting for Redis", extra={"error": error})
+                failing = True
+                await asyncio.sleep(RECONNECT)
+
+    async def _relay(self, places: dict[str, str]) -> None:
+        """Passes wake-ups on, until nobody is watching."""
+        for channel in self.channels.values():  # Whatever happened before these places went unheard.
+            channel.wake()
+        while self.channels and not self._stopping.is_set():
+            for wakeup in await self._core.feeds.overhear(places, WAIT_MS):
+                places[wakeup.feed] = wakeup.entry
+                if watched := self.channels.get(wakeup.encounter):
+                    watched.wake(wakeup.seq)
+        self._watched.clear()
