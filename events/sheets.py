@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
@@ -37,6 +37,16 @@ def _read_orders(given: Any) -> Any:
 
 
 class Sheet(Input):
+    column_aliases: ClassVar[dict[str, str]] = {
+        **dict.fromkeys(("character", "character name", "combatant"), "name"),
+        **dict.fromkeys(("team", "faction"), "side"),
+        **dict.fromkeys(("quantity", "qty", "copies"), "count"),
+        "standing orders": "orders",
+    }
+    """Other headings for the columns of a roster, each with the dotted path of its field."""
+    column_links: ClassVar[dict[str, str]] = {}
+    """Fields that name an entry of another field, so that a roster can check them."""
+
     name: Label
     id: Id | None = None
     """Made from the name when absent."""

@@ -40,6 +40,8 @@ class DuelSheet(Sheet):
 
     model_config = example(name="Kara", weapons=[{"id": "saber", "attack": 2, "deflects": True}])
 
+    column_aliases = Sheet.column_aliases | {"hit points": "hp", "health": "hp"}
+
     hp: Positive = 100
     martial_arts: Flag = False
     """Fights unarmed without the -4."""

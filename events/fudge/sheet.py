@@ -53,6 +53,11 @@ class FudgeSheet(Sheet):
         name="Kara", strength="Good", skills={"sword": "Great", "dodge": "Fair"}, weapons=[{"id": "sword", "damage": 2}]
     )
 
+    column_aliases = Sheet.column_aliases | {
+        skill: f"skills.{skill}" for skill in ("dodge", "brawling", "repartee", "presence", "healing")
+    }
+    column_links = Sheet.column_links | {"weapons.skill": "skills"}
+
     quickness: Ladder = FAIR
     mettle: Ladder = FAIR
     strength: Ladder = FAIR

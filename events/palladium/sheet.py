@@ -47,6 +47,20 @@ class PalladiumSheet(Sheet):
         name="Kara", hp=20, sdc=12, pp=18, hand_to_hand=True, weapons=[{"id": "sword", "damage": "2D6", "wp_strike": 3}]
     )
 
+    column_aliases = Sheet.column_aliases | {
+        "hit points": "hp",
+        "physical strength": "ps",
+        "physical prowess": "pp",
+        "physical endurance": "pe",
+        "speed bonus": "spd_bonus",
+        "hth": "hand_to_hand",
+        "attacks per round": "attacks",
+        "attacks per melee": "attacks",
+        "init": "bonuses.initiative",
+        "roll with punch": "bonuses.roll",
+        "armor rating": "armor.ar",
+    }
+
     hp: Positive
     """Hit points."""
     sdc: Count = 0

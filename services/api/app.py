@@ -22,6 +22,7 @@ from services.api.routes import (
     log,
     play,
     projections,
+    rosters,
     stream,
     systems,
     timeline,
@@ -45,6 +46,7 @@ ROUTERS = (
     projections.router,
     grants.router,
     systems.router,
+    rosters.router,
     health.router,
     client.router,
 )

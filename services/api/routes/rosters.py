@@ -1,0 +1,63 @@
+"""Rosters: combatants from a spreadsheet, or from JSON."""
+
+import asyncio
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Response
+
+from events.model import Json, unknown
+from rules.engine import Engine
+from rules.registry import ENGINES
+from services.api import bodies, shapes
+from services.api.answers import answer
+from services.api.calls import Anyone, Running
+from services.api.openapi import documented
+from services.api.routes.play import outcome
+from services.problems import Problem
+from services.rosters.reader import read_roster
+from services.rosters.template import template
+
+router = APIRouter(prefix="/v1", tags=["Rosters"])
+
+_CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+
+
+class Roster(shapes.Shape):
+    combatants: list[Json]
+    """Sheets, ready for `POST /encounters` or a `join_roster`."""
+
+
+@router.post("/encounters/{id}/roster", **documented(201, takes=Roster, gives=shapes.Outcome, requestBody=_CSV))
+async def join_roster(
+    call: Running,
+    note: Annotated[str | None, Query(description="As on an action.")] = None,
+    expected_seq: Annotated[int | None, Query(description="As on an action.")] = None,
+) -> Response:
+    """Adds everyone in the file, in one `join_roster` record, or nobody. The body is the file itself."""
+    file = await bodies.raw(call.request)
+    claim = call.claim(repr((note, expected_seq)).encode() + file)
+    sheets = await asyncio.to_thread(read_roster, call.latest.moment.engine, file)
+    action = {"type": "join_roster", "combatants": sheets, "note": note, "expected_seq": expected_seq}
+    declared = {name: value for name, value in action.items() if value is not None}
+    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, claim))
+
+
+@router.post("/systems/{system}/roster", **documented(201, takes=Roster, gives=Roster, requestBody=_CSV))
+async def read_roster_file(call: Anyone, system: str) -> Response:
+    """Reads a file into sheets, and stores nothing. The body is the file itself."""
+    engine = _engine(system)
+    return answer({"combatants": await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))}, 201)
+
+
+@router.get("/systems/{system}/roster", response_class=Response, **documented(responses={"200": _CSV}))
+async def read_roster_template(call: Anyone, system: str) -> Response:
+    """A CSV file with every column of the system's sheet, and example rows."""
+    table = template(_engine(system))
+    saved_as = {"Content-Disposition": f'attachment; filename="{system}-roster.csv"'}
+    return Response(table, headers=saved_as, media_type="text/csv")
+
+
+def _engine(system: str) -> Engine[Any]:
+    if system not in ENGINES:
+        raise Problem("not_found", unknown("system", system, ENGINES))
+    return ENGINES[system]
