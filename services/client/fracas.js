@@ -104,7 +104,10 @@ export class Fracas {
   async *follow(id, { after = 0, onStatus, signal, silence = 20_000 } = {}) {
     let status = /** @type {Status} */ ("connecting");
     let [failures, wasLive] = [0, false];
-    const report = (/** @type {Status} */ next) => void (next !== status && onStatus?.((status = next)));
+    const report = (/** @type {Status} */ next) => {
+      if (next !== status) onStatus?.(next);
+      status = next;
+    };
     onStatus?.(status);
     while (!signal?.aborted) {
       const watch = new Watch(silence, signal);
@@ -270,8 +273,10 @@ async function send(request, signal) {
 async function* frames(body, watch) {
   const [reader, decoder] = [body.getReader(), new TextDecoder()];
   let rest = "";
-  for (let chunk; !(chunk = await watch.over(reader.read())).done; ) {
-    const whole = (rest + decoder.decode(chunk.value, { stream: true })).split("\n\n");
+  while (true) {
+    const { done, value } = await watch.over(reader.read());
+    if (done) return;
+    const whole = (rest + decoder.decode(value, { stream: true })).split("\n\n");
     rest = whole.pop() ?? "";
     for (const frame of whole) {
       const lines = frame.split("\n");
