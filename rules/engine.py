@@ -131,7 +131,7 @@ class Engine(Generic[S]):
         """A decider refuses before it rolls, so running it as far as its first roll is the whole test."""
         try:
             with suppress(RollNeeded):
-                self._carry_out(self._play(state), action)
+                self.carry_out(self._play(state), action)
         except Refusal:
             return False
         return True
@@ -163,7 +163,7 @@ class Engine(Generic[S]):
         play = self._play(state, dice, seq, rolls)
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:
-            self._carry_out(play, action)
+            self.carry_out(play, action)
             if play.state.status == "active" and not isinstance(action, a.Ruling):
                 self._settle(play, modifiers)
         except RollNeeded as need:
@@ -182,7 +182,8 @@ class Engine(Generic[S]):
         self._judge(play)
         return Decision(play.events, play.state, play.rolls)
 
-    def _carry_out(self, play: Play[S], action: Action) -> None:
+    def carry_out(self, play: Play[S], action: Action) -> None:
+        """The first half of `decide`. The second is the system's `settle`."""
         play.prompt = prompt = admit(play.state, action)
         if prompt:
             play.emit(PromptClosed(id=prompt.id, combatant=prompt.combatant))
@@ -197,7 +198,7 @@ class Engine(Generic[S]):
             if not (deed := self.standing_order(play.state)):
                 return
             play.emit(OrderFollowed(combatant=deed.actor, answer=deed.type))
-            self._carry_out(play, deed)
+            self.carry_out(play, deed)
             self.system.settle(play)
 
     def _judge(self, play: Play[S]) -> None:

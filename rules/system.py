@@ -11,6 +11,7 @@ from events.common import Event
 from events.formula import Formula
 from events.sheets import Options, Sheet
 from rules.state import Combatant, S
+from rules.tactics import Tactics
 
 if TYPE_CHECKING:
     from rules.play import Play
@@ -64,6 +65,7 @@ class System(Generic[S]):
     """Whether a blow is still in the air."""
     candidates: Callable[[S, str], Iterable[Deed]]
     """What a combatant might do now, the best of each type first. The engine drops what a decider would refuse."""
+    tactics: Tactics[S]
 
     # Reading
     reducers: Mapping[type[Event], Callable[[S, Any], S]]

@@ -9,6 +9,7 @@ from rules.duel.candidates import candidates
 from rules.duel.lines import LINES
 from rules.duel.reducers import REDUCERS
 from rules.duel.state import Duel, enter
+from rules.duel.tactics import TACTICS
 from rules.duel.tallies import TALLIES
 from rules.system import System
 
@@ -62,6 +63,7 @@ SYSTEM = System(
     after_adjust=gm.after_adjust,
     pending=turns.pending,
     candidates=candidates,
+    tactics=TACTICS,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

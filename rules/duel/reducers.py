@@ -15,6 +15,7 @@ def _attack_made(state: Duel, event: e.AttackMade) -> Duel:
         kind=event.kind,
         score=event.score.total,
         damage=event.damage,
+        unarmed=event.kind == "melee" and event.weapon is None,
         twenty=event.twenty,
         blockable=event.blockable,
         avoidable=event.avoidable,

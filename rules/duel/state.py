@@ -18,6 +18,8 @@ class Incoming(Model):
     kind: Public[Kind]
     score: Public[int]
     damage: Sealed[int]
+    unarmed: Annotated[bool, Of("attacker")] = False
+    """Whether it is a blow whose damage is a die, rolled already, and not its score."""
     twenty: Annotated[bool, Of("attacker")]
     blockable: Annotated[bool, Of("attacker")]
     avoidable: Annotated[bool, Of("attacker")]

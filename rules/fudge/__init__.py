@@ -9,6 +9,7 @@ from rules.fudge.candidates import candidates
 from rules.fudge.lines import FORMATS, LINES
 from rules.fudge.reducers import REDUCERS
 from rules.fudge.state import FudgeState, enter
+from rules.fudge.tactics import TACTICS
 from rules.fudge.tallies import TALLIES
 from rules.system import System
 
@@ -49,6 +50,7 @@ SYSTEM = System(
     after_adjust=gm.after_adjust,
     pending=lambda state: state.attack is not None,
     candidates=candidates,
+    tactics=TACTICS,
     reducers=REDUCERS,
     lines=LINES,
     formats=FORMATS,

@@ -21,6 +21,7 @@ from rules.palladium import (
 from rules.palladium.lines import LINES
 from rules.palladium.reducers import REDUCERS
 from rules.palladium.state import Fighter, Melee
+from rules.palladium.tactics import TACTICS
 from rules.palladium.tallies import TALLIES
 from rules.system import System
 
@@ -64,6 +65,7 @@ SYSTEM = System(
     after_adjust=adjust.after_adjust,
     pending=lambda state: bool(state.blows),
     candidates=choices.candidates,
+    tactics=TACTICS,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

@@ -39,8 +39,8 @@ _PLAIN_ANSWERS = {
 
 
 def _on_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
-    id, arms = fighter.id, _hardest_first(free_arms(state, fighter))
-    pair = _pairable(fighter, arms)
+    id, arms = fighter.id, hardest_first(free_arms(state, fighter))
+    pair = pairable(fighter, arms)
     targets = [other for other in state.combatants.values() if other.id != id and other.status not in OUT_OF_REACH]
     for target in sorted(targets, key=lambda other: (other.side == fighter.side, not other.active)):
         yield from (a.Strike(actor=id, target=target.id, weapon=arm.id) for arm in arms)
@@ -54,8 +54,8 @@ def _on_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
 
 
 def _return_blows(state: Melee, fighter: Fighter) -> Iterator[Deed]:
-    id, arms = fighter.id, _hardest_first(returning_arms(state, fighter))
-    pair = _pairable(fighter, arms)
+    id, arms = fighter.id, hardest_first(returning_arms(state, fighter))
+    pair = pairable(fighter, arms)
     if pair:
         yield a.Simultaneous(actor=id, weapon=pair[0].id, parry_with=max(pair[1:], key=lambda arm: arm.wp_parry).id)
     yield from (a.Simultaneous(actor=id, weapon=arm.id) for arm in arms)
@@ -63,18 +63,18 @@ def _return_blows(state: Melee, fighter: Fighter) -> Iterator[Deed]:
         yield a.Simultaneous(actor=id, weapon=pair[0].id, second_weapon=pair[1].id)
 
 
-def _pairable(fighter: Fighter, arms: list[Arm]) -> list[Arm]:
+def pairable(fighter: Fighter, arms: list[Arm]) -> list[Arm]:
     """The melee weapons of a fighter who can use two of them."""
     weapons = [arm for arm in arms if is_melee_weapon(arm)] if fighter.sheet.paired_weapons else []
     return weapons if len(weapons) > 1 else []
 
 
-def _hardest_first(arms: list[Arm]) -> list[Arm]:
-    return sorted(arms, key=lambda arm: (-_middling(arm.damage), -arm.wp_strike))
+def hardest_first(arms: list[Arm]) -> list[Arm]:
+    return sorted(arms, key=lambda arm: (-middling(arm.damage), -arm.wp_strike))
 
 
 @lru_cache(maxsize=1024)
-def _middling(damage: str) -> float:
+def middling(damage: str) -> float:
     """Halfway between the lowest faces and the highest."""
     formula = parse(damage)
     return sum(formula.value([die[end] for die in formula.dice]) for end in (0, -1)) / 2

@@ -36,6 +36,7 @@ RIGHTS = {
     f"DELETE {E}": GMS,
     f"POST {E}/actions": PLAYERS,
     f"GET {E}/choices": WATCHERS,
+    f"GET {E}/odds": WATCHERS,
     f"POST {E}/rewind": GMS,
     f"POST {E}/undo": GMS,
     f"POST {E}/redo": GMS,

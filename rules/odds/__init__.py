@@ -1,0 +1,1 @@
+"""Exact chances, from running the rules themselves over the possible dice. `docs/odds.md` explains them."""

@@ -1,0 +1,100 @@
+"""Palladium, for odds, bots and the clock. `docs/odds.md` says in words how the bots play."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+from events.actions import Deed, Pass
+from events.common import Event
+from events.formula import parse
+from events.palladium import actions as a
+from events.palladium import outcomes as e
+from rules.palladium.attributes import ps_bonus
+from rules.palladium.choices import hardest_first, middling, pairable
+from rules.palladium.parry import parry_cost, parrying_arms
+from rules.palladium.simultaneous import returning_arms
+from rules.palladium.state import Fighter, Melee
+from rules.palladium.weapons import arm, free_arms
+from rules.play import Play
+from rules.tactics import Tactics
+
+
+def _verdict(state: Melee, answer: Deed, events: Sequence[Event]) -> bool:
+    for event in events:
+        match event:
+            case e.Defended(stopped=worked) | e.RolledWithPunch(halved=worked) | e.EscapeTried(freed=worked):
+                return worked
+    return isinstance(answer, a.KeepEntangle)
+
+
+def _suppose(play: Play[Melee], id: str, veiled: Collection[str]) -> None:
+    """Damage is still to be rolled, and a veiled foe's total did not come from a natural 20."""
+    play.state = play.state.but(
+        blows=tuple(
+            blow.but(kept=None, second_kept=None, natural_20=blow.natural_20 and blow.actor not in veiled)
+            for blow in play.state.blows
+        )
+    )
+
+
+def _bot(state: Melee, id: str) -> Iterator[Deed]:
+    fighter, prompt = state[id], state.prompt_for(id)
+    if not prompt:
+        yield from _take_turn(state, fighter)
+    elif prompt.kind == "upkeep":
+        yield a.Release(actor=id)
+    else:
+        if prompt.kind == "defend":
+            yield from _defend(state, fighter)
+        elif _could_fell(state, fighter):
+            yield a.RollWithPunch(actor=id)
+        yield a.TakeHit(actor=id)
+
+
+def _take_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
+    arms = hardest_first(free_arms(state, fighter))
+    for hold in state.holds_on(fighter.id):
+        if not arms or middling(arm(fighter, hold.weapon).damage) > 2 * middling(arms[0].damage):
+            yield a.BreakFree(actor=fighter.id, holder=hold.holder)
+    foes = [other for other in state.standing if other.side != fighter.side]
+    if foes and arms:
+        weakest = min(foes, key=lambda foe: foe.hp + foe.sdc)
+        yield a.Strike(actor=fighter.id, target=weakest.id, weapon=arms[0].id)
+    yield Pass(actor=fighter.id)
+
+
+def _defend(state: Melee, fighter: Fighter) -> Iterator[Deed]:
+    """An attack is better spent on a blow that cannot be parried than on a defense, unless life depends on it."""
+    id, guards = fighter.id, parrying_arms(state, fighter)
+    parries = [a.Parry(actor=id, weapon=max(guards, key=lambda guard: guard.wp_parry).id)] if guards else []
+    if not parry_cost(fighter):
+        if fighter.sheet.paired_weapons and (pair := pairable(fighter, hardest_first(guards))):
+            yield a.Simultaneous(actor=id, weapon=pair[0].id, parry_with=pair[1].id)
+        yield from parries
+    if _could_fell(state, fighter):
+        yield from (*parries, a.Dodge(actor=id))
+    for weapon in hardest_first(returning_arms(state, fighter))[:1]:
+        yield a.Simultaneous(actor=id, weapon=weapon.id)
+    if not state.blow.returned:
+        yield from (*parries, a.Dodge(actor=id))
+
+
+def _could_fell(state: Melee, fighter: Fighter) -> bool:
+    """On the highest faces, and with no help from armor."""
+    blow, striker = state.blow, state[state.blow.actor].sheet
+    formulas = (parse(text) for text in (blow.damage, blow.second_damage) if text)
+    worst = sum(formula.value([die[-1] for die in formula.dice]) for formula in formulas)
+    if blow.kind == "melee":
+        worst += ps_bonus(striker) + striker.bonuses.damage
+    return worst * (2 if blow.critical else 1) >= fighter.hp + fighter.sdc
+
+
+TACTICS = Tactics[Melee](
+    threats=lambda state, id: [blow.actor for blow in state.blows if blow.target == id],
+    escapes=("break_free",),
+    verdict=_verdict,
+    offense=("strike",),
+    suppose=_suppose,
+    unit="attack",
+    cost=lambda event: int(isinstance(event, e.AttackSpent | e.AttackBorrowed)),
+    spare=lambda state, id: 0,
+    bot=_bot,
+)

@@ -1,0 +1,37 @@
+"""What odds, bots and the clock must know of a system. None of it decides anything: the deciders do that."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Generic
+
+from events.actions import Deed
+from events.common import Event
+from rules.state import S
+
+if TYPE_CHECKING:
+    from rules.play import Play
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tactics(Generic[S]):
+    threats: Callable[[S, str], Collection[str]]
+    """Who is behind whatever is coming at a combatant. Empty when nothing is."""
+    escapes: tuple[str, ...] = ()
+    """The types of action that try to get out of a hold."""
+    verdict: Callable[[S, Deed, Sequence[Event]], bool | None]
+    """Whether an answer worked, from the events that followed this state. None if they do not yet say."""
+    offense: tuple[str, ...] = ()
+    """The purposes of a defender's own rolls that cannot change what happens to them."""
+    suppose: Callable[[Play[S], str, Collection[str]], None] = lambda play, id, veiled: None
+    """Leaves only what a combatant's player knows of what is coming: no unseen damage, and nothing of the veiled."""
+
+    unit: str
+    """What answers are paid for in."""
+    cost: Callable[[Event], int]
+    spare: Callable[[S, str], int]
+    """How much a combatant can spend on a defense, and be none the worse for it."""
+
+    bot: Callable[[S, str], Iterable[Deed]]
+    """What a bot would like to do, best first. It does the first that the rules allow."""

@@ -1,0 +1,53 @@
+"""The exact chances of each answer."""
+
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from fastapi import APIRouter, Response
+
+from events.model import Json
+from projections.odds import odds_for
+from rules.odds.throws import TooLarge
+from rules.refusals import Malformed
+from services.api.answers import answer
+from services.api.calls import Watching
+from services.api.openapi import documented
+from services.api.shapes import Shape
+
+router = APIRouter(prefix="/v1/encounters/{id}", tags=["Odds"])
+
+# One thread, so that however many ask for odds, play keeps its share of the interpreter.
+_thread = ThreadPoolExecutor(1, "odds")
+
+
+class AnswerOdds(Shape):
+    action: Json
+    """Ready to post as it is."""
+    success: float
+    """The chance of stopping all that is coming, of halving it, of escaping, or of winning the lock."""
+    expected_damage: float | None
+    """The health lost, on average. Null for a player whose foe is veiled, and when `too_large`."""
+    down: float | None
+    """The chance of going down. Null when `expected_damage` is."""
+    cost: int
+    cost_unit: str
+    """What the system pays in, such as `attack`."""
+    too_large: bool
+    """Whether the damage could fall in too many ways to work out."""
+
+
+class Odds(Shape):
+    seq: int
+    odds: list[AnswerOdds]
+
+
+@router.get("/odds", **documented(gives=Odds))
+async def read_odds(call: Watching) -> Response:
+    """For each answer to the open prompt, to the incoming attacks or to a hold. A player gets only their own."""
+    moment = call.latest.moment
+    try:
+        odds = await asyncio.get_running_loop().run_in_executor(_thread, odds_for, call.viewer, moment)
+    except TooLarge:
+        detail = "There are too many possibilities here for exact odds. A GM can run a simulation instead."
+        raise Malformed("limit_exceeded", detail) from None
+    return answer({"seq": moment.seq, "odds": odds})
