@@ -1,8 +1,9 @@
 """What every action carries, and the actions that all systems share."""
 
-from typing import Annotated, ClassVar, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import ConfigDict, Field, JsonValue, model_validator
+from pydantic import ConfigDict, Field, GetJsonSchemaHandler, JsonValue, model_validator
+from pydantic_core import CoreSchema
 
 from events.model import Flag, Input, Int, Json, Label, Meta, Note
 from events.rolls import Given
@@ -40,6 +41,13 @@ class Action(Input):
     meta: Sealed[Meta | None] = None
     expected_seq: Public[Seq | None] = None
     """The action is refused unless this is still the last record."""
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, schema: CoreSchema, handler: GetJsonSchemaHandler) -> Json:
+        """`type` has a default for Python's sake. On the wire it is required."""
+        described = handler.resolve_ref_schema(whole := handler(schema))
+        described["required"] = list(dict.fromkeys(["type", *described.get("required", ())]))
+        return whole
 
     def declared(self) -> Json:
         """The action as a client would post it."""
@@ -92,9 +100,19 @@ class NextRound(Action):
     """End the round even though someone could still act."""
 
 
+def _describe_joining(schema: Json, model: Any) -> None:
+    """One system's `Join[Sheet]` inherits no docstring, and takes its example from that sheet's."""
+    generic = model.__pydantic_generic_metadata__
+    (sheet,), kind = generic["args"], model.model_fields["type"].default
+    sheets = sheet.model_config["json_schema_extra"]["examples"]
+    fields = {"combatants": sheets} if "combatants" in model.model_fields else {"combatant": sheets[0]}
+    schema.update(description=generic["origin"].__doc__, examples=[{"type": kind, **fields}])
+
+
 class Join(Action, Generic[SheetT]):
     """Add a combatant, before the fight or in the middle of it."""
 
+    model_config = ConfigDict(json_schema_extra=_describe_joining)
     type: Public[Literal["join"]] = "join"
     note: Sealed[Note | None] = None
     on_behalf_of: Sealed[Label | None] = None
@@ -104,6 +122,7 @@ class Join(Action, Generic[SheetT]):
 class JoinRoster(Action, Generic[SheetT]):
     """Add several combatants, all or none."""
 
+    model_config = ConfigDict(json_schema_extra=_describe_joining)
     type: Public[Literal["join_roster"]] = "join_roster"
     note: Sealed[Note | None] = None
     on_behalf_of: Sealed[Label | None] = None

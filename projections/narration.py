@@ -18,7 +18,7 @@ from typing import Any, NamedTuple
 
 from events.common import Event
 from events.rolls import Sum
-from events.secrecy import naming_fields
+from events.secrecy import NAMING, Mark, marks
 from projections.visibility import WITHHELD, Aloud, Lens
 from rules.common.lines import LINES
 from rules.state import AnyState
@@ -62,7 +62,9 @@ def _tell(system: System[Any], event: Event, state: AnyState, lens: Lens) -> str
             if value is WITHHELD or (optional and not _passes(piece, value)):
                 break
             if not piece.test:
-                names = piece.field in naming_fields(type(event))
+                mark = marks(type(event))[piece.field]
+                # A side is often one fighter's id, and then their name reads better.
+                names = mark in NAMING or (mark is Mark.SIDE and value in state.combatants and value not in lens.hidden)
                 text += _names(value, state) if names else _words(value, piece.format, system)
         else:
             sentence += text

@@ -9,7 +9,7 @@ from events.model import unknown
 from events.sheets import Sheet
 from rules.common.adjust import adjusted
 from rules.common.fighters import set_status
-from rules.common.roster import settle_ids
+from rules.common.roster import allied, settle_ids
 from rules.play import Play
 from rules.refusals import Malformed, NotNow
 from rules.state import S
@@ -33,7 +33,8 @@ def join_roster(play: Play[S], action: JoinRoster[Any]) -> None:
 
 def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
     joined = of_sheet(Joined, play.system.sheet)
-    for sheet in settle_ids(sheets, list(play.state.combatants)):
+    present = play.state.combatants
+    for sheet in allied(settle_ids(sheets, list(present)), (each.side for each in present.values())):
         _check_orders(play, sheet)
         play.emit(joined(combatant=sheet.id, sheet=sheet))
         _go_last(play, str(sheet.id))

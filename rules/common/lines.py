@@ -32,6 +32,6 @@ LINES: Mapping[type[e.Event], str] = {
     e.HoldTaken: "{holder} holds {held}['s {weapon}], with a score of {score}.",
     e.HoldEnded: "{holder} no longer holds {held}.",
     e.Ruled: "The GM rules.",
-    e.Decided: "[{?decided}The fight is decided][ in favor of {winner}][{!decided}The fight is open again].",
+    e.Decided: "[{?decided}The fight is decided][ in favor of {winner}][{?decided}.]",
     e.Closed: "The encounter is closed.",
 }

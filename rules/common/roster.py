@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import count, islice
 
 from events.sheets import MAX_COMBATANTS, Sheet
@@ -43,6 +43,16 @@ def _numbered(stem: str, taken: set[str], *, first: int) -> Iterator[tuple[int, 
         id = f"{stem[: 39 - len(str(number))]}-{number}"
         if id not in taken:
             yield number, id
+
+
+def allied(sheets: Sequence[Sheet], sides: Iterable[str]) -> list[Sheet]:
+    """Each side takes the spelling that it first had, so that "Party" and "party " do not fight each other."""
+    spellings = {_spoken(side): side for side in sides}
+    return [sheet.but(side=spellings.setdefault(_spoken(str(sheet.side)), str(sheet.side))) for sheet in sheets]
+
+
+def _spoken(side: str) -> str:
+    return " ".join(side.casefold().split())
 
 
 def _slug(name: str) -> str:

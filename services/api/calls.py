@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import orjson
-from fastapi import Depends, Request
+from fastapi import Depends, Request, params
+from fastapi.dependencies.utils import get_flat_params
 
-from events.model import Json
+from events.model import Json, unknown
 from events.record import Role
 from events.store import keys
 from events.store.encounter import Encounter
@@ -101,7 +102,17 @@ async def identify(request: Request) -> Call:
     caller = await door.access.identify(token)
     if caller is not ADMIN:
         door.throttle.admit(caller.id)
+    if request.scope["query_string"]:
+        _check_query(request)
     return Call(request, door, caller, token)
+
+
+def _check_query(request: Request) -> None:
+    """A mistyped filter that was ignored would look like an answer. `_` is the usual cache-buster."""
+    fields = get_flat_params(request.scope["route"].dependant)
+    known = {field.alias for field in fields if not isinstance(field.field_info, params.Path | params.Header)}
+    if strays := [name for name in request.query_params if name not in known and name != "_"]:
+        raise Malformed.of([(name[:60], unknown("query parameter", name, known)) for name in strays[:20]])
 
 
 async def _owner(request: Request) -> Call:

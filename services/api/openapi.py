@@ -80,7 +80,7 @@ def _merged(base: Json, more: Json) -> Json:
 
 class _Generator(GenerateJsonSchema):
     def normalize_name(self, name: str) -> str:
-        """`events.fudge.actions.Attack` becomes `FudgeAttack`, where two systems use one name."""
+        """Where two systems use one name, such as `Attack`, each gets its system in front."""
         words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\b(events|rules|services|projections|api)\.", "", name))
         words = [word for word in words if word not in ("actions", "events", "sheet", "sheets", "state")]
         return "".join(word[0].upper() + word[1:] for word in words)

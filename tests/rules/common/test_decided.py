@@ -28,7 +28,7 @@ def test_nor_while_a_blow_is_pending():
 def test_healing_or_a_newcomer_opens_it_again():
     table = fencers().adjust("b", body=-5)
     assert outcome(table.adjust("b", body=1)) == (False, None)
-    assert table.when("leave", "b").when("join", combatant={"name": "C"}).told().endswith("The fight is open again.")
+    assert outcome(table.when("leave", "b").when("join", combatant={"name": "C"})) == (False, None)
 
 
 def test_play_goes_on_and_closing_keeps_the_winner():

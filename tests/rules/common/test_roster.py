@@ -60,3 +60,9 @@ def test_someone_who_leaves_stays_in_the_order_and_play_passes_forward():
     table = fencers("abc").when("pass", "a").when("leave", "b").then("b", status="left")
     assert (table.state.order, table.turn) == (("a", "b", "c"), "c")
     table.refuses("no_effect", "leave", "b")
+
+
+def test_a_side_is_the_same_side_however_it_is_typed():
+    table = fencers().when("join_roster", combatants=[{"name": "C", "side": "A "}, {"name": "D", "side": "The Watch"}])
+    table.when("join", combatant={"name": "E", "side": "the  watch"})
+    assert [table.state[id].side for id in "cde"] == ["a", "The Watch", "The Watch"]

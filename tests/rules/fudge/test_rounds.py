@@ -34,7 +34,7 @@ def test_bleeding_comes_before_fatigue_and_fatigue_before_the_initiative():
         "A bleeds and loses 1 body, down to -5 (-9 to rolls). A dies. "
         "B bleeds and loses 1 body, down to -2 (-6 to rolls). "
         "B rolls against fatigue: 4 - 6 wounds = Poor (-2), and tires, down to 3 stamina. "
-        "B takes the initiative. The order is B, A. Round 2 begins. The fight is decided in favor of b."
+        "B takes the initiative. The order is B, A. Round 2 begins. The fight is decided in favor of B."
     )
 
 
