@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import orjson
-from redis.asyncio import Redis, RedisCluster
+from redis.asyncio import Redis
 from redis.exceptions import NoScriptError
 
 from events.record import FORMAT
 from events.store import keys
+from events.store.cluster import Cluster
 
 PARTITIONS = 16
 PATIENCE = 10.0
@@ -39,7 +40,7 @@ class Database:
 
     @classmethod
     async def connect(cls, url: str, *, cluster: bool = False) -> Self:
-        kind: Any = RedisCluster if cluster else Redis
+        kind: Any = Cluster if cluster else Redis
         client = kind.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
         try:
             return await cls.open(client)
@@ -66,7 +67,7 @@ class Database:
     @property
     def partition_groups(self) -> list[tuple[str, ...]]:
         """The partitions that one command may read together."""
-        return [(each,) for each in self.partitions] if isinstance(self.client, RedisCluster) else [self.partitions]
+        return [(each,) for each in self.partitions] if isinstance(self.client, Cluster) else [self.partitions]
 
     def call(self, *command: Arg) -> "asyncio.Future[Any]":
         reply: asyncio.Future[Any] = asyncio.get_running_loop().create_future()

@@ -29,6 +29,8 @@ class Cluster:
         eventually(lambda: name in _tell(replica, "CLUSTER", "NODES"), "the replica to meet its primary")
         _tell(replica, "CLUSTER", "REPLICATE", name)
         eventually(lambda: _tell(replica, "INFO").get("master_link_status") == "up", "the replica's first copy")
+        own = _tell(replica, "CLUSTER", "MYID")
+        eventually(lambda: all(own in _tell(n, "CLUSTER", "NODES") for n in self.nodes), "all to know the replica")
 
     def wait_until_up(self):
         eventually(lambda: all("cluster_state:ok" in _tell(n, "CLUSTER", "INFO") for n in self.nodes), "the cluster")

@@ -1,0 +1,46 @@
+"""redis-py's cluster client, mended so that it outlasts an outage and fails only with `RedisError`.
+
+Left alone, it forgets each node that fails, so after all have been down it never connects again. And some of what it
+raises meanwhile is no `RedisError`, which a worker would blame on the encounter in hand.
+"""
+
+from typing import Any, Self
+
+from redis.asyncio.cluster import ClusterPipeline, RedisCluster
+from redis.exceptions import ClusterError, RedisError
+
+
+class Cluster(RedisCluster):
+    def __init__(self, **options: Any) -> None:
+        # Every command waits while the nodes are found again, so a dead one gets a single try.
+        super().__init__(**options, connection_error_retry_attempts=0)
+        self._seeds = dict(self.nodes_manager.startup_nodes)
+
+    async def initialize(self) -> Self:
+        nodes = self.nodes_manager
+        # Those that have not failed come first. A new dict, since another task may be going through the old one.
+        nodes.startup_nodes = nodes.startup_nodes | nodes.nodes_cache | self._seeds
+        await super().initialize()
+        return self
+
+    async def execute_command(self, *command: Any, **options: Any) -> Any:
+        try:
+            return await super().execute_command(*command, **options)
+        except Exception as error:
+            raise _as_redis_error(error) from None
+
+    def pipeline(self, transaction: Any = None, shard_hint: Any = None) -> ClusterPipeline:
+        return _Pipeline(self)  # type: ignore[abstract]
+
+
+class _Pipeline(ClusterPipeline):
+    async def execute(self, raise_on_error: bool = True, allow_redirections: bool = True) -> list[Any]:
+        try:
+            results = await super().execute(raise_on_error, allow_redirections)
+        except Exception as error:
+            raise _as_redis_error(error) from None
+        return [_as_redis_error(result) if isinstance(result, Exception) else result for result in results]
+
+
+def _as_redis_error(error: Exception) -> RedisError:
+    return error if isinstance(error, RedisError) else ClusterError(f"{type(error).__name__}: {error}")
