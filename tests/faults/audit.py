@@ -1,0 +1,118 @@
+"""Afterwards: does what the service holds agree with what it told its clients? Each check yields its findings."""
+
+import hashlib
+from collections import defaultdict
+
+import orjson
+import rfc8785
+
+from events.store import keys
+from events.store.feeds import GROUP
+from events.timeline import rewound_to
+from projections import readings
+from projections.moment import fold
+from projections.viewer import Viewer
+from projections.visibility import EVERYTHING
+from tests.faults.client import Landing
+
+
+def landing(record):
+    return Landing(record["encounter"], record["seq"], record["hash"])
+
+
+def stored_logs(client, redis):
+    """Every encounter in Redis, whether or not any client heard of it."""
+    ids = sorted(head.decode().split(":")[2] for head in redis.scan_iter("fracas:*:head", count=1000))
+    return {
+        id: [orjson.loads(line) for line in client.get(f"/encounters/{id}/export").content.splitlines()] for id in ids
+    }
+
+
+def check_requests(requests, logs):
+    written = defaultdict(set)
+    for record in (record for log in logs.values() for record in log):
+        written[record["action"].get("note") or record["action"].get("name")].add(landing(record))
+    for request in requests:
+        found, what = written.pop(request.key, set()), f"{request.key}, to {request.path},"
+        if len(found) > 1:
+            yield "twice", f"{what} is at {sorted(found)}"
+        if lost := request.acknowledged - found:
+            yield "lost", f"{what} was acknowledged at {sorted(lost)}"
+        if found and not request.acknowledged and not request.in_doubt:
+            yield "unasked", f"{what} was refused, and is at {sorted(found)}"
+    for key, found in written.items():
+        yield "unasked", f"Nobody sent {key}, which is at {sorted(found)}"
+
+
+def check_chain(id, log):
+    """With another library's RFC 8785 than the service's own."""
+    previous = None
+    for seq, record in enumerate(log, 1):
+        digest = hashlib.sha256(rfc8785.dumps({k: v for k, v in record.items() if k != "hash"})).hexdigest()
+        if (record["seq"], record["prev"], record["hash"]) != (seq, previous, digest):
+            yield "chain", f"{id} breaks at record {seq}"
+            return
+        previous = digest
+
+
+def replay(log):
+    """The last moment and the `hp_history`, from nothing but the records."""
+    moments, points = {0: None}, []
+    for record in log:
+        before = moments[record["seq"] - 1]
+        moments[record["seq"]] = after = fold(before, record, moments[rewound_to(record) or 0]).after
+        points += readings.history_points(before, after)
+    return after, points
+
+
+def check_replay(client, id, log):
+    moment, points = replay(log)
+    expected = _as_json(Viewer("admin").view(moment, moment.state))
+    for number, api in enumerate(client.apis, 1):  # Each has a cache of its own.
+        view = api.get(f"/encounters/{id}").json()
+        if any(view.get(name) != value for name, value in expected.items()):
+            yield "view", f"api-{number} differs from a replay of {id}"
+    stored = readings.project(moment) | {"hp_history": points}
+    for name in readings.Name.__args__:
+        expected = _as_json({"seq": moment.seq, "data": readings.show(name, stored[name], EVERYTHING)})
+        if (served := client.apis[0].get(f"/encounters/{id}/projections/{name}").json()) != expected:
+            yield "projection", f"{name} of {id}, at {served.get('seq')}, differs from a replay to {moment.seq}"
+            return
+
+
+def check_list(client, logs):
+    listed, cursor = [], {}
+    for _ in range(len(logs)):
+        page = client.get("/encounters", limit=200, **cursor).json()
+        listed += [(each["id"], each["seq"]) for each in page["encounters"]]
+        if not page["next"]:
+            break
+        cursor = {"cursor": page["next"]}
+    if differing := set(listed) ^ {(id, len(log)) for id, log in logs.items()}:
+        yield "projection", f"The encounter list differs from the logs in {sorted(differing)[:5]}"
+
+
+def check_streams(streamed, logs):
+    for id, seen in streamed.items():
+        if seen != [landing(record) for record in logs.get(id, ())]:
+            yield "stream", f"{id} has {len(logs.get(id, ()))} records, and its stream gave {[s.seq for s in seen]}"
+
+
+def unfinished_wakeups(redis):
+    partitions = orjson.loads(redis.get(keys.LAYOUT))["partitions"]
+    feeds = [keys.shelf(f"{number:02x}", "feed") for number in range(partitions)]
+    groups = {feed: group for feed in feeds for group in redis.xinfo_groups(feed) if group["name"] == GROUP.encode()}
+    unread = (redis.xrange(feed, b"(" + group["last-delivered-id"]) for feed, group in groups.items())
+    return sum(group["pending"] for group in groups.values()) + sum(map(len, unread))
+
+
+def check_processes(parts):
+    """A fault may be worth a warning. It is never worth an error."""
+    for part in parts:
+        for line in part.log.read_text(errors="replace").splitlines():
+            if '"level": "error"' in line or line.startswith("Traceback"):
+                yield "error", f"{part.name}: {line[:200]} ... {line[200:][-400:]}"
+
+
+def _as_json(value):
+    return orjson.loads(orjson.dumps(value))

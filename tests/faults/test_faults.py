@@ -1,0 +1,15 @@
+"""The short run of the fault harness. `python -m tests.faults` makes a long one."""
+
+from tests.faults.trial import Plan, run
+
+
+def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
+    report = run(Plan(faults=24, actions=400, seed=1), tmp_path)
+    assert report.findings == []
+    assert {"kill api", "kill worker", "kill redis", "flush scripts"} <= report.faults.keys()
+    assert all(report.counts[felt] for felt in ("replies dropped", "answers replayed", "tries answered 503", "rewinds"))
+
+
+def test_the_audit_notices_when_guards_are_taken_out(tmp_path):
+    report = run(Plan(faults=0, actions=300, seed=1, without=("idempotency", "head", "takeover"), patience=1), tmp_path)
+    assert {kind for kind, _ in report.findings} >= {"twice", "lost", "feed"}

@@ -1,0 +1,50 @@
+"""`fracas` with guards taken out, to show that the audit notices: `python -m tests.faults.unguarded GUARDS api`."""
+
+import sys
+
+from events.store import derived, log
+from events.store.feeds import Feeds
+from events.store.receipts import UNCLAIMED, Claim
+from services.cli.main import main
+
+
+def _rewrite(script, old, new):
+    assert old in script.source, f"The script no longer says {old}"
+    script.__init__(script.source.replace(old, new))
+
+
+def _replace(owner, name, replacement):
+    assert hasattr(owner, name), f"{owner} no longer has {name}"
+    setattr(owner, name, replacement)
+
+
+def idempotency():
+    """Keys are ignored."""
+    _replace(Claim, "of", lambda *request: UNCLAIMED)
+
+
+def head():
+    """A writer that lost the race is not told."""
+    _rewrite(log._APPEND, "return {'stale'}", "return {'written'}")
+
+
+def takeover():
+    """What a worker took and never finished is left where it is."""
+
+    async def nothing(*arguments):
+        return []
+
+    _replace(Feeds, "take_over", nothing)
+
+
+def checkpoint():
+    """A worker stores its projections even if another got there first."""
+    _rewrite(derived._STORE, "~= was_seq then return 0 end", "~= was_seq then end")
+
+
+GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint)}
+
+if __name__ == "__main__":
+    for name in sys.argv.pop(1).split(","):
+        GUARDS[name]()
+    main()
