@@ -35,6 +35,10 @@ def chromium_program():
     return _installed_chromium() or missing("Chromium (which scripts/test installs)")
 
 
+def node_program():
+    return shutil.which("node") or missing("Node")
+
+
 def _installed_chromium():
     return next(filter(None, map(shutil.which, BROWSERS)), None)
 
