@@ -4,16 +4,15 @@ import secrets
 from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple
 
-from pydantic import ValidationError
-
 from events.actions import Action, Close
 from events.common import Event
-from events.model import Json, faults, unknown
+from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
 from events.store.log import Entry
-from events.timeline import Create, Created, Fork, Forked, Imported, Parent, Rewound, SecretRevealed
+from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
 from projections.moment import Moment, Step, fold, played, snapshot_if_due
+from rules.creation import first_events, read_creation
 from rules.dice.committed import CommittedDice, commitment
 from rules.dice.source import Dice, TableDice
 from rules.engine import Engine
@@ -33,35 +32,10 @@ class Draft(NamedTuple):
         return Entry(self.step.record, snapshot_if_due(self.step), self.secret)
 
 
-def read_creation(declared: Json) -> Create[Any, Any]:
-    name = declared.get("system")
-    if not isinstance(name, str) or name not in ENGINES:
-        why = unknown("system", name, ENGINES) if "system" in declared else f"Give one of {', '.join(ENGINES)}."
-        raise Malformed.of([("system", why)])
-    try:
-        return creation_model(ENGINES[name]).model_validate(declared)
-    except ValidationError as error:
-        raise Malformed.of(faults(error)) from None
-
-
-def creation_model(engine: Engine[Any]) -> type[Create[Any, Any]]:
-    generic: Any = Create
-    model: type[Create[Any, Any]] = generic[engine.system.sheet, engine.system.options]
-    return model
-
-
 def creation(id: str, by: Author, declared: Json) -> Draft:
     asked = read_creation(declared)
     engine, secret = ENGINES[asked.system], _new_secret()
-    created = Created(
-        system=asked.system,
-        name=asked.name or engine.system.title,
-        dice=asked.dice,
-        options=asked.options.dump(),
-        deadline=asked.deadline,
-        meta=asked.meta,
-    )
-    events = [created, *engine.open(asked.options, asked.combatants).events]
+    events = first_events(asked)
     record = _seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
     return Draft(fold(None, record), secret)
 

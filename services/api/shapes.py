@@ -11,8 +11,8 @@ from events.record import Author, Role
 from events.rolls import Roll
 from events.timeline import TIMELINE_EVENTS, DiceMode
 from projections.readings import Summary
+from rules.creation import creation_model
 from rules.registry import ENGINES
-from services.drafts import creation_model
 from services.problems import STATUS
 
 if TYPE_CHECKING:  # These are made from the registry, which a type checker cannot run.
@@ -114,6 +114,8 @@ class LogRecord(Shape):
     salt: str | None = None
     prev: str | None = None
     text: str = ""
+    round: int = 0
+    """Just after the record."""
     undone: bool = False
     undid: list[int] = []
     """On a rewind: the actions that it undid."""

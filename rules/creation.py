@@ -1,0 +1,42 @@
+"""From the body that creates an encounter to its first events."""
+
+from typing import Any
+
+from pydantic import ValidationError
+
+from events.common import Event
+from events.model import Json, faults, unknown
+from events.timeline import Create, Created
+from rules.engine import Engine
+from rules.refusals import Malformed
+from rules.registry import ENGINES
+
+
+def read_creation(declared: Json) -> Create[Any, Any]:
+    name = declared.get("system")
+    if not isinstance(name, str) or name not in ENGINES:
+        why = unknown("system", name, ENGINES) if "system" in declared else f"Give one of {', '.join(ENGINES)}."
+        raise Malformed.of([("system", why)])
+    try:
+        return creation_model(ENGINES[name]).model_validate(declared)
+    except ValidationError as error:
+        raise Malformed.of(faults(error)) from None
+
+
+def creation_model(engine: Engine[Any]) -> type[Create[Any, Any]]:
+    generic: Any = Create
+    model: type[Create[Any, Any]] = generic[engine.system.sheet, engine.system.options]
+    return model
+
+
+def first_events(asked: Create[Any, Any]) -> list[Event]:
+    engine = ENGINES[asked.system]
+    created = Created(
+        system=asked.system,
+        name=asked.name or engine.system.title,
+        dice=asked.dice,
+        options=asked.options.dump(),
+        deadline=asked.deadline,
+        meta=asked.meta,
+    )
+    return [created, *engine.open(asked.options, asked.combatants).events]
