@@ -110,18 +110,18 @@ def snapshot_if_due(step: Step) -> bytes:
     """One at each rewind too, so that the records after a snapshot never send a reader further back."""
     record = step.record
     due = record["seq"] % SNAPSHOT_EVERY == 0 or rewound_to(record) or ("commitment" in record and record["prev"])
-    return _snapshot(step.after) if due else b""
+    return snapshot(step.after) if due else b""
 
 
-def _snapshot(moment: Moment) -> bytes:
+def snapshot(moment: Moment) -> bytes:
     fields = moment._asdict() | {"setting": moment.setting._asdict(), "state": moment.state.dump(), "version": VERSION}
     return zlib.compress(orjson.dumps(fields), 1)
 
 
-def restore(snapshot: bytes) -> Moment | None:
+def restore(stored: bytes) -> Moment | None:
     """None for a snapshot that is another version's, or unreadable: the log is the truth."""
     try:
-        fields = orjson.loads(zlib.decompress(snapshot))
+        fields = orjson.loads(zlib.decompress(stored))
         if fields.pop("version") != VERSION:
             return None
         state = ENGINES[fields["state"]["system"]].system.state.model_validate(fields["state"])

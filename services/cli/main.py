@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from services.cli import run
+from services.cli import demo, encounters, grants, play, rebuild, review, run, timeline, verify
 from services.cli.failures import Failed
 from services.cli.terminal import safe
 from services.settings import CannotStart
@@ -16,6 +16,29 @@ app.command()(run.serve)
 app.command()(run.api)
 app.command()(run.worker)
 app.command()(run.token)
+app.command()(demo.demo)
+app.command()(rebuild.rebuild)
+app.add_typer(grants.keys, name="keys")
+
+app.command(rich_help_panel="Encounters")(encounters.new)
+app.command(rich_help_panel="Encounters")(encounters.template)
+app.command(rich_help_panel="Encounters")(encounters.join)
+app.command("list", rich_help_panel="Encounters")(encounters.list_)
+app.command(rich_help_panel="Encounters")(encounters.delete)
+app.add_typer(grants.seats, name="seats", rich_help_panel="Encounters")
+
+app.command(rich_help_panel="Play")(play.show)
+app.command(rich_help_panel="Play")(play.act)
+app.command(rich_help_panel="Play")(timeline.undo)
+app.command(rich_help_panel="Play")(timeline.redo)
+app.command(rich_help_panel="Play")(timeline.rewind)
+app.command(rich_help_panel="Play")(timeline.fork)
+
+app.command(rich_help_panel="Review")(review.log)
+app.command(rich_help_panel="Review")(timeline.compare)
+app.command(rich_help_panel="Review")(review.export)
+app.command("import", rich_help_panel="Review")(review.import_)
+app.command(rich_help_panel="Review")(verify.verify)
 
 
 def main() -> None:

@@ -1,23 +1,62 @@
-"""An encounter as a file."""
+"""An encounter as a file, and a file as an encounter."""
 
-from collections.abc import AsyncIterator
+import hashlib
+from tempfile import SpooledTemporaryFile
+from typing import Literal
 
 from fastapi import APIRouter, Response
 from fastapi.responses import StreamingResponse
 
-from services.api.calls import Auditing, Visit
+from projections.review.spreadsheet import Spreadsheet
+from projections.review.transcript import BBCODE, MARKDOWN, Transcript
+from services import importing, review
+from services.api import bodies, shapes
+from services.api.answers import view_after
+from services.api.calls import Auditing, Owner
 from services.api.openapi import documented
 
 router = APIRouter(prefix="/v1", tags=["Review"])
 
+Format = Literal["jsonl", "csv", "markdown", "bbcode"]
+_FILES: dict[Format, tuple[str, str]] = {
+    "jsonl": ("application/jsonl", "jsonl"),
+    "csv": ("text/csv", "csv"),
+    "markdown": ("text/markdown", "md"),
+    "bbcode": ("text/plain", "txt"),
+}
+_TEXT = {"schema": {"type": "string"}}
 
-@router.get("/encounters/{id}/export", **documented())
-async def export_encounter(call: Auditing) -> Response:
-    """Every record, a fork's shared ones first."""
-    disposition = f'attachment; filename="fracas-{call.encounter.id}.jsonl"'
-    return StreamingResponse(_json_lines(call), 200, {"Content-Disposition": disposition}, "application/jsonl")
+
+@router.get(
+    "/encounters/{id}/export",
+    response_class=StreamingResponse,
+    **documented(responses={"200": {"content": {media: _TEXT for media, _ in _FILES.values()}}}),
+)
+async def export_encounter(call: Auditing, format: Format = "jsonl") -> Response:
+    """Every record, a fork's shared ones first. Only JSON Lines can be verified and imported."""
+    if format == "jsonl":
+        content = review.json_lines(call.core.history, call.latest)
+    else:
+        writer = Spreadsheet() if format == "csv" else Transcript(MARKDOWN if format == "markdown" else BBCODE)
+        content = review.written_out(call.core.history, call.latest, call.viewer, writer)
+    media, extension = _FILES[format]
+    headers = {
+        "Content-Disposition": f'attachment; filename="fracas-{call.encounter.id}.{extension}"',
+        "X-Content-Type-Options": "nosniff",
+    }
+    return StreamingResponse(content, 200, headers, media)
 
 
-async def _json_lines(call: Visit) -> AsyncIterator[bytes]:
-    async for page in call.core.log.pages(call.encounter, 0, call.latest.moment.seq):
-        yield b"\n".join(page) + b"\n"
+@router.post(
+    "/imports",
+    **documented(201, gives=shapes.View, requestBody={"required": True, "content": {"application/jsonl": _TEXT}}),
+)
+async def import_encounter(call: Owner) -> Response:
+    """A new encounter with the records of an export, and one more that says so. A bad file stores nothing."""
+    with SpooledTemporaryFile(bodies.MAX_BODY) as file:
+        fingerprint = hashlib.sha256()
+        async for chunk in bodies.chunks(call.request, importing.MAX_BYTES):
+            file.write(chunk)
+            fingerprint.update(chunk)
+        written = await importing.import_file(call.core, call.caller, file, call.claim(fingerprint.digest()))
+    return view_after(call.viewer, written)

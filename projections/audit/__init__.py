@@ -1,0 +1,1 @@
+"""The verifier: what a file alone can prove about a fight."""

@@ -1,0 +1,83 @@
+"""The JSON values of an export, one at a time, however an editor has encoded and spaced them."""
+
+import io
+import json
+import re
+from collections import Counter
+from collections.abc import Iterator
+from typing import IO, Any, NamedTuple, NoReturn
+
+from events.model import Json
+from projections.audit.report import Fault
+
+CHUNK, LONGEST = 2**16, 2**26
+
+# What may stand between records. With the brackets and commas, a file that `jq -s` has made an array still reads.
+_GAP = re.compile(r"[\s\ufeff\[\],]*")
+
+
+class Found(NamedTuple):
+    line: int
+    value: Any
+    fault: str = ""
+    """Why there is no value here. Nothing is read after it."""
+
+
+def read(file: IO[bytes]) -> Iterator[Found]:
+    """Reads a seekable file from its start, and leaves it open."""
+    file.seek(0)
+    encoding = json.detect_encoding(file.read(4))
+    file.seek(0)
+    # A byte that is not UTF-8 becomes a lone surrogate, so that it is reported with the record that it is in.
+    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+    try:
+        yield from _values(text)
+    finally:
+        if not file.closed:
+            text.detach()
+
+
+def _values(text: IO[str]) -> Iterator[Found]:
+    held, at, line = "", 0, 1
+    while True:
+        start = gap.end() if (gap := _GAP.match(held, at)) else at
+        line, at = line + held.count("\n", at, start), start
+        try:
+            value, end = _DECODER.raw_decode(held, at)
+        except json.JSONDecodeError as error:
+            # No JSON token spans lines, so only an error on the last line held may be for want of more.
+            cut_short = held.find("\n", error.pos) < 0
+            if cut_short and len(held) - at < LONGEST and (more := text.read(max(CHUNK, len(held) - at))):
+                held, at = held[at:] + more, 0
+                continue
+            if at < len(held):
+                yield Found(line, None, _syntax(error, line + held.count("\n", at, error.pos), cut_short=cut_short))
+            return
+        except (Fault, ValueError, RecursionError) as error:
+            yield Found(
+                line, None, str(error) if isinstance(error, Fault) else "It is too deep or long to be a record."
+            )
+            return
+        yield Found(line, value)
+        line, at = line + held.count("\n", at, end), end
+
+
+def _syntax(error: json.JSONDecodeError, line: int, *, cut_short: bool) -> str:
+    if error.doc[error.pos : error.pos + 1] != "{" and error.doc.lstrip()[:1] not in ("{", "[") and line == 1:
+        return "It is not JSON. Only an export as JSON Lines holds the records: CSV and transcripts do not."
+    hint = " The file may have been cut short." if cut_short else ""
+    return f"It is not JSON: {error.msg.removesuffix(' at').lower()} on line {line}.{hint}"
+
+
+def _object(pairs: list[tuple[str, Any]]) -> Json:
+    if len(whole := dict(pairs)) < len(pairs):  # A person might read the first, where a program reads the last.
+        ((twice, _),) = Counter(name for name, _ in pairs).most_common(1)
+        raise Fault(f"It gives {twice[:60]!r} twice in one object.")
+    return whole
+
+
+def _fraction(text: str) -> NoReturn:
+    raise Fault(f"A record holds only whole numbers, written as such, and {text[:30]} is not one.")
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_fraction, parse_constant=_fraction)

@@ -1,0 +1,128 @@
+"""One record decided again, from the moment before it and its own dice."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from events.actions import Deed
+from events.common import Event
+from events.formula import Formula
+from events.model import Json
+from events.record import Record, canonical
+from events.rolls import Roll, Source
+from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
+from projections.audit.dice import GIVEN, possible
+from projections.audit.report import Fault
+from projections.moment import Moment
+from rules.creation import first_events, read_creation
+from rules.dice.source import Dice, TableDice
+
+
+class RecordedDice:
+    """Hands back, in order, the rolls of a record that no person gave."""
+
+    def __init__(self, rolls: Sequence[Json]) -> None:
+        self.source: Source = rolls[0]["source"] if rolls else "server"
+        self._rolls = iter(rolls)
+
+    def throw(self, formula: Formula) -> tuple[int, ...]:
+        roll = next(self._rolls, None)
+        if not roll or roll["formula"] != formula.text or not possible(roll):
+            raise Fault(f"The rules call for a roll of {formula.text}, which was neither given nor recorded.")
+        return tuple(roll["faces"])
+
+
+def check_author(before: Moment | None, record: Record) -> None:
+    """What a role may declare. A file does not say whose combatants are whose, so that much goes unchecked."""
+    role, declared = record["by"]["role"], record["action"]
+    if role == "gm":
+        return
+    model = before.engine.actions.get(declared["type"]) if before and is_action(record) else None
+    if role not in ("player", "clock") or not model or not issubclass(model, Deed):
+        raise Fault(f"Its author has the role `{role}`, which cannot declare `{declared['type']}`.")
+    if before and before.setting.dice == "server" and declared.get("modifier"):
+        raise Fault("It has a `modifier` that is not the GM's, in an encounter with the server's dice.")
+
+
+def check_outcome(before: Moment | None, record: Record) -> None:
+    """Raises `Fault` if the outcome differs, and `Refusal` or `ValidationError` if there would be none."""
+    declared = record["action"]
+    if declared.get("expected_seq") not in (None, record["seq"] - 1):
+        raise Fault("Its `expected_seq` is not the record before it, so it would have been refused.")
+    expected = _played(before, record) if before and is_action(record) else _outcome(_about_the_log(before, record))
+    recorded = {"rolls": record["rolls"], "events": record["events"], "answers": record.get("answers")}
+    if canonical(recorded) != canonical(expected):
+        for difference in _differences(_without_tabletops(recorded), _without_tabletops(expected), ""):
+            raise Fault(difference)
+
+
+def _played(before: Moment, record: Record) -> Json:
+    action = before.engine.read_action(record["action"])
+    if action.rolls and before.setting.dice == "server":
+        raise Fault("It gives `rolls`, in an encounter where the server makes every roll.")
+    made = [roll for roll in record["rolls"] if roll["source"] not in GIVEN]
+    dice: Dice = TableDice() if before.setting.dice == "table" and not made else RecordedDice(made)
+    decision = before.engine.decide(before.state, action, dice, record["seq"])
+    return _outcome(decision.events, decision.rolls, decision.answers)
+
+
+def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
+    how = record["action"]["type"]
+    asked = {name: value for name, value in record["action"].items() if name != "type"}
+    match before, how:
+        case None, "create":
+            return first_events(read_creation(asked))
+        case Moment(), "rewind":
+            return [Rewound(how=how, to=Rewind.model_validate(asked).to)]
+        case Moment() as moment, "undo" | "redo":
+            Noted.model_validate(asked)
+            if not (to := moment.undo_to if how == "undo" else moment.redo and moment.redo[-1]):
+                raise Fault(f"There was nothing to {how}.")
+            return [Rewound(how=how, to=to)]
+        case Moment() as moment, "fork" if record["events"][0]["type"] == "forked":
+            # Its default name, its deadline and its parent's id come from the parent, which is not in the file.
+            fork, event = Fork.model_validate(asked), Forked.model_validate(record["events"][0])
+            parent = Parent(id=event.parent.id, seq=fork.at or moment.seq, hash=moment.hash)
+            if parent.seq != moment.seq:
+                raise Fault(f"It forks at record {fork.at}, which is not the one before it.")
+            return [event.but(name=fork.name or event.name, parent=parent)]
+        case Moment(), "reveal_secret":
+            Noted.model_validate(asked)
+            return [SecretRevealed()]
+        case Moment(), "import" if not asked:
+            return [Imported()]
+    raise Fault(f"This `{how}` does not lead to `{record['events'][0]['type']}`.")
+
+
+def _outcome(events: Sequence[Event], rolls: Sequence[Roll] = (), answers: str | None = None) -> Json:
+    return {"rolls": [roll.dump() for roll in rolls], "events": [event.dump() for event in events], "answers": answers}
+
+
+def _without_tabletops(value: Any) -> Any:
+    """An action keeps only the faces of a tabletop's roll, so deciding it again makes that a `table` roll."""
+    if isinstance(value, list):
+        return [_without_tabletops(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    if isinstance(value.get("faces"), list) and value.get("source") in GIVEN:
+        return value | {"source": "table"}
+    return {name: _without_tabletops(item) for name, item in value.items()}
+
+
+def _differences(recorded: Any, expected: Any, path: str) -> Iterator[str]:
+    if isinstance(recorded, dict) and isinstance(expected, dict) and recorded.keys() == expected.keys():
+        for name in expected:
+            yield from _differences(recorded[name], expected[name], f"{path}.{name}".lstrip("."))
+    elif isinstance(recorded, list) and isinstance(expected, list):
+        for position, (ours, theirs) in enumerate(zip(recorded, expected, strict=False)):
+            yield from _differences(ours, theirs, f"{path}.{position}")
+        if len(recorded) != len(expected):
+            yield f"`{path}` has a length of {len(recorded)}, and the rules give {len(expected)}."
+    elif canonical(recorded) != canonical(expected):
+        yield f"`{path}` is {_brief(recorded)}, and the rules give {_brief(expected)}."
+
+
+def _brief(value: Any) -> str:
+    if isinstance(value, dict) and isinstance(value.get("type"), str):
+        return f"a `{value['type'][:40]}` with {', '.join(sorted(value.keys() - {'type'}))[:120] or 'no fields'}"
+    text = canonical(value).decode()
+    return text if len(text) <= 80 else text[:77] + "..."

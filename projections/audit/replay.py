@@ -1,0 +1,101 @@
+"""The third check: fold the log, and decide each record again on the way."""
+
+from collections.abc import Mapping
+
+from pydantic import ValidationError
+
+from events.model import faults
+from events.record import Record
+from events.timeline import is_action, rewound_to
+from projections.audit.redecide import check_author, check_outcome
+from projections.audit.report import Fault, Report, counted
+from projections.moment import Moment, Step, fold
+from rules.refusals import Refusal
+from rules.registry import ENGINES
+
+
+class Replay:
+    def __init__(self, report: Report, last_rewind_to: Mapping[int, int]) -> None:
+        self._report, self._check, self._last_rewind_to = report, report.rules, last_rewind_to
+        self._moment: Moment | None = None
+        self._kept: dict[int, Moment] = {}
+        self._differs_first: int | None = None
+        self.lost = ""
+        """Why a record could not be folded. None after it can be."""
+
+    @property
+    def faithful(self) -> bool:
+        """Whether today's rules would have written every record so far."""
+        return not self._check.failed and not self._differs_first
+
+    def follow(self, record: Record, line: int) -> Step | None:
+        if self.lost:
+            return None
+        if not self._check.failed:
+            try:
+                self._judge(record)
+            except Fault as fault:
+                self._check.fail(record["seq"], line, fault)
+        try:
+            return self._fold(record)
+        except Exception as error:  # Reducers trust their events, so a forged one can raise anything.
+            self.lost = f"Its events cannot be applied: {explained(error)}"
+            self._check.fail(record["seq"], line, self.lost)
+            return None
+
+    def finish(self) -> None:
+        check = self._check
+        detail = f"{counted(check.proven, 'record')} decided again, with the same outcome."
+        if check.other_version:
+            detail += f" Unproven: {check.other_version:,} from an earlier version of the rules."
+        if self._differs_first:
+            detail += f" Record {self._differs_first} is the first of those that today's rules decide otherwise."
+        check.conclude(detail, proven=not check.other_version)
+
+    def _judge(self, record: Record) -> None:
+        before = self._moment
+        name = before.state.system if before else record["events"][0]["system"]
+        if name not in ENGINES:
+            raise Fault(f"This Fracas does not play {name[:40]!r}. A later one may.")
+        if (claimed := record["rules"]) > (version := ENGINES[name].system.version):
+            raise Fault(
+                f"It claims version {claimed} of the rules, and this Fracas has version {version}. "
+                "Upgrade to check it: if there is no such version, it is forged."
+            )
+        check_author(before, record)
+        # Rewinds and forks work the same in every version.
+        earlier = claimed < version and (is_action(record) or not before)
+        try:
+            check_outcome(before, record)
+        except Exception as error:  # So do deciders their state, which may come from an earlier version.
+            if not earlier:
+                raise error if isinstance(error, Fault) else Fault(f"The rules refuse it: {explained(error)}") from None
+            self._differs_first = self._differs_first or record["seq"]
+        if earlier:
+            self._check.other_version += 1
+        else:
+            self._check.proven += 1
+
+    def _fold(self, record: Record) -> Step:
+        """Keeps a moment only while some rewind has yet to return to it."""
+        rewound = None
+        if to := rewound_to(record):
+            rewound = self._kept.pop(to) if self._last_rewind_to[to] == record["seq"] else self._kept[to]
+        step = fold(self._moment, record, rewound)
+        self._moment = moment = step.after
+        if moment.seq in self._last_rewind_to:
+            self._kept[moment.seq] = moment._replace(redo=())
+        self._report.name, self._report.system = moment.setting.name[:200], moment.state.system
+        return step
+
+
+def explained(error: Exception) -> str:
+    match error:
+        case Refusal() | Fault():
+            return str(error)[:300]
+        case ValidationError():
+            path, why = faults(error)[0]
+            return f"`{path[:100]}`: {why[:200].rstrip('.')}."
+        case KeyError():
+            return f"there is no {str(error)[:60]}."
+    return f"they make no sense here ({type(error).__name__})."

@@ -1,0 +1,86 @@
+"""An entry of the log in words, for each of the formats that people read. None of it is escaped yet."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from events.model import Json
+from events.rolls import Roll
+from projections.review.filters import correction
+from projections.review.rolls import given_with
+from rules.state import AnyState
+
+# Control characters but the tab and the newline, and those that reorder or hide text.
+_INVISIBLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f\ufeff]")
+
+
+class Passage(NamedTuple):
+    seq: int
+    time: str
+    round: int
+    seat: str
+    role: str
+    label: str
+    on_behalf_of: str
+    type: str
+    undone: bool
+    correction: str
+    text: str
+    """The narration alone. The note is kept apart, so that it cannot pass for the referee's words."""
+    note: str
+    rolls: str
+    hash: str
+
+    @property
+    def author(self) -> str:
+        who = f"{self.role} {self.seat}" if self.seat != self.role else self.role
+        return (f"{self.label} ({who})" if self.label else who) + (self.on_behalf_of and f", for {self.on_behalf_of}")
+
+
+def passage(entry: Json, state: AnyState) -> Passage:
+    """From a GM's entry, and the state just after it."""
+    action, by = entry["action"], entry["by"]
+    note = action.get("note") or ""
+    text = entry["text"].removesuffix(f'"{note}"').rstrip() if note else entry["text"]
+    for verb in ("undid", "restored"):
+        if seqs := entry.get(verb):
+            text += f" This {verb} record{'s' * (len(seqs) > 1)} {_stretches(seqs)}."
+    return Passage(
+        seq=entry["seq"],
+        time=entry["time"],
+        round=entry["round"],
+        seat=by["seat"],
+        role=by["role"],
+        label=by["label"] or "",
+        on_behalf_of=action.get("on_behalf_of") or "",
+        type=action["type"],
+        undone=entry["undone"],
+        correction=correction(entry),
+        text=text,
+        note=note,
+        rolls="; ".join(_rolls(entry, state)),
+        hash=entry["hash"],
+    )
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def _rolls(entry: Json, state: AnyState) -> list[str]:
+    used = [Roll.model_validate(roll) for roll in entry["rolls"]]
+    waiting = [roll for roll in given_with(entry) if roll not in used]
+    return [_roll(roll, state) for roll in used] + [_roll(roll, state, ", not used yet") for roll in waiting]
+
+
+def _roll(roll: Roll, state: AnyState, remark: str = "") -> str:
+    name = state[roll.combatant].name if roll.combatant in state.combatants else roll.combatant
+    showed = " ".join(map(str, roll.faces)) or f"total {roll.total}"
+    return f"{name}, {roll.purpose.replace('_', ' ')} {roll.formula}: {showed} ({roll.source}{remark})"
+
+
+def _stretches(seqs: Sequence[int]) -> str:
+    """`3 to 5, 9`."""
+    runs = ([seq for _, seq in run] for _, run in groupby(enumerate(seqs), lambda pair: pair[1] - pair[0]))
+    return ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs)
