@@ -3,6 +3,8 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
+from redis.exceptions import RedisClusterException, RedisError
+
 from events.store.database import Database, UnknownLayout
 from events.store.derived import Derived
 from events.store.feeds import Feeds
@@ -30,6 +32,8 @@ async def connected(settings: Settings) -> AsyncIterator[Core]:
         db = await Database.connect(settings.redis_url, cluster=settings.redis_cluster)
     except UnknownLayout as error:
         raise CannotStart(str(error)) from None
+    except (RedisError, RedisClusterException) as error:
+        raise CannotStart(f"Cannot use the Redis of FRACAS_REDIS_URL: {error}") from None
     jobs = Jobs(settings.queue)
     try:
         yield Core(settings, db, jobs)

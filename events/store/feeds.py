@@ -41,6 +41,9 @@ class Feeds:
 
     async def join(self) -> None:
         for feed in self.all:
+            with suppress(ResponseError, KeyError):
+                await self._group(feed)
+                continue  # A full Redis would refuse to create the group, even though it is there.
             try:
                 await self.db.call("XGROUP CREATE", feed, GROUP, "0", "MKSTREAM")
             except ResponseError as error:

@@ -37,7 +37,9 @@ class Seat(Grant):
 G = TypeVar("G", bound=Grant)
 
 _REPLACE = Script("""
-if redis.call('HGET', KEYS[1], ARGV[1]) == ARGV[2] then redis.call('HSET', KEYS[1], ARGV[1], ARGV[3]) end
+if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return end
+redis.call('HDEL', KEYS[1], ARGV[1]) -- Even a full Redis finishes a script that begins by deleting.
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
 """)
 
 

@@ -88,6 +88,7 @@ for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[1]) end
 _DELETE = Script("""
 local family, root, receipts, encounters, list, owned, parked, feed = unpack(KEYS, 1, 8)
 if redis.call('LLEN', family) ~= #ARGV then return 0 end
+-- Even a full Redis finishes a script that begins by deleting, and this one is the way to make room.
 redis.call('HDEL', receipts, redis.call('HGET', root, 'receipt') or '')
 for at = 9, #KEYS do redis.call('UNLINK', KEYS[at]) end
 for _, id in ipairs(ARGV) do

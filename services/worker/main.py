@@ -5,6 +5,7 @@ import logging
 import secrets
 import socket
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 from redis.exceptions import RedisError
@@ -32,7 +33,8 @@ async def work(
 ) -> None:
     consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", duties, abandoned_ms)
     jobs = {name: partial(job, core) for duty in duties for name, job in duty.jobs.items()}
-    await core.feeds.join()
+    with suppress(RedisError):  # Tidying tries again.
+        await core.feeds.join()
     loops = [
         *(_repeat(partial(consumer.read, feeds), 0) for feeds in core.feeds.groups),
         *(_repeat(partial(duty.sweep, core), SWEEP_SECONDS) for duty in duties if duty.sweep),
@@ -51,10 +53,10 @@ async def work(
 
 async def _tidy(core: Core) -> None:
     await core.feeds.join()  # In case Redis has been restored from a backup.
-    await rebuild.rebuild_if_outdated(core)
     for feed in core.feeds.all:
         await core.feeds.trim(feed)
         await core.feeds.forget_idle_consumers(feed, DEPARTED_MS)
+    await rebuild.rebuild_if_outdated(core)  # Last, since a full Redis refuses it.
 
 
 async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
@@ -68,4 +70,4 @@ async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
             if not failing:
                 log.warning("Will try again", extra={"error": error}, exc_info=not isinstance(error, RedisError))
             failing = True
-        await asyncio.sleep(max(pause, RETRY_SECONDS) if failing else pause)
+        await asyncio.sleep(RETRY_SECONDS if failing else pause)

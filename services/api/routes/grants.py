@@ -1,7 +1,10 @@
 """Seats at an encounter, and API keys for integrations."""
 
+from contextlib import suppress
+
 from fastapi import APIRouter, Response
 from pydantic import Field
+from redis.exceptions import OutOfMemoryError
 
 from events.actions import example
 from events.model import Id, Input, Json, Label
@@ -85,7 +88,8 @@ async def revoke_seat(call: Running, seat: str) -> Response:
     """A seat that a fork copied is revoked for that fork alone."""
     if not await call.core.grants.revoke_seat(call.encounter.id, seat, call.caller.author, clock.now()):
         raise Problem("not_found", "This encounter has no such seat.")
-    await call.core.feeds.wake(call.encounter.id)
+    with suppress(OutOfMemoryError):  # Its streams then end a few seconds later, at their next heartbeat.
+        await call.core.feeds.wake(call.encounter.id)
     return Response(status_code=204)
 
 
