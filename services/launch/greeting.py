@@ -21,8 +21,8 @@ def greet(settings: Settings, url: str, token: SecretStr) -> None:
     # Anything but a terminal is likely to be a log, where no token belongs.
     link = console_link(url, token.get_secret_value()) if sys.stdout.isatty() else None
     lines = {
-        "Console": link or f"run `{_command(settings, 'token', '--link')}` for a link that signs you in",
-        "Token": "the one in FRACAS_ADMIN_TOKEN" if settings.admin_token else f"run `{_command(settings, 'token')}`",
+        "Console": link or f"run `{pasteable(settings, 'token', '--link')}` for a link that signs you in",
+        "Token": "the one in FRACAS_ADMIN_TOKEN" if settings.admin_token else f"run `{pasteable(settings, 'token')}`",
         "API": f"{url}/v1, described in {url}/openapi.json",
         "Fights": "kept in the Redis at FRACAS_REDIS_URL" if settings.redis_url else f"kept in {settings.data_dir}",
     }
@@ -30,7 +30,7 @@ def greet(settings: Settings, url: str, token: SecretStr) -> None:
     print(f"Fracas is ready at {url}{table}\nCtrl-C stops it.", flush=True)
 
 
-def _command(settings: Settings, *words: str) -> str:
+def pasteable(settings: Settings, *words: str) -> str:
     """A command that works as pasted, though `fracas` is not on PATH or the data folder is not the usual one."""
     program = Path(sys.argv[0])
     if program.name != "fracas" or shutil.which("fracas") == str(program):

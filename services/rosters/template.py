@@ -19,14 +19,14 @@ from services.rosters.spelling import Path, label
 def template(engine: Engine[Any]) -> str:
     system = engine.system
     encounters = [fight["encounter"] for fight in example_fights().values()]
-    casts = (each["combatants"] for each in encounters if each["system"] == system.name)
-    return as_table(system.sheet, next(casts, None) or system.sheet.model_json_schema().get("examples", []))
+    casts = [each["combatants"] for each in encounters if each["system"] == system.name]
+    return as_table(system.sheet, casts[0] if casts else system.sheet.model_json_schema().get("examples", []))
 
 
 def as_table(model: type[Sheet], sheets: Sequence[Json]) -> str:
     """For Fracas's own examples: nothing here guards a spreadsheet against a stranger's text."""
     layout = layout_of(model)
-    items = max(2, *(len(sheet.get(things, ())) for sheet in sheets for things in layout.lists), 0)
+    items = max([2, *(len(sheet.get(things, ())) for sheet in sheets for things in layout.lists)])
     paths, file = list(every_path(layout, items)), io.StringIO()
     csv.writer(file).writerows([map(label, paths), *([_cell(sheet, path) for path in paths] for sheet in sheets)])
     return file.getvalue()

@@ -1,0 +1,147 @@
+"""The commands that make, list and delete encounters."""
+
+from __future__ import annotations
+
+import sys
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+from urllib.parse import quote
+
+import typer
+
+from services.cli import files, scenes
+from services.cli.failures import Failed, Mistyped
+from services.cli.finding import find, listed, path
+from services.cli.options import AsJson, Fight, Note, connected, given
+from services.cli.phrases import pairs, plain
+from services.cli.play import report, tell
+from services.cli.run import DataDir
+from services.cli.terminal import print_json, safe, say, show, table, text, warn
+
+if TYPE_CHECKING:
+    from services.cli.remote import Json, Remote
+
+Roster = Annotated[Path, typer.Argument(metavar="FILE", help="A roster in CSV or JSON; - reads standard input.")]
+
+
+def new(
+    file: Roster,
+    system: Annotated[str | None, typer.Option("--system", "-s", help="The rules. A roster needs this.")] = None,
+    name: Annotated[str | None, typer.Option(help="The encounter's name.", show_default="the file's")] = None,
+    dice: Annotated[str | None, typer.Option(help="Who rolls: mixed, server or table.", show_default="mixed")] = None,
+    option: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A ruling of the system.")] = None,
+    deadline: Annotated[int | None, typer.Option(help="Seconds before the clock answers for a defender.")] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Make an encounter from a roster, or from a whole encounter in JSON."""
+    content = files.read(file)
+    options = {ruling: plain(value) for ruling, value in pairs(option or []).items()}
+    with connected(data_dir, as_json) as remote:
+        encounter = _whole_encounter(content) or {"combatants": _read_roster(remote, content, system)}
+        if file != files.STANDARD:
+            encounter.setdefault("name", safe(file.stem)[:200])
+        if options and isinstance(own := encounter.get("options", {}), dict):
+            encounter["options"] = own | options
+        flags = given(system=system, name=name, dice=dice, deadline=deadline)
+        report(remote, remote.post("/encounters", encounter | flags), as_json)
+
+
+def join(fight: Fight, file: Roster, note: Note = None, as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """Add everyone in a roster to a fight, or nobody."""
+    content = files.read(file)
+    with connected(data_dir, as_json) as remote:
+        tell(remote.upload(path(find(remote, fight), "/roster"), content, note=note), note, as_json)
+
+
+def template(system: Annotated[str, typer.Argument(help="The rules.")], data_dir: DataDir = None) -> None:
+    """Print a roster with every column, to fill in."""
+    with connected(data_dir) as remote:
+        for line in b"".join(remote.download(_roster_path(system))).decode().splitlines():
+            print(safe(line))
+
+
+def list_(
+    words: Annotated[list[str] | None, typer.Argument(help="Words in its name, or its combatants' names.")] = None,
+    system: Annotated[str | None, typer.Option("--system", "-s", help="Only these rules.")] = None,
+    status: Annotated[str | None, typer.Option(help="Only setup, active or closed.")] = None,
+    limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="At most this many.")] = 30,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """List encounters, newest first."""
+    with connected(data_dir, as_json) as remote:
+        filters = {"q": " ".join(words or []), "system": system, "status": status}
+        found = list(islice(listed(remote, **filters, limit=min(limit + 1, 200)), limit + 1))
+    if as_json:
+        print_json({"encounters": found[:limit]})
+    elif found:
+        headings = ["id", "name", "system", "state", "last played"]
+        show(table(headings, map(_listing, found[:limit]), whole=["id", "system", "state", "last played"]))
+    else:
+        say("None matches." if any(filters.values()) else "There are no encounters yet. Try `fracas demo`.")
+    if found[limit:]:
+        warn((f"These are the newest {limit}. --limit shows more.", "dim"))
+
+
+def delete(
+    fight: Fight,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. Needs the whole id or name.")] = False,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Delete an encounter and all its forks, for good."""
+    with connected(data_dir, as_json) as remote:
+        view = find(remote, fight)
+        forks = _count_forks(remote.get(path(view, "/forks")))
+        doomed = f"{view['name']} ({view['id']})" + (f" and its {forks} fork{'s' * (forks > 1)}" if forks else "")
+        certain = yes and fight.casefold() in (view["id"], view["name"].casefold())
+        if not (certain or view["parent"]):  # The service refuses a fork, and says why.
+            _confirm(doomed)
+        remote.delete(path(view))
+    if as_json:
+        return print_json({"deleted": view["id"], "forks": forks})
+    return say(f"Deleted {doomed}.")
+
+
+def _whole_encounter(content: bytes) -> Json | None:
+    """The body of `POST /v1/encounters`, alone or as the `encounter` of an example fight."""
+    found = files.as_json(content)
+    if isinstance(found, dict):
+        found = found.get("encounter", found)
+    return found if isinstance(found, dict) and found.keys() - {"combatants"} else None
+
+
+def _read_roster(remote: Remote, content: bytes, system: str | None) -> list[Json]:
+    if not system:
+        known = ", ".join(each["name"] for each in remote.get("/systems")["systems"])
+        raise Mistyped(f"Say which rules the roster is for, with --system: {known}.")
+    sheets: list[Json] = remote.upload(_roster_path(system), content)["combatants"]
+    return sheets
+
+
+def _roster_path(system: str) -> str:
+    return f"/systems/{quote(system.lower(), safe='')}/roster"
+
+
+def _listing(listing: Json) -> list[object]:
+    playing = "decided" if listing["decided"] else f"round {listing['round']}"
+    return [
+        listing["id"],
+        text(listing["name"], (" (fork)" if listing["parent"] else "", "dim")),
+        listing["system"],
+        playing if listing["status"] == "active" else listing["status"],
+        scenes.when(listing["updated"]),
+    ]
+
+
+def _count_forks(family: Json) -> int:
+    return sum(1 + _count_forks(fork) for fork in family["forks"])
+
+
+def _confirm(doomed: str) -> None:
+    if not sys.stdin.isatty():
+        raise Mistyped(f"To delete {doomed} without being asked, give its whole id or name, and --yes.")
+    if not typer.confirm(safe(f"Delete {doomed}, for good?"), err=True):
+        raise Failed("Nothing was deleted.")

@@ -1,0 +1,121 @@
+"""The commands for API keys and seats."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from services.cli import scenes
+from services.cli.failures import Failed
+from services.cli.finding import find, path
+from services.cli.options import AsJson, Fight, connected, given
+from services.cli.run import DataDir
+from services.cli.terminal import print_json, safe, say, show, table, warn
+from services.launch.folder import console_link
+
+if TYPE_CHECKING:
+    from services.cli.remote import Json, Remote
+
+keys = typer.Typer(no_args_is_help=True, help="Make, list and revoke API keys, for integrations.")
+seats = typer.Typer(no_args_is_help=True, help="Grant, list and revoke the seats at a fight.")
+
+Which = Annotated[str, typer.Argument(metavar="ID", help="Its id or the start of it, or its whole label.")]
+
+
+@keys.command("list")
+def list_keys(as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """List the API keys, revoked ones too."""
+    _list(None, as_json, data_dir)
+
+
+@keys.command("add")
+def add_key(
+    label: Annotated[str | None, typer.Argument(help="Whose it is.")] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Make an API key, and print its token."""
+    with connected(data_dir, as_json) as remote:
+        _hand_over(remote.post("/keys", given(label=label)), "Made key", as_json)
+
+
+@keys.command("revoke")
+def revoke_key(which: Which, as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """Revoke an API key. Its encounters stay."""
+    _revoke(None, which, as_json, data_dir)
+
+
+@seats.command("list")
+def list_seats(fight: Fight, as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """List a fight's seats, revoked ones too."""
+    _list(fight, as_json, data_dir)
+
+
+@seats.command("add")
+def add_seat(
+    fight: Fight,
+    role: Annotated[str, typer.Argument(help="gm, player, spectator or auditor.")],
+    combatants: Annotated[list[str] | None, typer.Argument(help="The ids that a player acts for.")] = None,
+    label: Annotated[str | None, typer.Option(help="Whose it is. It is written into their records.")] = None,
+    link: Annotated[bool, typer.Option("--link", help="Print a link to the console in place of the token.")] = False,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Grant a seat, and print its token."""
+    with connected(data_dir, as_json) as remote:
+        seat = remote.post(_place(remote, fight)[0], given(role=role.lower(), combatants=combatants, label=label))
+        _hand_over(seat, "Granted seat", as_json, console_link(remote.url, seat["token"]) if link else None)
+
+
+@seats.command("revoke")
+def revoke_seat(fight: Fight, which: Which, as_json: AsJson = False, data_dir: DataDir = None) -> None:
+    """Revoke a seat."""
+    _revoke(fight, which, as_json, data_dir)
+
+
+def _place(remote: Remote, fight: str | None) -> tuple[str, str]:
+    """The route, and what it holds."""
+    return ("/keys", "keys") if fight is None else (path(find(remote, fight), "/seats"), "seats")
+
+
+def _list(fight: str | None, as_json: bool, data_dir: Path | None) -> None:
+    with connected(data_dir, as_json) as remote:
+        route, kind = _place(remote, fight)
+        answer = remote.get(route)
+    if as_json:
+        return print_json(answer)
+    if not answer[kind]:
+        return say(f"There are no {kind} yet. `fracas {kind} add` makes one.")
+    headings = ["id", "label", *(["role"] if fight else []), "granted", "revoked"]
+    return show(table(headings, map(_row, answer[kind]), whole=["id", "granted", "revoked"]))
+
+
+def _row(grant: Json) -> list[str]:
+    role = [" ".join([grant["role"], *grant["combatants"]])] if "role" in grant else []
+    times = [scenes.when(time) if time else "" for time in (grant["granted_at"], grant["revoked_at"])]
+    return [grant["id"], grant["label"] or "", *role, *times]
+
+
+def _hand_over(grant: Json, done: str, as_json: bool, link: str | None = None) -> None:
+    """The token is alone on standard output, for a script to catch."""
+    if as_json:
+        return print_json(grant)
+    warn(f"{done} {grant['id']}. This is shown only once:")
+    return print(safe(link or grant["token"]))
+
+
+def _revoke(fight: str | None, which: str, as_json: bool, data_dir: Path | None) -> None:
+    with connected(data_dir, as_json) as remote:
+        route, kind = _place(remote, fight)
+        live = [grant for grant in remote.get(route)[kind] if not grant["revoked_at"]]
+        found = [grant for grant in live if which and (grant["id"].startswith(which) or grant["label"] == which)]
+        if len(found) != 1:
+            raise Failed(
+                f"{which!r} fits {len(found) or 'none'} of the {kind} in use. `fracas {kind} list` has the ids."
+            )
+        remote.delete(f"{route}/{found[0]['id']}")
+    if as_json:
+        return print_json({"revoked": found[0]["id"]})
+    return say(f"Revoked {found[0]['id']}", f" ({found[0]['label']})." if found[0]["label"] else ".")

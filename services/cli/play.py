@@ -1,0 +1,109 @@
+"""The commands for a fight in progress."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from services.cli import files, scenes
+from services.cli.failures import Mistyped
+from services.cli.finding import find, path, system_of
+from services.cli.options import AsJson, Fight, Note, connected
+from services.cli.phrases import phrase, read_phrase, read_rolls
+from services.cli.run import DataDir
+from services.cli.terminal import print_json, say
+
+if TYPE_CHECKING:
+    from services.cli.remote import Json, Remote
+
+Words = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="[ACTION]...", help="TYPE, combatants, then FIELD=VALUE; or JSON; or - to read JSON."),
+]
+Rolls = Annotated[
+    list[str] | None,
+    typer.Option("--roll", "-r", metavar="PURPOSE=FACES", help="Dice that you rolled: 15, 3,4, total:7 or +0-+."),
+]
+
+
+def show(
+    fight: Fight,
+    at: Annotated[int | None, typer.Option(min=1, help="As it stood after this record.")] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Show how a fight stands."""
+    with connected(data_dir, as_json) as remote:
+        view = find(remote, fight)
+        report(remote, remote.get(path(view), at=at) if at else view, as_json)
+
+
+def act(
+    fight: Fight,
+    words: Words = None,
+    roll: Rolls = None,
+    note: Note = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Declare an action, or with none, list the choices.
+
+    For example: fracas act bridge strike kara ogre weapon=sword -r strike=15
+    """
+    with connected(data_dir, as_json) as remote:
+        view = find(remote, fight)
+        if not words:
+            if roll or note:
+                raise Mistyped("Say which action the roll or the note is for.")
+            return _show_choices(remote, view, as_json)
+        action = _declared(remote, view, words)
+        for field, value in {"rolls": read_rolls(roll or []), "note": note}.items():
+            if value and action.setdefault(field, value) != value:
+                raise Mistyped(f"{field} is given twice.")
+        return tell(remote.post(path(view, "/actions"), action), action.get("note"), as_json)
+
+
+def report(remote: Remote, view: Json, as_json: bool) -> None:
+    if as_json:
+        return print_json(view)
+    scenes.show_title(view)
+    say()
+    scenes.show_combatants(view["state"], system_of(remote, view)["tracks"])
+    say()
+    return scenes.show_next(view["state"])
+
+
+def tell(outcome: Json, note: str | None, as_json: bool) -> None:
+    if as_json:
+        return print_json(outcome)
+    scenes.show_records([{"seq": outcome["seq"], "text": outcome["text"], "action": {"note": note}}])
+    return scenes.show_next(outcome["state"])
+
+
+def _declared(remote: Remote, view: Json, words: list[str]) -> Json:
+    if words[0] == "-" or words[0].lstrip().startswith("{"):
+        action = files.as_json(files.read(files.STANDARD) if words[0] == "-" else os.fsencode(words[0]))
+        if not isinstance(action, dict) or words[1:]:
+            raise Mistyped('An action in JSON is one object, in one argument, such as \'{"type": "start"}\'.')
+        return action
+    system, state = system_of(remote, view), view["state"]
+    action = read_phrase(words, system, state)
+    awaited = [prompt["combatant"] for prompt in state["prompts"]] or [state["turn"]]
+    is_deed = system["actions"].get(action["type"], {}).get("x-by") == "combatant"
+    if is_deed and "actor" not in action and len(awaited) == 1 and awaited[0]:
+        # The actor is a guess from this record, so the action must not land on a later one.
+        return {"actor": awaited[0], "expected_seq": view["seq"]} | action
+    return action
+
+
+def _show_choices(remote: Remote, view: Json, as_json: bool) -> None:
+    answer = remote.get(path(view, "/choices"))
+    if as_json:
+        return print_json(answer)
+    scenes.show_next(view["state"])
+    rolls = (prompt for prompt in view["state"]["prompts"] if prompt["kind"] == "roll")
+    for line in [*map(phrase, answer["choices"]), *(f"roll {p['combatant']} -r {p['purpose']}=FACES" for p in rolls)]:
+        say(f"  {line}")
+    return None
