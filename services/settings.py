@@ -54,6 +54,9 @@ class Settings(BaseSettings):
     admin_token: SecretStr | None = None
     """The token that may do everything. Without it, `fracas serve` makes one and keeps it in the data folder."""
 
+    metrics_token: SecretStr | None = None
+    """A token that may read `/metrics`, and nothing else."""
+
     host: str = "127.0.0.1"
     """The address to listen on."""
 
@@ -81,6 +84,9 @@ class Settings(BaseSettings):
     log_format: Literal["text", "json"] = "text"
     """`text`, or `json` for one object a line."""
 
+    heartbeat_file: Path | None = None
+    """A file that the worker touches every second while it can reach Redis, for a health check."""
+
     url: str | None = None
     """For the command line: the service to talk to, if not the one running on the data folder."""
 
@@ -92,7 +98,7 @@ class Settings(BaseSettings):
         """Where background jobs go."""
         return self.queue_url or self.redis_url
 
-    @field_validator("admin_token", "token")
+    @field_validator("admin_token", "metrics_token", "token")
     @classmethod
     def _fit_for_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token is None:

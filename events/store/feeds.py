@@ -110,6 +110,15 @@ class Feeds:
             return int(group["pending"] + (group.get("lag") or 0))
         return int(await self.db.call("XLEN", feed))
 
+    async def lag(self, feed: str) -> float:
+        """The age in seconds of the oldest entry that is unread or unfinished."""
+        start = b"-"
+        with suppress(ResponseError, KeyError):  # No worker has ever joined, so all are unread.
+            start = b"(" + (await self._group(feed))["last-delivered-id"]
+            start = (await self.db.client.xpending(feed, GROUP))["min"] or start
+        oldest = await self.db.call("XRANGE", feed, start, "+", "COUNT", 1)
+        return max(0, time.time() - int(oldest[0][0].split(b"-")[0]) / 1000) if oldest else 0
+
     async def _group(self, feed: str) -> Any:
         groups = await self.db.client.xinfo_groups(feed)
         return {group["name"]: group for group in groups}[GROUP.encode()]

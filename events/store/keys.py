@@ -11,6 +11,7 @@ from typing import Literal, get_args
 
 LAYOUT = "fracas:layout"
 PROJECTIONS_VERSION = "fracas:projections_version"
+RESTORING = "fracas:restoring"
 
 Part = Literal["head", "log", "marks", "snapshots", "receipts", "seats", "family", "projection", "hp_history"]
 """What one encounter has. Deleting it deletes each of these."""

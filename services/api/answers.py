@@ -20,6 +20,7 @@ from projections.moment import Moment
 from projections.viewer import Viewer
 from rules.refusals import Malformed, Refusal
 from rules.state import AnyState
+from services.metrics import REFUSALS
 from services.problems import STATUS, Problem
 from services.referee import Written
 
@@ -47,6 +48,7 @@ def view_after(viewer: Viewer, written: Written) -> Response:
 
 
 def problem(refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
+    REFUSALS.labels(refusal.code).inc()
     status, headers = STATUS[refusal.code], dict(headers or {})
     body: Json = {
         "type": f"urn:fracas:problem:{refusal.code}",

@@ -20,6 +20,7 @@ from services.api.routes import (
     health,
     listing,
     log,
+    metrics,
     odds,
     play,
     projections,
@@ -33,6 +34,7 @@ from services.client import route as client
 from services.core import connected
 from services.live.hub import Hub
 from services.live.tickets import Tickets
+from services.metrics import Timed
 from services.settings import CannotStart, Settings
 
 # Routes are tried in order, so the busiest come first.
@@ -50,6 +52,7 @@ ROUTERS = (
     systems.router,
     rosters.router,
     health.router,
+    metrics.router,
     client.router,
 )
 
@@ -81,6 +84,7 @@ def create_app(settings: Settings) -> FastAPI:
     answer_errors(app)
     for router in ROUTERS:
         app.include_router(router)
+    app.add_middleware(Timed)
     if settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from services.cli import demo, encounters, grants, play, rebuild, review, run, timeline, verify
+from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, timeline, verify
 from services.cli.failures import Failed
 from services.cli.terminal import safe
 from services.settings import CannotStart
@@ -18,6 +18,8 @@ app.command()(run.worker)
 app.command()(run.token)
 app.command()(demo.demo)
 app.command()(rebuild.rebuild)
+app.command()(backup.backup)
+app.command()(backup.restore)
 app.add_typer(grants.keys, name="keys")
 
 app.command(rich_help_panel="Encounters")(encounters.new)

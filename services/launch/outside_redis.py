@@ -25,10 +25,7 @@ def check_redis(url: str, settings: Settings) -> None:
     """Refuses a Redis that cannot work, and warns of one that can lose data."""
     if settings.redis_cluster and not settings.queue_url:
         raise CannotStart("Background jobs cannot run on a cluster. Set FRACAS_QUEUE_URL to a single Redis for them.")
-    info = _meet("FRACAS_REDIS_URL", url)
-    if bool(info.get("cluster_enabled", settings.redis_cluster)) != settings.redis_cluster:
-        verb, value = ("is not", "false") if settings.redis_cluster else ("is", "true")
-        raise CannotStart(f"The Redis at {_shown(url)} {verb} part of a cluster. Set FRACAS_REDIS_CLUSTER={value}.")
+    check_store(url, settings.redis_cluster)
     if settings.queue_url and _meet("FRACAS_QUEUE_URL", settings.queue_url).get("cluster_enabled"):
         raise CannotStart("FRACAS_QUEUE_URL names a cluster, and background jobs need a single Redis.")
     try:
@@ -37,11 +34,17 @@ def check_redis(url: str, settings: Settings) -> None:
         raise _unusable("FRACAS_REDIS_URL", url, error) from None
 
 
+def check_store(url: str, cluster: bool) -> None:
+    if bool(_meet("FRACAS_REDIS_URL", url).get("cluster_enabled", cluster)) != cluster:
+        verb, value = ("is not", "false") if cluster else ("is", "true")
+        raise CannotStart(f"The Redis at {shown(url)} {verb} part of a cluster. Set FRACAS_REDIS_CLUSTER={value}.")
+
+
 def _meet(variable: str, url: str) -> Info:
     info = _wait_for(variable, url)
     version = str(info.get("redis_version", OLDEST_REDIS))
     if int(version.split(".")[0]) < OLDEST_REDIS:
-        raise CannotStart(f"The Redis at {_shown(url)} is version {version}. Fracas needs {OLDEST_REDIS} or later.")
+        raise CannotStart(f"The Redis at {shown(url)} is version {version}. Fracas needs {OLDEST_REDIS} or later.")
     return info
 
 
@@ -71,7 +74,7 @@ def _probe(client: Redis, info: Info) -> None:
 def _warn_of_each_primary(url: str, cluster: bool) -> None:
     if not cluster:
         with Redis.from_url(url, **OPTIONS) as client:
-            _warn(client, _shown(url))
+            _warn(client, shown(url))
         return
     with RedisCluster.from_url(url, **OPTIONS) as nodes:
         for node in nodes.get_primaries():
@@ -107,10 +110,10 @@ def _info(client: Redis) -> Info:
 
 
 def _unusable(variable: str, url: str, error: Exception) -> CannotStart:
-    return CannotStart(f"Cannot use the Redis at {_shown(url)} ({variable}): {error}")
+    return CannotStart(f"Cannot use the Redis at {shown(url)} ({variable}): {error}")
 
 
-def _shown(url: str) -> str:
+def shown(url: str) -> str:
     """The URL without its password."""
     parts = urlsplit(url)
     return f"{parts.scheme}://{parts.netloc.rpartition('@')[2]}{parts.path}"

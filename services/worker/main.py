@@ -12,13 +12,16 @@ from redis.exceptions import RedisError
 
 from services.core import Core, connected
 from services.settings import Settings
-from services.worker import rebuild
+from services.worker import heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
 from services.worker.duty import Duty
 
 log = logging.getLogger(__name__)
 
-DUTIES = (rebuild.DUTY,)
+DUTIES = (
+    rebuild.DUTY,
+    heartbeat.DUTY,
+)
 SWEEP_SECONDS, TIDY_SECONDS, RETRY_SECONDS = 1.0, 15.0, 0.5
 DEPARTED_MS = 3_600_000
 

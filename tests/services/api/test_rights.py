@@ -21,6 +21,7 @@ E = "/v1/encounters/{id}"
 RIGHTS = {
     "GET /healthz": EVERYONE,
     "GET /readyz": EVERYONE,
+    "GET /metrics": ADMIN,
     "GET /fracas.js": EVERYONE,
     "GET /v1/me": ANY_TOKEN,
     "GET /v1/systems": ANY_TOKEN,

@@ -1,0 +1,140 @@
+"""What `fracas backup` and `fracas restore` do: open the file and the Redis, and explain what goes wrong."""
+
+import asyncio
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from pathlib import Path
+from typing import IO
+
+from redis.exceptions import RedisError
+
+from events.store import keys
+from events.store.database import Database, UnknownLayout
+from services.backup.dump import dump
+from services.backup.file import Backup, BadBackup
+from services.backup.load import Occupied, load
+from services.launch.folder import DataFolder, find_redis
+from services.launch.install import ensure_redis
+from services.launch.outside_redis import check_store, shown
+from services.launch.private_redis import private_redis
+from services.settings import CannotStart, Settings
+
+PIPE = Path("-")
+
+
+def run(command: Awaitable[str]) -> str:
+    """Being told to stop cancels the command, which then removes its draft and stops any Redis that it started."""
+
+    async def until_stopped() -> str:
+        task = asyncio.ensure_future(command)
+        for number in (signal.SIGINT, signal.SIGTERM):
+            asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
+        try:
+            return await task
+        except asyncio.CancelledError:
+            raise CannotStart("Stopped before the end. Run the same command again.") from None
+
+    return asyncio.run(until_stopped())
+
+
+async def back_up(settings: Settings, path: Path, force: bool) -> str:
+    """Gives a sentence that says what it did."""
+    with _new_file(path, force) as file:
+        async with _redis(settings, may_be_new=False) as (db, where):
+            try:
+                if await db.call("EXISTS", keys.RESTORING):
+                    raise CannotStart(f"A restore into {where} is unfinished. Run `fracas restore` again first.")
+                count = await dump(db, file)
+            except RedisError as error:
+                raise CannotStart(f"No backup was made, because Redis failed: {error}") from None
+    return f"Backed up {_encounters(count)} from {where}. The backup holds dice secrets, so keep it private."
+
+
+async def restore(settings: Settings, path: Path) -> str:
+    """Gives a sentence that says what it did."""
+    with _checked(path) as backup:
+        async with _redis(settings, may_be_new=True) as (db, where):
+            try:
+                await load(db, backup)
+            except Occupied as error:
+                raise CannotStart(f"Nothing was restored: {where} {error}") from None
+            except RedisError as error:
+                raise CannotStart(f"The restore is unfinished. Run it again once Redis is well: {error}") from None
+    return (
+        f"Restored {_encounters(backup.trailer.encounters)} from {backup.header.made_at} into {where}. "
+        "The workers will rebuild the projections."
+    )
+
+
+@asynccontextmanager
+async def _redis(settings: Settings, *, may_be_new: bool) -> AsyncIterator[tuple[Database, str]]:
+    """The Redis that `fracas serve` would use, and its name. A private one is started if it is not running."""
+    folder = DataFolder(settings.data_dir)
+    if settings.url and not settings.redis_url and settings.url != getattr(folder.running(), "url", None):
+        raise CannotStart("This works on Redis, not through FRACAS_URL. Set FRACAS_REDIS_URL, or unset FRACAS_URL.")
+    where = f"the Redis at {shown(settings.redis_url)}" if settings.redis_url else str(folder.path)
+    async with AsyncExitStack() as stack:
+        if settings.redis_url or folder.running():
+            settings = find_redis(settings)
+            url, cluster = str(settings.redis_url), settings.redis_cluster
+            check_store(url, cluster)
+        elif may_be_new or folder.redis.is_dir():
+            stack.enter_context(folder.claimed())
+            url, cluster = await stack.enter_async_context(private_redis(ensure_redis(False), folder.redis)), False
+        else:
+            raise CannotStart(f"There are no fights in {where}. Give --data-dir, or set FRACAS_REDIS_URL.")
+        try:
+            db = await Database.connect(url, cluster=cluster)
+        except (RedisError, UnknownLayout) as error:
+            raise CannotStart(f"Cannot use {where}: {error}") from None
+        stack.push_async_callback(db.close)
+        yield db, where
+
+
+@contextmanager
+def _new_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
+    """Only its owner can read it, and it gets its name only when it is whole and on disk."""
+    try:
+        if path == PIPE:
+            yield _pipe(sys.stdout.buffer)
+            return sys.stdout.buffer.flush()
+        if path.exists() and not (force and path.is_file()):
+            advice = "Give --force to replace it" if path.is_file() else "Name a file"
+            raise CannotStart(f"{path} already exists. {advice}.")
+        with tempfile.TemporaryDirectory(prefix=".fracas-backup-", dir=path.parent) as folder:
+            with (draft := Path(folder, "unfinished")).open("wb") as file:
+                draft.chmod(0o600)
+                yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(path)
+    except OSError as error:
+        raise CannotStart(f"Cannot write {path}: {error.strerror}.") from None
+
+
+@contextmanager
+def _checked(path: Path) -> Iterator[Backup]:
+    try:
+        with _pipe(sys.stdin.buffer) if path == PIPE else path.open("rb") as given, tempfile.TemporaryFile() as copy:
+            if not (seekable := path != PIPE and given.seekable()):  # It is read twice.
+                shutil.copyfileobj(given, copy)
+            yield Backup(given if seekable else copy)
+    except BadBackup as error:
+        raise CannotStart(f"Nothing was restored: {'the input' if path == PIPE else path} {error}") from None
+    except OSError as error:
+        raise CannotStart(f"Cannot read {path}: {error.strerror}.") from None
+
+
+def _pipe(stream: IO[bytes]) -> IO[bytes]:
+    if stream.isatty():
+        raise CannotStart("A backup is not for a terminal. Name a file, or redirect with > or <.")
+    return stream
+
+
+def _encounters(count: int) -> str:
+    return f"{count:,} encounter{'' if count == 1 else 's'}"

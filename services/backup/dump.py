@@ -1,0 +1,140 @@
+"""Copies Redis into a backup while play goes on.
+
+One script reads all of a family at one instant, except that of a stream it notes only the last id. A log is never
+edited, so it can be read up to that id at leisure.
+"""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterator, Sequence
+from contextlib import closing
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any, NamedTuple, get_args
+
+from events.store import keys
+from events.store.database import Database, Script
+from events.store.log import Log
+from services import clock
+from services.backup.file import Kind, Layout, Piece, Writer
+from services.backup.survey import lasting, lasting_keys
+
+ROWS = 200
+SPOOLED_BYTES = 16 << 20
+
+_READ = Script("""
+local read = {
+  string = function(key) return {redis.call('GET', key)} end,
+  hash = function(key) return redis.call('HGETALL', key) end,
+  list = function(key) return redis.call('LRANGE', key, 0, -1) end,
+  set = function(key) return redis.call('SMEMBERS', key) end,
+  zset = function(key) return redis.call('ZRANGE', key, 0, -1, 'WITHSCORES') end,
+  stream = function(key) return {(redis.call('XREVRANGE', key, '+', '-', 'COUNT', 1)[1] or {'0-1'})[1]} end,
+}
+local found = {}
+for _, key in ipairs(KEYS) do
+  local kind = redis.call('TYPE', key).ok
+  if kind ~= 'none' then found[#found + 1] = {key, kind, redis.call('PEXPIRETIME', key), read[kind](key)} end
+end
+return found
+""")
+
+
+class _Held(NamedTuple):
+    """What a key held at one instant."""
+
+    key: str
+    type: Kind
+    expires_ms: int | None
+    values: list[bytes]
+
+
+async def dump(db: Database, out: IO[bytes]) -> int:
+    """Gives the number of encounters written."""
+    loose, unlisted = await _survey(db)
+    layout = Layout.model_validate_json(await db.call("GET", keys.LAYOUT))
+    ids, count = [], 0
+    with closing(Writer(out, clock.now(), layout)) as writer:
+        # The shelves fix which families belong, so each that is kept has its receipt and its owner's API key.
+        for together in loose:
+            for held in await _read(db, together):
+                if held.key in (keys.shelf(partition, "encounters") for partition in db.partitions):
+                    ids += sorted(id.decode() for id in held.values)
+                else:
+                    writer.add([piece.line() async for piece in _pieces(db, held)])
+        for id in ids:
+            count += await _dump_family(db, id, unlisted, writer)
+        writer.finish(count)
+    return count
+
+
+async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
+    """The keys outside any encounter, in groups that share a slot; and each encounter's that `keys` does not list."""
+    loose = defaultdict(set, {p: {keys.shelf(p, name) for name in get_args(keys.Shelf)} for p in db.partitions})
+    unlisted: dict[str, set[str]] = defaultdict(set)
+    async for key, partition, encounter in lasting_keys(db):
+        if not encounter:
+            loose[partition or key].add(key)
+        elif key not in keys.all_of(encounter):
+            unlisted[encounter].add(key)
+    for id in [id for id in unlisted if not await db.call("EXISTS", keys.of(id, "head"))]:
+        loose[keys.partition_of(id)] |= unlisted.pop(id)  # The id is some other thing's.
+    return [sorted(filter(lasting, together)) for together in loose.values()], unlisted
+
+
+async def _dump_family(db: Database, root: str, unlisted: dict[str, set[str]], writer: Writer) -> int:
+    """Gives its size: 0 if `root` is a fork, which goes with its own root, or has been deleted."""
+    family, found = await _read_family(db, root, unlisted)
+    if not family:
+        return 0
+    # An encounter exists once it has a head. With those last, a restore that is cut short shows no half of a fight.
+    heads = {keys.of(id, "head"): place for place, id in enumerate(reversed(family), 1)}
+    listed = _Held(keys.shelf(keys.partition_of(root), "encounters"), "set", None, [id.encode() for id in family])
+    with SpooledTemporaryFile(SPOOLED_BYTES) as spool:
+        for held in sorted([*found, listed], key=lambda held: heads.get(held.key, 0)):
+            async for piece in _pieces(db, held):
+                spool.write(piece.line())
+        if not await db.call("EXISTS", keys.of(root, "head")):  # Deleted meanwhile, so its logs may have broken off.
+            return 0
+        spool.seek(0)
+        writer.add(spool)
+    return len(family)
+
+
+async def _read_family(db: Database, root: str, unlisted: dict[str, set[str]]) -> tuple[list[str], list[_Held]]:
+    family = await Log(db).family(root)
+    while family:
+        names = [key for id in family for key in (*keys.all_of(id), *unlisted.get(id, ())) if lasting(key)]
+        found = await _read(db, names)
+        members = [id.decode() for held in found if held.key == keys.of(root, "family") for id in held.values]
+        if members == family:
+            return family, found
+        family = members  # A fork was made meanwhile.
+    return [], []
+
+
+async def _read(db: Database, names: Sequence[str]) -> list[_Held]:
+    found = await db.run(_READ, names)
+    return [_Held(key.decode(), kind.decode(), at if at > 0 else None, values) for key, kind, at, values in found]
+
+
+async def _pieces(db: Database, held: _Held) -> AsyncIterator[Piece]:
+    offset = 0
+    async for rows in _pages(db, held):
+        yield Piece(key=held.key, type=held.type, offset=offset, expires_ms=held.expires_ms, rows=rows)
+        offset += len(rows)
+
+
+async def _pages(db: Database, held: _Held) -> AsyncIterator[list[list[bytes]]]:
+    if held.type != "stream":
+        for page in _cut(list(_cut(held.values, 2 if held.type in ("hash", "zset") else 1)), ROWS):
+            yield page
+        return
+    start, (last,) = b"-", held.values
+    while entries := await db.call("XRANGE", held.key, start, last, "COUNT", ROWS):
+        yield [[id, *(part for field in fields.items() for part in field)] for id, fields in entries]
+        if len(entries) < ROWS:
+            return
+        start = b"(" + entries[-1][0]
+
+
+def _cut(items: list[Any], size: int) -> Iterator[list[Any]]:
+    return (items[at : at + size] for at in range(0, len(items), size))

@@ -1,0 +1,14 @@
+"""A worker has no port, so it shows a supervisor that it is well by touching a file."""
+
+from events.store import keys
+from services.core import Core
+from services.worker.duty import Duty
+
+
+async def _beat(core: Core) -> None:
+    if file := core.settings.heartbeat_file:
+        await core.db.call("EXISTS", keys.LAYOUT)
+        file.touch()
+
+
+DUTY = Duty(sweep=_beat)
