@@ -121,8 +121,9 @@ export class Fracas {
         for await (const { event, data } of frames(response.body, watch)) {
           if (signal?.aborted) return;
           if (event === "end" && ENDINGS.includes(data.reason)) return report(data.reason);
+          if (event !== "end") failures = 0;
           if (event !== "message") continue;
-          [after, failures] = [data.seq, 0];
+          after = data.seq;
           yield data;
         }
       } catch (error) {
@@ -283,6 +284,7 @@ async function* frames(body, watch) {
       const field = (/** @type {string} */ name) => lines.find((line) => line.startsWith(name))?.slice(name.length);
       const data = field("data: ");
       if (data) yield { event: field("event: ") ?? "message", data: JSON.parse(data) };
+      else if (field(":")) yield { event: "heartbeat" };
     }
   }
 }

@@ -1,0 +1,103 @@
+"""The hub in this process, where a test can starve it of wake-ups, or stop reading."""
+
+import asyncio
+from contextlib import aclosing
+
+import pytest
+
+from events.store import keys
+from services.access import ADMIN
+from services.live import channel, watcher
+from services.live.hub import Hub
+from services.live.watcher import HEARTBEAT, OPENING
+from tests.harness.api import FIGHTER
+from tests.services.live.streams import events, seqs
+
+
+@pytest.fixture
+async def id(core):
+    created = await core.referee.create(ADMIN, {"system": "palladium", "combatants": [FIGHTER | {"name": "A"}]})
+    return created.encounter.id
+
+
+@pytest.fixture
+async def hub(core):
+    async with Hub(core, asyncio.Event()).running() as running:
+        yield running
+
+
+async def opened(hub, core, id, after=0):
+    stream = hub.stream(ADMIN, await core.history.latest(id), after)
+    assert await anext(stream) == OPENING
+    return stream
+
+
+async def take(stream, count):
+    found = []
+    while len(found) < count:
+        found += events((await anext(stream)).decode().split("\n"))
+    return found
+
+
+async def remark(core, id, note="Noted."):
+    await core.referee.act(ADMIN, id, {"type": "ruling", "note": note})
+
+
+async def test_with_no_wake_up_at_all_it_still_finds_each_record_and_beats(core, id):
+    deaf = Hub(core, asyncio.Event(), quiet=0.02)
+    async with aclosing(await opened(deaf, core, id)) as stream:
+        await take(stream, 1)
+        assert await anext(stream) == HEARTBEAT
+        await remark(core, id)
+        assert seqs(await take(stream, 1)) == [2]
+        await core.log.delete((await core.log.head(id)).encounter)
+        assert await take(stream, 1) == ["deleted"]
+
+
+async def test_a_reader_who_stops_reading_is_cut_off_and_can_resume(hub, core, id, monkeypatch):
+    monkeypatch.setattr(watcher, "MAX_BACKLOG", 100_000)
+    async with aclosing(await opened(hub, core, id)) as slow, aclosing(await opened(hub, core, id)) as quick:
+        await take(slow, 1), await take(quick, 1)
+        for seq in range(2, 20):
+            await remark(core, id, "x" * 5000)
+            assert seqs(await take(quick, 1)) == [seq]
+        assert await take(slow, 1) == ["too_slow"]
+    async with aclosing(await opened(hub, core, id, after=1)) as resumed:
+        assert seqs(await take(resumed, 18)) == list(range(2, 20))
+
+
+async def test_records_that_come_during_a_long_catch_up_are_sent_once(hub, core, id):
+    for _ in range(60):
+        await remark(core, id)
+    async with aclosing(await opened(hub, core, id)) as stream:
+        await remark(core, id)  # Both the catch-up and the channel will have this one.
+        got = await take(stream, 1)
+        for _ in range(40):
+            await remark(core, id)
+        await core.referee.act(ADMIN, id, {"type": "close"})
+        *rest, reason = events(b"".join([chunk async for chunk in stream]).decode().split("\n"))
+    assert (seqs(got + rest), reason) == (list(range(1, 104)), "closed")
+
+
+async def test_a_record_is_rendered_once_for_watchers_who_see_the_same(hub, core, id, monkeypatch):
+    rendered = []
+    monkeypatch.setattr(channel, "frame", lambda entry: rendered.append(entry) or watcher.frame(entry))
+    streams = [await opened(hub, core, id) for _ in range(20)]
+    await asyncio.gather(*(take(stream, 1) for stream in streams))
+    await remark(core, id)
+    assert [seqs(await take(stream, 1)) for stream in streams] == [[2]] * 20
+    assert len(rendered) == 1
+    await asyncio.gather(*(stream.aclose() for stream in streams))
+    assert not hub.channels
+
+
+async def test_a_log_that_went_backwards_interrupts_its_watchers(hub, core, id):
+    head = keys.of(id, "head")
+    backup = await core.db.client.hgetall(head)
+    async with aclosing(await opened(hub, core, id)) as stream:
+        await take(stream, 1)
+        await remark(core, id)
+        await take(stream, 1)
+        await core.db.client.hset(head, mapping=backup)
+        await core.feeds.wake(id)
+        assert await take(stream, 1) == ["interrupted"]
