@@ -11,13 +11,30 @@ from typing import Literal, get_args
 
 LAYOUT = "fracas:layout"
 PROJECTIONS_VERSION = "fracas:projections_version"
+SIMULATION_QUEUE = "fracas:simulation_queue"
 RESTORING = "fracas:restoring"
 
-Part = Literal["head", "log", "marks", "snapshots", "receipts", "seats", "family", "projection", "hp_history"]
+Part = Literal[
+    "head",
+    "log",
+    "marks",
+    "snapshots",
+    "receipts",
+    "seats",
+    "family",
+    "projection",
+    "hp_history",
+    "webhooks",
+    "simulations",
+    "simulation_progress",
+]
 """What one encounter has. Deleting it deletes each of these."""
 
-Shelf = Literal["feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild"]
+Shelf = Literal["feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "webhooks_due", "deadlines"]
 """What one partition has."""
+
+OutboxPart = Literal["state", "cursors", "heads", "owed", "attempts"]
+"""What one webhook has."""
 
 _ID = re.compile(r"[0-9a-f]{2}[a-z2-7]{14}")
 
@@ -48,3 +65,22 @@ def shelf(partition: str, name: Shelf) -> str:
 
 def owned_list(partition: str, owner: str) -> str:
     return f"{shelf(partition, 'list')}:{owner}"
+
+
+def home_of(scope: str) -> str:
+    """The partition of an encounter or an API key. The admin's things are in the first."""
+    return partition_of(scope) if is_id(scope) else "00"
+
+
+def webhooks(scope: str) -> str:
+    """For an encounter, this is its part of that name."""
+    return f"fracas:{{{home_of(scope)}}}:{scope}:webhooks"
+
+
+def outbox(webhook: str, part: OutboxPart) -> str:
+    return f"fracas:{{{partition_of(webhook)}}}:{webhook}:outbox:{part}"
+
+
+def followers(encounter: str) -> str:
+    """Not a `Part`: it outlives its encounter until a worker has cleared the outboxes that it names."""
+    return f"fracas:{{{partition_of(encounter)}}}:{encounter}:followers"

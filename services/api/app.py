@@ -25,9 +25,11 @@ from services.api.routes import (
     play,
     projections,
     rosters,
+    simulations,
     stream,
     systems,
     timeline,
+    webhooks,
 )
 from services.api.throttle import Throttle
 from services.client import route as client
@@ -48,7 +50,9 @@ ROUTERS = (
     stream.router,
     exports.router,
     projections.router,
+    simulations.router,
     grants.router,
+    webhooks.router,
     systems.router,
     rosters.router,
     health.router,

@@ -27,6 +27,7 @@ class Consumer:
     def __init__(self, core: Core, name: str, duties: Sequence[Duty], abandoned_ms: int = ABANDONED_MS) -> None:
         self._core, self._name, self._abandoned_ms = core, name, abandoned_ms
         self._followers = [duty.follow for duty in duties if duty.follow]
+        self._forgetters = [duty.forget for duty in duties if duty.forget]
         self._working: dict[str, asyncio.Task[None]] = {}
         self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
 
@@ -72,6 +73,8 @@ class Consumer:
                 await follow(self._core, latest)
         except Gone:
             self._core.history.forget(id)
+            for forget in self._forgetters:
+                await forget(self._core, id)
         except Exception as error:
             if isinstance(error, RedisError) and "WRONGTYPE" not in str(error):
                 raise

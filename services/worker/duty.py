@@ -14,5 +14,7 @@ class Duty:
     """Run by name through `Core.jobs`. Each is given the `Core`, then its arguments."""
     follow: Callable[[Core, Latest], Awaitable[None]] | None = None
     """Called at least once after an encounter changes, before its wake-up is acknowledged. It must be quick."""
+    forget: Callable[[Core, str], Awaitable[None]] | None = None
+    """Called at least once, with its id, after an encounter is deleted."""
     sweep: Callable[[Core], Awaitable[None]] | None = None
     """Called every second or so, to ask for the jobs that the store says are owed."""

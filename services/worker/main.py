@@ -12,6 +12,7 @@ from redis.exceptions import RedisError
 
 from services.core import Core, connected
 from services.settings import Settings
+from services.webhooks import duty as webhooks
 from services.worker import heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
 from services.worker.duty import Duty
@@ -21,6 +22,7 @@ log = logging.getLogger(__name__)
 DUTIES = (
     rebuild.DUTY,
     heartbeat.DUTY,
+    webhooks.DUTY,
 )
 SWEEP_SECONDS, TIDY_SECONDS, RETRY_SECONDS = 1.0, 15.0, 0.5
 DEPARTED_MS = 3_600_000

@@ -59,6 +59,18 @@ RIGHTS = {
     f"POST {E}/seats": GMS,
     f"GET {E}/seats": AUDITORS,
     f"DELETE {E}/seats/{{seat}}": GMS,
+    f"POST {E}/webhooks": GMS,
+    f"GET {E}/webhooks": AUDITORS,
+    f"DELETE {E}/webhooks/{{webhook}}": GMS,
+    f"GET {E}/webhooks/{{webhook}}/deliveries": AUDITORS,
+    f"POST {E}/webhooks/{{webhook}}/deliveries": GMS,
+    f"POST {E}/webhooks/{{webhook}}/resume": GMS,
+    "POST /v1/webhooks": OWNERS,
+    "GET /v1/webhooks": OWNERS,
+    "DELETE /v1/webhooks/{webhook}": OWNERS,
+    "GET /v1/webhooks/{webhook}/deliveries": OWNERS,
+    "POST /v1/webhooks/{webhook}/deliveries": OWNERS,
+    "POST /v1/webhooks/{webhook}/resume": OWNERS,
 }
 
 

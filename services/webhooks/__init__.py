@@ -1,0 +1,1 @@
+"""Webhooks: each record, posted in order to whoever asked for it."""

@@ -1,0 +1,129 @@
+"""One job's turn at one webhook's outbox. A cursor moves only once the receiver has answered: nothing is skipped."""
+
+import asyncio
+import logging
+import secrets
+import time
+from contextlib import aclosing
+
+from redis.exceptions import RedisClusterException, RedisError
+
+from events.store.log import Damaged
+from events.store.outbox import Attempt, Lane, Outbox, Outcome
+from events.store.receipts import Gone
+from events.store.webhooks import Webhook
+from services import clock
+from services.core import Core
+from services.reading import entries
+from services.webhooks.discord import Discord
+from services.webhooks.formats import Message, Plain, message_id
+from services.webhooks.makers import is_revoked, viewer_for
+from services.webhooks.retries import backoff, seconds
+from services.webhooks.sender import Reply, Sender
+from services.webhooks.signing import signed_headers
+
+log = logging.getLogger(__name__)
+
+FORMATS = {"json": Plain, "discord": Discord}
+LEASE_SECONDS = 4
+"""Renewed while the job lives, so this is how long a dead worker holds deliveries up."""
+TURN_SECONDS = 5
+"""After this the job begins nothing new, and goes to the back of the queue."""
+LOOK_SECONDS = 0.25
+RECORDS_AT_ONCE = 50
+
+
+class Courier:
+    def __init__(self, core: Core, webhook: Webhook) -> None:
+        self._core, self._webhook, self._outbox = core, webhook, Outbox(core.db, webhook.ref)
+        self._format = FORMATS[webhook.format](webhook)
+        self._sender = Sender(self._format.url, allow_private=core.settings.webhooks_allow_private)
+        self._token, self._until = secrets.token_hex(8), time.monotonic() + TURN_SECONDS
+        self._running: dict[str, asyncio.Task[None]] = {}
+
+    async def run(self) -> float | None:
+        """Gives the seconds until the webhook wants another job, if it does."""
+        async with aclosing(self._sender):
+            try:
+                while await self._begin_due_lanes():
+                    await asyncio.wait(self._running.values(), timeout=LOOK_SECONDS, return_when="FIRST_COMPLETED")
+                    for name in [name for name, task in self._running.items() if task.done()]:
+                        self._running.pop(name).result()
+            finally:
+                for task in self._running.values():
+                    task.cancel()
+                await asyncio.gather(*self._running.values(), return_exceptions=True)
+        return await self._outbox.release(self._token)
+
+    async def _begin_due_lanes(self) -> bool:
+        """Also renews the lease. Whether there is anything to wait for."""
+        due = await self._outbox.take(self._token, LEASE_SECONDS, 2 * self._format.lanes)
+        for lane in due or ():
+            if lane.name not in self._running and len(self._running) < self._format.lanes and self._has_time():
+                self._running[lane.name] = asyncio.create_task(self._work_on(lane))
+        return bool(self._running)
+
+    def _has_time(self) -> bool:
+        return time.monotonic() < self._until
+
+    async def _work_on(self, lane: Lane) -> None:
+        try:
+            await self._deliver(lane)
+        except Gone:
+            await self._outbox.forget(lane.encounter)
+        except (RedisError, RedisClusterException):
+            raise
+        except Exception:  # One encounter's fault must neither spin nor stop the others.
+            log.exception("Could not make a delivery", extra={"webhook": self._webhook.id, "encounter": lane.encounter})
+            fault = Reply(error="Fracas failed. The cause is in the service's log.")
+            await self._settle(lane, Message(lane.cursor, lane.cursor, None), fault)
+
+    async def _deliver(self, lane: Lane) -> None:
+        latest = await self._core.history.latest(lane.encounter)
+        # In this order, no record that was written after a revocation can go out.
+        if await is_revoked(self._core.grants, self._webhook):
+            return await self._outbox.stop("revoked")
+        if lane.head > latest.moment.seq:
+            raise Damaged(f"The log of {lane.encounter} has lost record {lane.head}.")
+        after, last = lane.cursor.seq, min(lane.head, lane.cursor.seq + RECORDS_AT_ONCE)
+        records = [each async for each in entries(self._core.history, latest, viewer_for(self._webhook), after, last)]
+        for message in self._format.messages(latest.encounter, lane.cursor, records):
+            if not await self._send(lane, message) or not self._has_time():
+                break
+            lane = lane._replace(cursor=message.reaches)
+        return None
+
+    async def _send(self, lane: Lane, message: Message) -> bool:
+        """Whether the next message may follow at once."""
+        if message.body is None:
+            return await self._outbox.settle(self._token, lane, Outcome(message.reaches))
+        id = message_id(self._webhook.id, lane.encounter, message.begins)
+        headers = signed_headers(self._webhook.secret, id, int(time.time()), message.body)
+        return await self._settle(lane, message, await self._sender.post(message.body, headers))
+
+    async def _settle(self, lane: Lane, message: Message, reply: Reply) -> bool:
+        outcome = self._outcome(lane, message, reply)
+        if reply.status in self._format.gone:
+            await self._outbox.stop("disabled")
+        attempt = Attempt(
+            message=message_id(self._webhook.id, lane.encounter, message.begins),
+            encounter=lane.encounter,
+            seq=message.begins.seq + 1,
+            redelivery=lane.redelivery,
+            time=clock.now(),
+            status="delivered" if not reply.error else "failed" if outcome.wait is None else "retrying",
+            http_status=reply.status,
+            error=reply.error,
+        )
+        if attempt.status == "failed":
+            facts = {"webhook": self._webhook.id, "encounter": lane.encounter, "seq": attempt.seq, "error": reply.error}
+            log.warning("A webhook waits to be resumed", extra=facts)
+        return await self._outbox.settle(self._token, lane, outcome._replace(attempt=attempt))
+
+    def _outcome(self, lane: Lane, message: Message, reply: Reply) -> Outcome:
+        rest = self._format.rest(reply)
+        if not reply.error:
+            return Outcome(message.reaches, rest=rest)
+        cursor = lane.cursor._replace(failures=lane.cursor.failures + 1)
+        wait = None if reply.status in self._format.gone else backoff(cursor.failures)
+        return Outcome(cursor, wait=wait, rest=max(rest, seconds(reply.headers.get("retry-after"))))

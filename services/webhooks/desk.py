@@ -1,0 +1,159 @@
+"""Making, reading and mending the webhooks of one encounter, or of one owner."""
+
+import asyncio
+from typing import Annotated
+
+from pydantic import Field, StringConstraints
+
+from events.actions import example
+from events.model import Count, Flag, Id, Input, Json, Label, Positive
+from events.record import Role
+from events.sheets import MAX_COMBATANTS
+from events.store import keys
+from events.store.outbox import Cursor, Outbox
+from events.store.receipts import Claim, Repeated
+from events.store.webhooks import Format, Ref, Webhook, Webhooks, receipts_of
+from rules.common.gate import check_name
+from rules.refusals import Malformed
+from services import clock
+from services.access import Caller
+from services.core import Core
+from services.history import Latest
+from services.problems import Problem
+from services.webhooks import reports
+from services.webhooks.duty import nudge
+from services.webhooks.formats import message_id
+from services.webhooks.makers import is_revoked
+from services.webhooks.signing import new_secret
+from services.webhooks.targets import check_url
+
+MAX_WEBHOOKS = 10
+
+
+class NewWebhook(Input):
+    model_config = example(url="https://bot.example/fracas", role="gm", label="The guild's bot")
+    url: Annotated[str, StringConstraints(strip_whitespace=True, max_length=2000)]
+    format: Format = "json"
+    role: Role = "spectator"
+    """Whose view of the records is sent."""
+    combatants: tuple[Id, ...] = Field(default=(), max_length=MAX_COMBATANTS)
+    """A player's own."""
+    label: Label | None = None
+
+
+class NewEncounterWebhook(NewWebhook):
+    after: Count | None = None
+    """The record to start after; 0 sends the whole log. By default, the last one."""
+
+
+class NewOwnerWebhook(NewWebhook):
+    forks: Flag = True
+    """Whether forks are followed too."""
+
+
+class Redelivery(Input):
+    model_config = example(seq=3)
+    encounter: Id | None = None
+    """Needed if the webhook follows more than one."""
+    seq: Positive
+
+
+class Desk:
+    """With `latest`, for that encounter's webhooks; without, for those that follow all of the caller's."""
+
+    def __init__(self, core: Core, caller: Caller, latest: Latest | None = None) -> None:
+        self._core, self._caller, self._latest, self._webhooks = core, caller, latest, Webhooks(core.db)
+        self._encounter = latest.encounter.id if latest else None
+        self._scope = self._encounter or caller.id
+        self._receipts = receipts_of(self._scope, self._encounter)
+
+    async def create(self, asked: NewWebhook, claim: Claim) -> tuple[Json, bool]:
+        """The webhook with its secret, and whether this is a repeat."""
+        try:
+            existing = await self._webhooks.of(self._scope)
+            await claim.check_in(self._core.db, self._receipts)  # Second, so that a racing twin is not counted.
+            self._check(asked, len(existing))
+            webhook, repeated = await self._made(asked), False
+            await self._webhooks.add(webhook, claim)
+        except Repeated as earlier:
+            webhook, repeated = await self._find(earlier.result), True
+        if self._encounter:  # There may be records after `after` already.
+            await self._core.feeds.wake(self._encounter)
+        return reports.as_made(webhook).dump() | {"secret": webhook.secret}, repeated
+
+    async def listed(self) -> Json:
+        views = await asyncio.gather(*(reports.as_now(self._core, w) for w in await self._webhooks.of(self._scope)))
+        return {"webhooks": [view.dump() for view in views]}
+
+    async def delete(self, id: str) -> None:
+        await Outbox(self._core.db, (await self._find(id)).ref).remove()
+
+    async def deliveries(self, id: str) -> Json:
+        attempts = await Outbox(self._core.db, (await self._find(id)).ref).attempts()
+        return {"deliveries": [delivery.dump() for delivery in reports.deliveries(attempts)]}
+
+    async def resume(self, id: str, claim: Claim) -> tuple[Json, bool]:
+        outbox, body = await self._live_outbox(id), {"id": id, "status": "active"}
+        try:
+            await outbox.resume(claim, self._receipts)
+        except Repeated:
+            return body, True
+        await nudge(self._core, outbox.ref)
+        return body, False
+
+    async def redeliver(self, id: str, asked: Redelivery, claim: Claim) -> tuple[Json, bool]:
+        outbox = await self._live_outbox(id)
+        if not (encounter := asked.encounter or self._encounter):
+            raise Malformed.of([("encounter", "This webhook follows many encounters: say which.")])
+        cursor = await outbox.cursor(encounter)
+        if not cursor or asked.seq > cursor.seq:
+            so_far = f"records up to {cursor.seq}" if cursor and cursor.seq else "nothing"
+            raise Problem("unknown_record", f"This webhook has delivered {so_far} of that encounter.")
+        body = {"id": message_id(id, encounter, Cursor(asked.seq - 1)), "encounter": encounter, "seq": asked.seq}
+        try:
+            await outbox.redeliver(encounter, asked.seq, claim, self._receipts)
+        except Repeated:
+            return body, True
+        await nudge(self._core, outbox.ref)
+        return body, False
+
+    def _check(self, asked: NewWebhook, existing: int) -> None:
+        try:
+            check_url(asked.url, allow_private=self._core.settings.webhooks_allow_private)
+        except ValueError as error:
+            raise Malformed.of([("url", str(error))]) from None
+        if asked.combatants and asked.role != "player":
+            raise Malformed.of([("combatants", f"Only a player has combatants, and the role is {asked.role}.")])
+        if self._latest:
+            for combatant in asked.combatants:
+                check_name(combatant, self._latest.moment.state.combatants)
+        if existing >= MAX_WEBHOOKS:
+            raise Malformed("limit_exceeded", f"There may be at most {MAX_WEBHOOKS} webhooks here: delete one first.")
+
+    async def _made(self, asked: NewWebhook) -> Webhook:
+        fields, seat = dict(asked), self._caller.seat
+        if not self._latest:
+            fields["feeds"] = await self._webhooks.feed_ends()
+        elif fields["after"] is None:
+            fields["after"] = self._latest.moment.seq
+        elif fields["after"] > (head := self._latest.moment.seq):
+            raise Problem("unknown_record", f"There is no record {fields['after']}: the log runs from 1 to {head}.")
+        return Webhook(
+            id=keys.new_id(keys.home_of(self._scope)),
+            encounter=self._encounter,
+            secret=new_secret(),
+            created_at=clock.now(),
+            created_by=self._caller.author,
+            seat_at=seat.encounter if seat else None,
+            **fields,
+        )
+
+    async def _find(self, id: str) -> Webhook:
+        if not keys.is_id(id) or not (webhook := await self._webhooks.get(Ref(self._scope, id))):
+            raise Problem("not_found", "There is no such webhook here, or it has been deleted.")
+        return webhook
+
+    async def _live_outbox(self, id: str) -> Outbox:
+        if await is_revoked(self._core.grants, webhook := await self._find(id)):
+            raise Problem("forbidden", "The token that made this webhook has been revoked. Make a new webhook.")
+        return Outbox(self._core.db, webhook.ref)

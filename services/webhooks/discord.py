@@ -1,0 +1,74 @@
+"""The narration, for a Discord channel: a line for each record, and as many lines to a post as fit."""
+
+import re
+import textwrap
+from collections.abc import Iterator, Sequence
+
+import httpx
+import orjson
+
+from events.model import Json
+from events.store.encounter import Encounter
+from events.store.outbox import Cursor
+from services.webhooks.formats import Message, Plain
+from services.webhooks.retries import seconds
+from services.webhooks.sender import Reply
+
+MAX_LENGTH = 2000
+PART = 750
+"""Escaping at most doubles a length, so a part of a line always fits under a heading."""
+PACE = 2.0
+"""Thirty posts a minute."""
+SUPPRESS_EMBEDS = 4
+
+_MARKUP = re.compile(r"[\\*_~`|<>\[\]#@:/]|^[-+]")
+_NUMBERED = re.compile(r"^(\d+)\.")
+_UNSEEN = re.compile(r"[\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+class Discord(Plain):
+    lanes = 1
+    gone = (401, 404, 410)  # Discord's answers for a webhook that was deleted there. It bans those who keep trying.
+
+    @property
+    def url(self) -> httpx.URL:
+        return super().url.copy_set_param("wait", "true")  # Otherwise Discord answers before it has saved the post.
+
+    def messages(self, encounter: Encounter, cursor: Cursor, records: Sequence[Json]) -> Iterator[Message]:
+        """One post. What does not fit waits for the next, with whatever has happened by then."""
+        heading = "" if self.webhook.encounter else f"**{escape(one_line(encounter.name))}**"
+        content, begins, reaches = heading, None, Cursor(records[-1]["seq"])
+        for place, part in _parts(cursor, records):
+            longer = content + (" " if begins and place.part else "\n") + part
+            if _length(longer) > MAX_LENGTH:
+                reaches = place
+                break
+            content, begins = longer, begins or place
+        post = {"content": content.strip(), "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
+        yield Message(begins or cursor, reaches, orjson.dumps(post) if begins else None)
+
+    def rest(self, reply: Reply) -> float:
+        spent = reply.headers.get("x-ratelimit-remaining") == "0"
+        return max(PACE, seconds(reply.headers.get("x-ratelimit-reset-after")) if spent else 0)
+
+
+def one_line(text: str) -> str:
+    """So that a note cannot pass for the next record's narration."""
+    return _UNSEEN.sub(" ", text).strip()
+
+
+def escape(line: str) -> str:
+    return _NUMBERED.sub(r"\1\\.", _MARKUP.sub(r"\\\g<0>", line))
+
+
+def _parts(cursor: Cursor, records: Sequence[Json]) -> Iterator[tuple[Cursor, str]]:
+    """Each stretch of narration that is still to post, with the cursor that stands just before it."""
+    for record in records:
+        for number, part in enumerate(textwrap.wrap(one_line(record.get("text", "")), PART, break_on_hyphens=False)):
+            if (place := Cursor(record["seq"] - 1, number)) >= Cursor(cursor.seq, cursor.part):
+                yield place, escape(part)
+
+
+def _length(text: str) -> int:
+    """In UTF-16 units, the strictest way to count."""
+    return len(text.encode("utf-16-le")) // 2

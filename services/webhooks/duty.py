@@ -1,0 +1,67 @@
+"""The worker's part: notice what is owed, and see that a job takes it up."""
+
+import asyncio
+import time
+from contextlib import suppress
+
+from redis.exceptions import RedisError
+
+from events.store.outbox import Outbox
+from events.store.webhooks import Ref, Webhook, Webhooks
+from services.core import Core
+from services.history import Latest
+from services.webhooks.courier import LEASE_SECONDS, Courier
+from services.worker.duty import Duty
+
+JOB = "webhook"
+SOON_SECONDS = 5
+"""A wait longer than this is left to the sweep."""
+
+
+async def follow(core: Core, latest: Latest) -> None:
+    encounter = latest.encounter
+    webhooks = await Webhooks(core.db).of(encounter.id, encounter.owner)
+    wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.ancestors]
+    await asyncio.gather(*(_owe(core, webhook, encounter.id, latest.moment.seq) for webhook in wanted))
+
+
+async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
+    webhooks, outbox = Webhooks(core.db), Outbox(core.db, webhook.ref)
+    wanted = await outbox.owe(encounter, head)
+    if wanted == "unstarted" and (start := await webhooks.start(webhook, encounter)) is not None and start < head:
+        await webhooks.add_follower(encounter, webhook.ref)
+        wanted = await outbox.owe(encounter, head, start)
+    if wanted == "ask":
+        await nudge(core, webhook.ref)
+
+
+async def nudge(core: Core, ref: Ref, delay: float = 0) -> None:
+    """Only saves time: if the queue is away, the sweep will ask."""
+    with suppress(RedisError):
+        await core.jobs.ask(JOB, *ref, delay=delay)
+
+
+async def sweep(core: Core) -> None:
+    # The queue keeps a dead worker's job id locked for long, so the id changes as often as a lease runs out.
+    period = int(time.time() // LEASE_SECONDS)
+    for ref in await Outbox.due(core.db):
+        await core.jobs.ask(JOB, *ref, once=f"{ref.id}:{period}")
+
+
+async def deliver(core: Core, scope: str, id: str) -> None:
+    ref = Ref(scope, id)
+    if not (webhook := await Webhooks(core.db).get(ref)):
+        await Outbox(core.db, ref).remove()
+    elif (wait := await Courier(core, webhook).run()) is not None and wait < SOON_SECONDS:
+        await nudge(core, ref, wait)
+
+
+async def forget(core: Core, encounter: str) -> None:
+    webhooks = Webhooks(core.db)
+    for ref in await webhooks.followers(encounter):
+        outbox = Outbox(core.db, ref)
+        await (outbox.remove() if ref.scope == encounter else outbox.forget(encounter))
+        await webhooks.drop_follower(encounter, ref)
+
+
+DUTY = Duty(jobs={JOB: deliver}, follow=follow, sweep=sweep, forget=forget)

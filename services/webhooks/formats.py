@@ -1,0 +1,51 @@
+"""What a format decides, and the plain one: a record to a message, in JSON."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import httpx
+import orjson
+
+from events.model import Json
+from events.store.encounter import Encounter
+from events.store.outbox import Cursor
+from events.store.webhooks import Webhook
+from services.webhooks.sender import Reply
+
+
+class Message(NamedTuple):
+    begins: Cursor
+    reaches: Cursor
+    """Where the lane stands once this has been delivered."""
+    body: bytes | None
+    """None if these records give nothing to post."""
+
+
+def message_id(webhook: str, encounter: str, begins: Cursor) -> str:
+    """The same at every try, so that a receiver can drop a repeat."""
+    return f"msg_{webhook}_{encounter}_{begins.seq + 1}" + (f"_{begins.part}" if begins.part else "")
+
+
+class Plain:
+    lanes = 8
+    """How many encounters' messages may be on their way at once."""
+    gone: tuple[int, ...] = (410,)
+    """The statuses that disable a webhook."""
+
+    def __init__(self, webhook: Webhook) -> None:
+        self.webhook = webhook
+
+    @property
+    def url(self) -> httpx.URL:
+        return httpx.URL(self.webhook.url)
+
+    def messages(self, encounter: Encounter, cursor: Cursor, records: Sequence[Json]) -> Iterator[Message]:
+        """`records` are those after the cursor, as the log shows them to the webhook's role."""
+        for record in records:
+            data = {"webhook": self.webhook.id, "encounter": encounter.id, "record": record}
+            body = {"type": "record.added", "timestamp": record.get("time"), "data": data}
+            yield Message(Cursor(record["seq"] - 1), Cursor(record["seq"]), orjson.dumps(body))
+
+    def rest(self, reply: Reply) -> float:
+        """The seconds to leave the receiver alone after this reply."""
+        return 0
