@@ -5,16 +5,16 @@ import http from "node:http";
 
 /**
  * What becomes of one request. `ask` passes it on to the service.
- * @typedef {(reply: http.ServerResponse, ask: () => Promise<http.IncomingMessage>) => any} Fate
+ * @typedef {(reply: http.ServerResponse, ask: () => Promise<http.IncomingMessage>) => unknown} Fate
  */
 
-/** @type {Fate} */
+/** @type {(...given: Parameters<Fate>) => Promise<void>} */
 export const pass = async (reply, ask) => {
   const answer = await ask();
   answer.pipe(reply.writeHead(answer.statusCode ?? 0, answer.headers));
 };
 
-/** The service does the work, and the client never hears. @type {Fate} */
+/** The service does the work, and the client never hears. @type {typeof pass} */
 export const dropReply = async (reply, ask) => {
   await ask();
   reply.destroy();
