@@ -1,4 +1,7 @@
-"""The GM's `adjust`: from names and values to a checked change of tracks and sheet."""
+"""The GM's `adjust`: from names and values to a checked change of tracks and sheet.
+
+Maps are walked in sorted order: a record's hash ignores the order of its keys, so its outcome must too.
+"""
 
 from collections.abc import Iterator, Mapping
 from functools import cache
@@ -43,12 +46,12 @@ def adjusted(combatant: Combatant, action: Adjust, adjustable: Mapping[str, Any]
 
 def _leaves(values: Json) -> Iterator[tuple[Path, Any]]:
     """A map is merged, so `{"bonuses": {"parry": 1}}` and `{"bonuses.parry": 1}` say the same."""
-    for name, value in values.items():
+    for name, value in sorted(values.items()):
         path = tuple(name.split(".", 2 if name.startswith("sheet.") else 1))
         if isinstance(value, dict) and name == "sheet":
             yield from _leaves({f"sheet.{key}": inner for key, inner in value.items()})
         elif isinstance(value, dict) and path[-1] != "orders":
-            yield from (((*path, key), inner) for key, inner in value.items())
+            yield from (((*path, key), inner) for key, inner in sorted(value.items()))
         else:
             yield path, value
 
@@ -104,7 +107,7 @@ def _adapter(kind: Any) -> TypeAdapter[Any]:
 
 
 def _changes(old: Json, new: Json, prefix: str) -> Iterator[Change]:
-    for name in old | new:
+    for name in sorted(old | new):
         was, now = old.get(name), new.get(name)
         if isinstance(was, dict) and isinstance(now, dict):
             yield from _changes(was, now, f"{prefix}{name}.")

@@ -21,7 +21,7 @@ def read_rolls(
     rolls: list[Roll] = []
     reduced: dict[str, list[int]] = {}
     seen: set[tuple[str, str]] = set()
-    for key, value in (carrier.rolls or {}).items():
+    for key, value in sorted((carrier.rolls or {}).items()):  # The order of keys is not hashed, so it must not count.
         whose = combatant, purpose = _whose(system, state, carrier, key)
         if whose in seen:
             raise given.bad_roll(key, "This roll is given twice.")
