@@ -84,4 +84,4 @@ def _distinct(weapons: tuple[_HasId, ...]) -> tuple[_HasId, ...]:
     return weapons
 
 
-Weapons = Annotated[tuple[_Weapon, ...], Field(max_length=50), AfterValidator(_distinct)]
+Weapons = Annotated[tuple[_Weapon, ...], Field(max_length=50, fail_fast=True), AfterValidator(_distinct)]

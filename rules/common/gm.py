@@ -9,7 +9,7 @@ from events.model import unknown
 from events.sheets import Sheet
 from rules.common.adjust import adjusted
 from rules.common.fighters import set_status
-from rules.common.roster import allied, settle_ids
+from rules.common.roster import allied, check_size, settle_ids
 from rules.play import Play
 from rules.refusals import Malformed, NotNow
 from rules.state import S
@@ -34,7 +34,9 @@ def join_roster(play: Play[S], action: JoinRoster[Any]) -> None:
 def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
     joined = of_sheet(Joined, play.system.sheet)
     present = play.state.combatants
-    for sheet in allied(settle_ids(sheets, list(present)), (each.side for each in present.values())):
+    settled = allied(settle_ids(sheets, list(present)), (each.side for each in present.values()))
+    check_size([*settled, *(each.sheet for each in present.values())])
+    for sheet in settled:
         _check_orders(play, sheet)
         play.emit(joined(combatant=sheet.id, sheet=sheet))
         _go_last(play, str(sheet.id))
@@ -52,6 +54,8 @@ def adjust(play: Play[S], action: Adjust) -> None:
     before = play.state[action.actor]
     tracks, sheet, changes = adjusted(before, action, play.system.adjustable)
     _check_orders(play, sheet)
+    if sheet != before.sheet:
+        check_size(sheet if each is before else each.sheet for each in play.state.combatants.values())
     event = of_sheet(Adjusted, play.system.sheet)
     play.emit(
         event(combatant=before.id, changes=changes, tracks=tracks, sheet=sheet if sheet != before.sheet else None)

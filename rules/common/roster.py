@@ -3,10 +3,21 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import count, islice
+from itertools import accumulate, count, islice
+
+from pydantic_core import to_json
 
 from events.sheets import MAX_COMBATANTS, Sheet
 from rules.refusals import Malformed
+
+MAX_SHEETS_MIB = 4
+
+
+def check_size(sheets: Iterable[Sheet]) -> None:
+    """Every view holds every sheet, and `count` can make a small request into a huge one."""
+    if any(size > MAX_SHEETS_MIB * 2**20 for size in accumulate(len(to_json(sheet)) for sheet in sheets)):
+        detail = f"An encounter's sheets may come to {MAX_SHEETS_MIB} MiB of JSON: keep less in their `meta`."
+        raise Malformed("limit_exceeded", detail)
 
 
 def settle_ids(sheets: Sequence[Sheet], present: Sequence[str]) -> list[Sheet]:

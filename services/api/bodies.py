@@ -13,7 +13,8 @@ from rules.refusals import Malformed
 from services.problems import Problem
 
 MIB = 2**20
-MAX_BODY, MAX_NESTING = MIB, 64
+MAX_BODY, MAX_NESTING, MAX_ITEMS = MIB, 64, 1000
+_NESTING = (dict, list)
 
 M = TypeVar("M", bound=BaseModel)
 
@@ -39,8 +40,8 @@ def parse(body: bytes) -> Any:
         value = orjson.loads(body if encoding == "utf-8" else body.decode(encoding))
     except ValueError as error:
         raise Problem("not_json", f"The body is not JSON in UTF-8: {error}.") from None
-    if body.count(b"{") + body.count(b"[") > MAX_NESTING:
-        _check_nesting(value)
+    if body.count(b"{") + body.count(b"[") > MAX_NESTING or body.count(b",") >= MAX_ITEMS:
+        _check_shape(value)
     return value
 
 
@@ -58,11 +59,14 @@ def read_as(model: type[M], declared: Json) -> M:
         raise Malformed.of(faults(error)) from None
 
 
-def _check_nesting(value: Any) -> None:
+def _check_shape(value: Any) -> None:
+    """A schema explains each bad item of a list before it counts them, which for a long list takes seconds."""
     level: list[Any] = [[value]]
     for _ in range(MAX_NESTING + 1):
+        if max(map(len, level)) > MAX_ITEMS:
+            raise Malformed("limit_exceeded", f"A list or a map may have at most {MAX_ITEMS:,} items.")
         inner = (item for each in level for item in (each.values() if isinstance(each, dict) else each))
-        if not (level := [i for i in inner if isinstance(i, dict | list)]):
+        if not (level := [i for i in inner if type(i) in _NESTING]):
             return
     raise Malformed("limit_exceeded", f"A body may nest at most {MAX_NESTING} deep.")
 

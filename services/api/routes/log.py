@@ -3,10 +3,10 @@
 from contextlib import aclosing
 from typing import Annotated
 
+import orjson
 from fastapi import APIRouter, Query, Response
 from pydantic import Field
 
-from events.model import Json
 from projections.audit.chain import Anchors
 from projections.audit.report import Report
 from projections.review.fairness import Fairness
@@ -23,6 +23,8 @@ router = APIRouter(prefix="/v1/encounters/{id}", tags=["Review"])
 
 MAX_SEARCHED = 2000
 """Records that one request looks through for matches."""
+FULL_PAGE = 4 * 2**20
+"""Bytes after which a page ends, however few its records."""
 
 Hash = Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")]
 
@@ -34,16 +36,17 @@ class LogQuery(Filter):
 
 @router.get("/log", **documented(gives=shapes.LogPage))
 async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> Response:
-    """Every record, undone ones too, oldest first. A filtered page may be empty: go on until `next` is null."""
+    """Every record, undone ones too, oldest first. A page may be short or empty: go on until `next` is null."""
     head, engine, pace = call.latest.moment.seq, call.latest.moment.engine, Pace()
     asked.check(engine)
     last = min(head, asked.after + (MAX_SEARCHED if asked.narrows else asked.limit))
-    records: list[Json] = []
+    records, size = [], 0
     async with aclosing(entries(call.core.history, call.latest, call.viewer, asked.after, last)) as searched:
         async for entry in searched:
             if asked.passes(entry, engine):
-                records.append(entry)
-            if len(records) == asked.limit:
+                records.append(orjson.Fragment(text := orjson.dumps(entry)))
+                size += len(text)
+            if len(records) == asked.limit or size >= FULL_PAGE:
                 last = entry["seq"]
                 break
             await pace.rest()
