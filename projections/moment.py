@@ -9,6 +9,7 @@ import orjson
 from events.common import Event
 from events.record import Record
 from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action, rewound_to
+from projections.deadlines import clocked
 from projections.stats import Stats, counted
 from rules.engine import Engine
 from rules.registry import ENGINES
@@ -45,6 +46,8 @@ class Moment(NamedTuple):
     stats: Stats
     undo_to: int | None = None
     redo: tuple[int, ...] = ()
+    asked: Mapping[str, str] = {}
+    """Under a deadline: since when each open question has waited."""
 
     @property
     def engine(self) -> Engine[Any]:
@@ -63,7 +66,8 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
         return _created(record)
     if not is_action(record):
         event = TIMELINE_EVENTS[record["events"][0]["type"]].model_validate(record["events"][0])
-        return Step(record, [event], _about_the_log(before, record, event, rewound))
+        running = {} if isinstance(event, Rewound | Forked) else before.asked
+        return Step(record, [event], clocked(_about_the_log(before, record, event, rewound), running))
     engine, state = before.engine, before.state
     events = engine.read_events(record["events"])
     for event in events:
@@ -76,7 +80,8 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     undo_to = before.undo_to if "answers" in record else before.seq
-    return Step(record, events, Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to))
+    after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to)
+    return Step(record, events, clocked(after, before.asked))
 
 
 def _created(record: Record) -> Step:

@@ -10,6 +10,7 @@ from events.record import Record
 from events.rolls import Roll
 from events.secrecy import named, naming_fields
 from events.timeline import is_action
+from projections.deadlines import due
 from projections.moment import Moment, Step
 from projections.narration import narrate
 from projections.visibility import EVERYTHING, Lens
@@ -35,6 +36,7 @@ class Viewer(NamedTuple):
             "time": moment.time,
             "dice": {"mode": setting.dice, "commitment": setting.commitment, "secret": setting.secret},
             "deadline": setting.deadline,
+            "due": [each._asdict() for each in due(moment) if each.combatant not in lens.hidden],
             "meta": {} if lens.restricted else setting.meta,
             "can_undo": moment.undo_to is not None and moment.state.status != "closed",
             "can_redo": bool(moment.redo),

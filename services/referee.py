@@ -58,7 +58,7 @@ class Referee:
         id = keys.new_id(keys.partition_of(parent.encounter.id))
         try:
             await claim.check_in(self._log.db, keys.of(parent.encounter.id, "receipts"))
-            await self._check_room_for_a_fork(parent.encounter)
+            await self.check_room_for_a_fork(parent.encounter)
             at = await self._history.moment(parent, asked.at or parent.moment.seq)
             draft = drafts.fork(id, parent, at, caller.author, declared, asked)
             encounter = parent.encounter.forked(id, draft.step.after.setting.name, at.seq)
@@ -67,7 +67,7 @@ class Referee:
         except Repeated as repeated:
             return await self.answer_again(id, repeated)
         except Refusal as refusal:
-            raise _told(refusal, caller, parent.moment) from None
+            raise told(refusal, caller, parent.moment) from None
 
     async def begin(
         self, encounter: Encounter, draft: Draft, claim: Claim, seats: dict[str, bytes] | None = None
@@ -143,7 +143,7 @@ class Referee:
             await claim.check_in(self._log.db, keys.of(encounter.id, "receipts"))
             if head.hash != latest.moment.hash:
                 return None
-            raise _told(refusal, caller, latest.moment) from None
+            raise told(refusal, caller, latest.moment) from None
         try:
             await self._log.append(encounter.id, draft.entry, claim)
         except Stale:
@@ -151,7 +151,7 @@ class Referee:
         self._history.remember(Latest(encounter, draft.step.after, draft.secret or latest.secret))
         return Written(encounter, draft.step)
 
-    async def _check_room_for_a_fork(self, parent: Encounter) -> None:
+    async def check_room_for_a_fork(self, parent: Encounter) -> None:
         if len(parent.ancestors) >= MAX_FORK_DEPTH:
             raise Malformed("limit_exceeded", f"Forks nest at most {MAX_FORK_DEPTH} deep: fork an ancestor instead.")
         if await self._log.family_size(parent.root) > MAX_FORKS:
@@ -184,7 +184,7 @@ def _destination(moment: Moment, how: str) -> int:
     return moment.undo_to
 
 
-def _told(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
+def told(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
     """The refusal as this caller may hear it."""
     refusal.detail = caller.viewer.refusal(refusal, moment.state)
     if STATUS[refusal.code] == 409:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from events.actions import Deed, Pass
 from rules.engine import Engine
-from rules.odds.forecast import Forecast
+from rules.odds.forecast import Forecast, cost
 from rules.odds.throws import TooLarge
 from rules.state import S
 
@@ -52,7 +52,7 @@ def odds(engine: Engine[S], state: S, deeds: Collection[Deed], veiled: Collectio
         found = []
         for deed in deeds:
             success, damage, down, _ = (round(float(part), 12) for part in future.of(deed, veiled))
-            each = Odds(deed, success, future.cost(state, deed), too_large=too_large)
+            each = Odds(deed, success, cost(engine, state, deed), too_large=too_large)
             found.append(each._replace(expected_damage=damage, down=down) if with_harm else each)
         return found
 

@@ -44,6 +44,13 @@ class LowestDice:
         return tuple(die[0] for die in formula.dice)
 
 
+def cost(engine: Engine[S], state: S, deed: Deed) -> int:
+    """What the rules charge for it, which is the same however the dice fall."""
+    play = Play(engine.system, engine.evolve, state, LowestDice(), 0)
+    engine.carry_out(play, deed)
+    return sum(map(engine.system.tactics.cost, play.events))
+
+
 class Forecast(Generic[S]):
     def __init__(self, engine: Engine[S], state: S, id: str, *, with_harm: bool) -> None:
         """Without harm, it looks no further than whether the answer works."""
@@ -61,11 +68,6 @@ class Forecast(Generic[S]):
             lambda play: self._tactics.suppose(play, self._id, veiled),
             lambda play: self._carried_out(play.state, answer, answer),
         )
-
-    def cost(self, state: S, deed: Deed) -> int:
-        play = self._play(state, LowestDice())
-        self._engine.carry_out(play, deed)
-        return sum(map(self._tactics.cost, play.events))
 
     def _carried_out(self, state: S, deed: Deed, unjudged: Deed | None) -> Outlook:
         """`unjudged` is the answer, until it is known whether it worked."""
@@ -89,7 +91,7 @@ class Forecast(Generic[S]):
         if order := self._engine.standing_order(state):
             return order
         asked = min(state.awaited, key=lambda id: id == self._id)  # Knowing the foe's roll, fewer of ours need trying.
-        return min(self._engine.deeds(state, asked), key=partial(self.cost, state))
+        return min(self._engine.deeds(state, asked), key=partial(cost, self._engine, state))
 
     def _judged(
         self, before: S, unjudged: Deed | None, go_on: Callable[[S, Deed | None], Outlook], play: Play[S]

@@ -13,6 +13,7 @@ from services.access import Access
 from services.api import openapi
 from services.api.answers import answer_errors
 from services.api.calls import Door
+from services.api.express import ExpressLane
 from services.api.routes import (
     encounters,
     exports,
@@ -88,6 +89,7 @@ def create_app(settings: Settings) -> FastAPI:
     answer_errors(app)
     for router in ROUTERS:
         app.include_router(router)
+    app.add_middleware(ExpressLane)
     app.add_middleware(Timed)
     if settings.cors_origins:
         app.add_middleware(

@@ -67,6 +67,13 @@ class DiceView(Shape):
     """Null until the encounter is closed."""
 
 
+class Due(Shape):
+    combatant: str
+    prompt: str | None
+    """Null for a turn with attacks incoming."""
+    time: str
+
+
 class View(Shape):
     id: str
     name: str
@@ -76,6 +83,8 @@ class View(Shape):
     time: str
     dice: DiceView
     deadline: int | None
+    due: list[Due]
+    """When the clock will answer each open question."""
     meta: dict[str, str]
     can_undo: bool
     can_redo: bool

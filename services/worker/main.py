@@ -12,8 +12,9 @@ from redis.exceptions import RedisError
 
 from services.core import Core, connected
 from services.settings import Settings
+from services.simulations import duty as simulations
 from services.webhooks import duty as webhooks
-from services.worker import heartbeat, rebuild
+from services.worker import deadlines, heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
 from services.worker.duty import Duty
 
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 
 DUTIES = (
     rebuild.DUTY,
+    deadlines.DUTY,
+    simulations.DUTY,
     heartbeat.DUTY,
     webhooks.DUTY,
 )

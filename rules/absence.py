@@ -1,0 +1,55 @@
+"""What the clock answers for, and how, when a player stays silent past the deadline."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from events.actions import Deed
+from rules.engine import Engine
+from rules.odds.answers import Odds, answers, odds
+from rules.odds.forecast import cost
+from rules.odds.throws import TooLarge
+from rules.state import S
+from rules.system import System
+
+
+class Question(NamedTuple):
+    key: str
+    """The same for as long as it stays open."""
+    combatant: str
+    prompt: str | None
+
+
+def questions(system: System[S], state: S) -> list[Question]:
+    """Each prompt, even one that a `roll` has put aside; or else a turn with attacks incoming."""
+    if prompts := state.waiting.prompts if state.waiting else state.prompts:
+        return [Question(prompt.id, prompt.combatant, prompt.id) for prompt in prompts]
+    if state.turn and system.tactics.threats(state, state.turn):
+        return [Question(f"{state.turn} in round {state.round}", state.turn, None)]
+    return []
+
+
+def answer_for(engine: Engine[S], state: S, id: str) -> Deed | None:
+    """The standing order, or else the best answer that is free. It knows only what the player would know."""
+    if (order := engine.standing_order(state)) and order.actor == id:
+        return order
+    tactics, orders = engine.system.tactics, state[id].sheet.orders
+    possible = [deed for deed in answers(engine, state, id) if deed.type not in tactics.escapes]
+    wanted = [deed for deed in possible if not (orders and deed.type in orders.never)] or possible
+    free = [deed for deed in wanted if cost(engine, state, deed) <= tactics.spare(state, id)] or wanted
+    if len(free) < 2:
+        return next(iter(free), None)
+    return _best(
+        engine, state, free, [c.id for c in state.combatants.values() if c.visibility != "open" and c.id != id]
+    )
+
+
+def _best(engine: Engine[S], state: S, deeds: list[Deed], veiled: Collection[str]) -> Deed:
+    try:
+        return min(odds(engine, state, deeds, veiled), key=_risk).action
+    except TooLarge:
+        return deeds[0]
+
+
+def _risk(each: Odds) -> tuple[float, ...]:
+    """Anything that might work comes before giving up, which also loses a tie, since it is listed last."""
+    return not each.success, each.down or 0, each.expected_damage or 0, -each.success

@@ -1,0 +1,1 @@
+"""Bots play a fight out, many times over. `docs/odds.md` explains how."""

@@ -1,0 +1,71 @@
+"""One run: a variation's own actions, then the bots', until the fight is decided."""
+
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any, NamedTuple
+
+from events.actions import Action, NextRound, Start
+from events.common import OrderFollowed
+from rules.dice.seeded import SeededDice
+from rules.engine import Decision, Engine
+from rules.refusals import Refusal
+from rules.state import AnyState
+
+STEPS, STEPS_A_COMBATANT = 1000, 50
+
+
+class Scenario(NamedTuple):
+    engine: Engine[Any]
+    state: AnyState
+    seed: int
+    opening: tuple[Action, ...] = ()
+    """Played before the bots take over."""
+
+
+class Move(NamedTuple):
+    action: Action
+    step: int
+    """With the seed and the run, it fixes the dice."""
+    decision: Decision[Any]
+
+    @property
+    def next_step(self) -> int:
+        """Each standing order that was followed is a step too."""
+        return self.step + 1 + sum(type(event) is OrderFollowed for event in self.decision.events)
+
+
+def moves(scenario: Scenario, run: int, state: AnyState | None = None, step: int = 0) -> Iterator[Move]:
+    """From the start of the run, or from where it was paused. Raises `Refusal` for an opening that is refused."""
+    engine, state = scenario.engine, state or scenario.state
+    while step < len(scenario.opening):
+        action = scenario.opening[step]
+        decision = engine.decide(state, action, SeededDice(scenario.seed, run, step), step)
+        yield Move(action, step, decision)
+        state, step = decision.state, step + 1
+    while not state.decided and step < STEPS + STEPS_A_COMBATANT * len(state.combatants):
+        if not (move := _bots_move(engine, state, SeededDice(scenario.seed, run, step), step)):
+            return
+        yield move
+        state, step = move.decision.state, move.next_step
+
+
+def _bots_move(engine: Engine[Any], state: AnyState, dice: SeededDice, step: int) -> Move | None:
+    for action in _wishes(engine, state):
+        try:  # A refusal comes before any roll, so it leaves the dice as they were.
+            return Move(action, step, engine.decide(state, action, dice, step))
+        except Refusal:
+            continue
+    return None
+
+
+def _wishes(engine: Engine[Any], state: AnyState) -> Iterator[Action]:
+    """The engine follows an `always` by itself. A `never` is heeded here, so long as anything else can be done."""
+    if not (awaited := state.awaited):
+        yield Start() if state.status == "setup" else NextRound()
+        return
+    id, system = awaited[0], engine.system
+    if (orders := state[id].sheet.orders) and orders.never:
+        wishes = chain(system.tactics.bot(state, id), system.candidates(state, id))
+        yield from (deed for deed in wishes if deed.type not in orders.never)
+    yield from system.tactics.bot(state, id)
+    yield from system.candidates(state, id)

@@ -1,0 +1,90 @@
+"""Asking for simulations, looking at them and calling them off."""
+
+import asyncio
+import secrets
+from contextlib import suppress
+
+from redis.exceptions import RedisError
+
+from events.store import keys
+from events.store.receipts import Claim, Repeated
+from events.store.simulations import Simulations, Stored
+from projections.moment import Moment
+from rules.refusals import Malformed, Refusal
+from rules.simulation.plans import Plan
+from services import clock
+from services.access import Caller
+from services.core import Core
+from services.history import Latest
+from services.problems import Problem
+from services.referee import told
+from services.simulations.simulation import Asked, Simulation, Standing
+
+JOB = "simulate"
+MAX_WAITING, KEPT = 5, 20
+"""For each token, the simulations that are not over; for each encounter, those that are."""
+
+
+class Desk:
+    def __init__(self, core: Core) -> None:
+        self._core, self._store = core, Simulations(core.db)
+
+    async def ask(self, caller: Caller, latest: Latest, plan: Plan, claim: Claim) -> tuple[Simulation, bool]:
+        """The simulation, and whether it is the answer to an earlier request."""
+        encounter = latest.encounter.id
+        try:
+            await claim.check_in(self._core.db, keys.of(encounter, "receipts"))
+            plan = await self._settled(caller, latest, plan)
+            id = keys.new_id(keys.partition_of(encounter))
+            asked = Asked(id=id, encounter=encounter, time=clock.now(), by=caller.author, plan=plan)
+            stored = Stored(asked.model_dump_json().encode(), b"")
+            simulation = Simulation.read(stored)
+            if not await self._store.add(simulation.ticket, stored.asked, claim, MAX_WAITING):
+                detail = f"A token may have {MAX_WAITING} simulations under way. Wait for one, or cancel it."
+                raise Problem("too_many_simulations", detail, retry_after=30)
+        except Repeated as repeated:
+            return await self.find(encounter, repeated.result), True
+        for old in [each for each in await self.all(encounter) if each.over][KEPT - 1 :]:
+            await self._store.forget(encounter, old.asked.id)
+        with suppress(RedisError):  # A worker's sweep finds it anyway, a second later.
+            await self._core.jobs.ask(JOB)
+        return simulation, False
+
+    async def find(self, encounter: str, id: str) -> Simulation:
+        if stored := await self._store.get(encounter, id):
+            return Simulation.read(stored)
+        raise Problem("not_found", f"This encounter has no such simulation. It keeps only its last {KEPT}.")
+
+    async def all(self, encounter: str) -> list[Simulation]:
+        """Newest first."""
+        found = map(Simulation.read, await self._store.all(encounter))
+        return sorted(found, key=lambda each: each.asked.time, reverse=True)
+
+    async def cancel(self, encounter: str, id: str) -> None:
+        """What has been played so far is kept."""
+        while not (simulation := await self.find(encounter, id)).over:
+            await self.record(simulation, Standing(status="cancelled", progress=simulation.standing.progress))
+        await self._store.dequeue(simulation.ticket)
+
+    async def record(self, simulation: Simulation, standing: Standing) -> None:
+        """Does nothing if the simulation has moved on since it was read."""
+        asked, text = simulation.asked, standing.model_dump_json().encode()
+        if await self._store.advance(asked.encounter, asked.id, simulation.stored, text):
+            settle = self._store.requeue if standing.status == "running" else self._store.dequeue
+            await settle(simulation.ticket)
+
+    async def _settled(self, caller: Caller, latest: Latest, plan: Plan) -> Plan:
+        moment = await self._core.history.moment(latest, plan.at or latest.moment.seq)
+        try:
+            await asyncio.to_thread(_check, plan, moment)
+        except Refusal as refusal:
+            raise told(refusal, caller, latest.moment) from None
+        return plan.but(at=moment.seq, seed=secrets.randbelow(2**32) if plan.seed is None else plan.seed)
+
+
+def _check(plan: Plan, moment: Moment) -> None:
+    """Also that each run could be opened as a fork."""
+    plan.check(moment.engine, moment.state)
+    actions = (action for variation in plan.variations for action in variation.actions)
+    if moment.setting.dice == "server" and any(action.get("rolls") for action in actions):
+        raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")

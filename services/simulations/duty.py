@@ -1,0 +1,97 @@
+"""The worker's part: a slice of each simulation in turn, played in a child process and recorded in Redis."""
+
+import asyncio
+import logging
+import sys
+import time
+from asyncio.subprocess import PIPE, Process
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from weakref import WeakSet
+
+from events.store.receipts import Gone
+from events.store.simulations import Simulations, Ticket
+from rules.simulation.progress import Progress
+from services.core import Core
+from services.jobs import JOB_SECONDS
+from services.simulations import child
+from services.simulations.desk import JOB, Desk
+from services.simulations.simulation import Simulation, Standing
+from services.worker.duty import Duty
+
+log = logging.getLogger(__name__)
+
+SLICE_SECONDS = 0.5
+SHIFT_SECONDS = JOB_SECONDS - 8
+LONGEST_LINE = 2**27
+
+_busy: WeakSet[Core] = WeakSet()
+"""Each worker has one child at most."""
+
+
+class ChildLost(Exception):
+    """It was killed. That is not the simulation's fault, and the slice is played again."""
+
+
+async def sweep(core: Core) -> None:
+    if core not in _busy and await Simulations(core.db).any_owed():
+        await core.jobs.ask(JOB)
+
+
+async def _simulate(core: Core) -> None:
+    store, until = Simulations(core.db), time.monotonic() + SHIFT_SECONDS
+    if not await store.any_owed() or core in _busy:
+        return
+    _busy.add(core)
+    try:
+        async with _child() as process:
+            while process.returncode is None and time.monotonic() < until and (ticket := await store.take()):
+                await _play_slice(core, process, ticket)
+    finally:
+        _busy.discard(core)
+
+
+async def _play_slice(core: Core, process: Process, ticket: Ticket) -> None:
+    store = Simulations(core.db)
+    stored = await store.get(ticket.encounter, ticket.simulation)
+    if not stored or (simulation := Simulation.read(stored)).over:
+        await store.dequeue(ticket)
+        return
+    with suppress(Gone):  # Then the simulation has gone too, which the next look will find.
+        moment = await core.history.moment(await core.history.latest(ticket.encounter), simulation.at)
+        so_far = simulation.standing.progress
+        slice = child.Slice(
+            plan=simulation.asked.plan, state=moment.state.dump(), progress=so_far, seconds=SLICE_SECONDS
+        )
+        if progress := await _exchange(process, slice):
+            standing = Standing(status="done" if progress.done == simulation.total else "running", progress=progress)
+        else:
+            log.error("A simulation failed", extra={"encounter": ticket.encounter, "simulation": ticket.simulation})
+            standing = Standing(status="failed", progress=so_far)
+        await Desk(core).record(simulation, standing)
+
+
+async def _exchange(process: Process, slice: child.Slice) -> Progress | None:
+    """None if the slice raised an error. The child has then written it to the log, and ended."""
+    assert process.stdin and process.stdout
+    process.stdin.write(slice.model_dump_json().encode() + b"\n")
+    if (line := await process.stdout.readline()).endswith(b"\n"):
+        return Progress.model_validate_json(line)
+    if await process.wait() < 0:
+        raise ChildLost
+    return None
+
+
+@asynccontextmanager
+async def _child() -> AsyncIterator[Process]:
+    command = (sys.executable, "-P", "-m", child.__name__)  # With -P, nothing is imported from the current folder.
+    process = await asyncio.create_subprocess_exec(*command, stdin=PIPE, stdout=PIPE, limit=LONGEST_LINE)
+    try:
+        yield process
+    finally:
+        with suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+
+
+DUTY = Duty(jobs={JOB: _simulate}, sweep=sweep)

@@ -1,0 +1,86 @@
+"""Opening one run of a simulation as a fork. It is played again from its seed, and appears whole or not at all."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+from pydantic import Field
+
+from events.actions import example
+from events.model import Input, Label
+from events.record import MAX_RECORDS
+from events.store import keys
+from events.store.receipts import Claim, Repeated
+from events.timeline import Fork
+from rules.dice.seeded import SeededDice
+from rules.refusals import Malformed
+from rules.simulation.runs import Scenario, moves
+from services import drafts
+from services.access import Caller
+from services.core import Core
+from services.drafts import Draft
+from services.history import Latest
+from services.pacing import Pace
+from services.referee import Written
+from services.simulations.desk import Desk
+from services.simulations.simulation import Simulation
+
+BATCH = 100
+
+
+class Sample(Input):
+    model_config = example(variation=0, run=1)
+    variation: Annotated[int, Field(ge=0, strict=True)] = 0
+    """Its place in the simulation's `variations`, where 0 is the fight as it stands."""
+    run: Annotated[int, Field(ge=1, strict=True)] = 1
+    name: Label | None = None
+
+
+async def open_sample(core: Core, caller: Caller, parent: Latest, id: str, sample: Sample, claim: Claim) -> Written:
+    fork_id = keys.new_id(keys.partition_of(parent.encounter.id))
+    try:
+        await claim.check_in(core.db, keys.of(parent.encounter.id, "receipts"))
+        simulation = await Desk(core).find(parent.encounter.id, id)
+        asked = Fork(at=simulation.at, name=_name(simulation, sample))
+        await core.referee.check_room_for_a_fork(parent.encounter)
+        at = await core.history.moment(parent, simulation.at)
+        first = drafts.fork(fork_id, parent, at, caller.author, asked.model_dump(exclude_unset=True), asked)
+        fork = Latest(parent.encounter.forked(fork_id, str(asked.name), at.seq), first.step.after, first.secret)
+        scenario = simulation.asked.plan.scenarios(at.engine, at.state)[sample.variation]
+        last = await _stage_all_but_last(core, fork_id, first, _played(fork, caller, scenario, sample.run))
+        return await core.referee.begin(fork.encounter, last._replace(secret=first.secret), claim)
+    except Repeated as repeated:
+        await core.log.unstage(fork_id)
+        return await core.referee.answer_again(fork_id, repeated)
+
+
+def _name(simulation: Simulation, sample: Sample) -> str:
+    plan = simulation.asked.plan
+    if sample.variation >= len(plan.names):
+        raise Malformed.of([("variation", f"This simulation's variations run from 0 to {len(plan.names) - 1}.")])
+    if sample.run > plan.runs:
+        raise Malformed.of([("run", f"This simulation's runs are numbered from 1 to {plan.runs}.")])
+    return sample.name or f"{plan.names[sample.variation][:150]}: simulated run {sample.run}"
+
+
+def _played(fork: Latest, caller: Caller, scenario: Scenario, run: int) -> Iterator[Draft]:
+    """Prompts are named for their record, so a `prompt` or an `expected_seq` of the parent's is left out."""
+    for action, step, _ in moves(scenario, run):
+        if fork.moment.seq >= MAX_RECORDS:
+            raise Malformed("limit_exceeded", f"This run would take the fork past {MAX_RECORDS:,} records.")
+        action = action.but(prompt=None, expected_seq=None)
+        draft = drafts.action(fork, caller.author, action.declared(), action, SeededDice(scenario.seed, run, step))
+        fork = fork._replace(moment=draft.step.after)
+        yield draft
+
+
+async def _stage_all_but_last(core: Core, id: str, last: Draft, rest: Iterator[Draft]) -> Draft:
+    pace, ready = Pace(), []
+    for draft in rest:
+        ready.append(last.entry)
+        last = draft
+        if len(ready) == BATCH:
+            await core.log.stage(id, ready)
+            ready = []
+        await pace.rest()
+    await core.log.stage(id, ready)
+    return last

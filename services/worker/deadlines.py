@@ -1,0 +1,56 @@
+"""The clock, which answers for a player who stays silent past the encounter's deadline."""
+
+import asyncio
+import logging
+
+from events.store.deadlines import Deadlines
+from events.store.receipts import Gone
+from projections.deadlines import Due, due
+from rules.absence import answer_for
+from rules.refusals import Refusal
+from services import clock
+from services.access import CLOCK
+from services.core import Core
+from services.history import Latest
+from services.worker.duty import Duty
+
+log = logging.getLogger(__name__)
+
+
+async def follow(core: Core, latest: Latest) -> None:
+    moment = latest.moment
+    if moment.setting.deadline:
+        soonest = next((clock.milliseconds(each.time) for each in due(moment)), None)
+        await Deadlines(core.db).set(latest.encounter.id, moment.hash, soonest)
+
+
+async def sweep(core: Core) -> None:
+    for id, time in await Deadlines(core.db).passed(clock.milliseconds(clock.now())):
+        await core.jobs.ask("deadline", id, once=f"{id}:{time}")
+
+
+async def _deadline(core: Core, id: str) -> None:
+    """The log says what is due, and the job only that it is worth a look. So a stale job does nothing."""
+    try:
+        latest = await core.history.latest(id)
+        if overdue := [each for each in due(latest.moment) if each.time <= clock.now()]:
+            await answer(core, latest, overdue[0])
+        else:
+            await follow(core, latest)
+    except Gone:
+        await Deadlines(core.db).set(id, "", None)
+
+
+async def answer(core: Core, latest: Latest, overdue: Due) -> None:
+    id, moment = latest.encounter.id, latest.moment
+    try:
+        if deed := await asyncio.to_thread(answer_for, moment.engine, moment.state, overdue.combatant):
+            await core.referee.act(CLOCK, id, deed.but(prompt=overdue.prompt, expected_seq=moment.seq).declared())
+    except Refusal as refusal:
+        if refusal.code != "stale_seq":
+            log.warning("The clock's answer was refused", extra={"encounter": id, "error": refusal.detail})
+    # Either the log has moved on, and `follow` sets the next time, or the clock can do nothing until it does.
+    await Deadlines(core.db).set(id, moment.hash, None)
+
+
+DUTY = Duty(jobs={"deadline": _deadline}, follow=follow, sweep=sweep)
