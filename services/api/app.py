@@ -34,6 +34,7 @@ from services.api.routes import (
 )
 from services.api.throttle import Throttle
 from services.client import route as client
+from services.console import routes as console
 from services.core import connected
 from services.live.hub import Hub
 from services.live.tickets import Tickets
@@ -57,6 +58,7 @@ ROUTERS = (
     systems.router,
     rosters.router,
     health.router,
+    console.router,
     metrics.router,
     client.router,
 )

@@ -1,0 +1,76 @@
+// The note, modifier and typed dice that go with whichever choice is clicked next.
+
+import { control } from "../forms/controls.js";
+import { diceField, keyedWhole } from "../forms/dice.js";
+import { group } from "../forms/fields.js";
+import { clearFaults, showFaults } from "../forms/form.js";
+import { fill, h } from "../lib/dom.js";
+import { complain } from "../lib/toast.js";
+import { title } from "../lib/words.js";
+
+/** @import { Fight } from "./fight.js" */
+/** @import { Action, System } from "../types.js" */
+
+/** @param {Fight} fight */
+export function extras(fight) {
+  const note = control("Note", { type: "string" });
+  const node = h("div", "extras");
+  let [body, asked, sending] = [group({ note }), "", false];
+
+  /** Offers the dice that the present choices may call for. A half-written note outlives the change. */
+  const fit = () => {
+    const purposes = purposesOnOffer(fight);
+    const wanted = JSON.stringify([fight.choices[0]?.actor, purposes]);
+    if (wanted === asked) return;
+    asked = wanted;
+    const dice = purposes.map(([key, label, formula]) => /** @type {const} */ ([key, diceField(label, formula)]));
+    const rolls = keyedWhole(group(Object.fromEntries(dice)));
+    const modifier = control("Modifier", { type: "integer", default: 0 });
+    const modifies = fight.choices[0]?.actor && (fight.isGm || fight.view.dice.mode !== "server");
+    body = group({ note, modifier, rolls }, node);
+    fill(
+      node,
+      note.node,
+      modifies && modifier.node,
+      dice.map(([, field]) => field.node),
+    );
+  };
+
+  /** @param {Action} choice */
+  const send = async (choice) => {
+    if (sending) return;
+    sending = true;
+    clearFaults(node);
+    const [given, inputs] = [body, [...node.querySelectorAll("input")]];
+    const action = { ...choice, ...given.read() };
+    try {
+      // An answer names its prompt, and needs no more to keep it from landing on a later one.
+      await (choice.prompt ? fight.act(action) : fight.postAsSeen("/actions", action));
+      for (const input of inputs) input.value = "";
+    } catch (error) {
+      if (showFaults(given, error)) complain(error);
+    }
+    sending = false;
+  };
+  return { node, fit, send };
+}
+
+/** @param {Fight} fight @returns {[key: string, label: string, formula: string | null][]} */
+function purposesOnOffer({ system, choices, state, view }) {
+  if (view.dice.mode === "server" || !choices.length) return [];
+  if (choices[0].actor)
+    return likelyPurposes(system, choices).map((name) => [name, title(name), system.purposes[name]]);
+  const standing = Object.values(state.combatants).filter(({ status }) => status === "active");
+  const few = choices[0].type === "start" && standing.length <= 8;
+  return few ? standing.map(({ id, name }) => [`${id}.initiative`, name, system.purposes.initiative]) : [];
+}
+
+/** @param {System} system @param {Action[]} choices The purposes that their schemas name. The dialog has all. */
+function likelyPurposes(system, choices) {
+  const named = [...new Set(choices.map(({ type }) => type))].flatMap((type) => {
+    const { description = "", examples = [] } = system.actions[type];
+    const inExamples = examples.flatMap(({ rolls }) => Object.keys(rolls ?? {}));
+    return [type, ...inExamples, ...description.split("`").filter((_, index) => index % 2)];
+  });
+  return Object.keys(system.purposes).filter((purpose) => named.includes(purpose));
+}

@@ -1,0 +1,75 @@
+// What a GM always has at hand.
+
+import { control } from "../forms/controls.js";
+import { group } from "../forms/fields.js";
+import { ask } from "../forms/form.js";
+import { h } from "../lib/dom.js";
+import { button, menu } from "../lib/widgets.js";
+import { actionDialog } from "./action-dialog.js";
+import { adjustDialog } from "./adjust.js";
+import { joinDialog } from "./join.js";
+import { seatsDialog } from "./seats.js";
+
+/** @import { Fight } from "./fight.js" */
+/** @import { Combatant } from "../types.js" */
+
+/** @param {Fight} fight @param {AbortSignal} signal */
+export function gmTools(fight, signal) {
+  const undo = button("Undo", () => fight.postAsSeen("/undo"), { icon: "undo" });
+  const redo = button("Redo", () => fight.postAsSeen("/redo"), { icon: "redo" });
+  const whileOpen = [
+    button("Join", () => joinDialog(fight), { icon: "plus" }),
+    button("Ruling or other action…", () => actionDialog(fight)),
+    button("Close the fight…", () => closeDialog(fight)),
+  ];
+  const [join, ...items] = whileOpen;
+  const remove = !fight.view.parent && button("Delete the fight…", () => deleteDialog(fight), { class: "apart" });
+  fight.watch(() => {
+    undo.disabled = !fight.view.can_undo;
+    redo.disabled = !fight.view.can_redo;
+    for (const tool of whileOpen) tool.disabled = !fight.runs;
+  }, signal);
+  const invite = button("Invite", () => seatsDialog(fight), { icon: "link" });
+  return h("div", "tools gm", undo, redo, join, invite, menu("More", [...items, remove]));
+}
+
+/** @param {Fight} fight @param {Combatant} combatant */
+export function cardTools(fight, { id: actor, name, status, visibility }) {
+  /** @param {string} label @param {() => unknown} work */
+  const tool = (label, work) => button(label, work, { class: "quiet small", "aria-label": `${label} ${name}` });
+  const reveal = () =>
+    fight.act({ type: "adjust", actor, set: { visibility: visibility === "hidden" ? "veiled" : "open" } });
+  return h(
+    "footer",
+    {},
+    tool("Adjust", () => adjustDialog(fight, actor)),
+    visibility !== "open" && tool(visibility === "hidden" ? "Reveal" : "Unveil", reveal),
+    status !== "left" && tool("Leave", () => leaveDialog(fight, actor)),
+  );
+}
+
+const noted = () => group({ note: control("Note", { type: "string" }) });
+
+/** @param {Fight} fight @param {string} actor */
+function leaveDialog(fight, actor) {
+  const intro = "Their prompts, blows and holds end with no effect. Undo brings them back.";
+  ask(`${fight.nameOf(actor)} leaves`, noted(), "Leave", (why) => fight.act({ type: "leave", actor, ...why }), {
+    intro,
+  });
+}
+
+/** @param {Fight} fight */
+function closeDialog(fight) {
+  const intro = "Closing cannot be undone. It reveals the dice secret, so that anyone can check the server’s rolls.";
+  ask("Close the fight", noted(), "Close for good", (why) => fight.act({ type: "close", ...why }), {
+    intro,
+    tone: "danger",
+  });
+}
+
+/** @param {Fight} fight */
+function deleteDialog(fight) {
+  const intro = "Its log, its seats and all its forks go with it, for good. Review has an export to keep.";
+  const remove = () => fight.api.delete("").then(() => location.replace("#/"));
+  ask(`Delete ${fight.view.name}`, group({}), "Delete for good", remove, { intro, tone: "danger" });
+}

@@ -1,0 +1,55 @@
+// The records that have been looked at. A log may be long, so only those in view are ever fetched.
+
+/** @import { Encounter } from "/fracas.js" */
+/** @import { LogRecord } from "../types.js" */
+
+const PAGE = 50;
+
+export class Records {
+  /** @type {Map<number, LogRecord>} */
+  #known = new Map();
+  #rewinds = 0;
+
+  /** @param {Encounter} api */
+  constructor(api) {
+    this.api = api;
+  }
+
+  /** @param {LogRecord} record One that has just been written. */
+  add(record) {
+    this.#known.set(record.seq, record);
+    this.#mark(record.undid, true);
+    this.#mark(record.restored, false);
+    if (record.undid) this.#rewinds++;
+  }
+
+  forget() {
+    this.#known.clear();
+  }
+
+  /** @param {number} first @param {number} last @returns {Promise<LogRecord[]>} */
+  async between(first, last) {
+    const seqs = Array.from({ length: last - first + 1 }, (_, offset) => first + offset);
+    for (let gap = first; gap <= last; gap++) {
+      if (!this.#known.has(gap)) await this.#fetch(gap);
+    }
+    return seqs.flatMap((seq) => this.#known.get(seq) ?? []);
+  }
+
+  /** @param {number} first */
+  async #fetch(first) {
+    const rewinds = this.#rewinds;
+    const { records } = await this.api.get("/log", { query: { after: first - 1, limit: PAGE } });
+    if (rewinds !== this.#rewinds)
+      await this.#fetch(first); // What is undone has changed on the way.
+    else for (const record of records) this.#known.set(record.seq, record);
+  }
+
+  /** @param {number[] | undefined} seqs @param {boolean} undone */
+  #mark(seqs, undone) {
+    for (const seq of seqs ?? []) {
+      const record = this.#known.get(seq);
+      if (record) this.#known.set(seq, { ...record, undone });
+    }
+  }
+}

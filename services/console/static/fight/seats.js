@@ -1,0 +1,64 @@
+// Invitations: each seat is a link, shown once.
+
+import { group, properties } from "../forms/fields.js";
+import { form } from "../forms/form.js";
+import { dialog } from "../lib/dialog.js";
+import { fill, h } from "../lib/dom.js";
+import { button, chip, copyable } from "../lib/widgets.js";
+import { title } from "../lib/words.js";
+import { signInLink } from "../shell/tokens.js";
+
+/** @import { Fight } from "./fight.js" */
+/** @import { Json } from "../types.js" */
+
+const ROLES = {
+  player: "Player: acts for their combatants",
+  spectator: "Spectator: watches",
+  auditor: "Auditor: sees all, changes nothing",
+  gm: "GM: does everything",
+};
+
+/** @param {Fight} fight */
+export async function seatsDialog(fight) {
+  const ids = Object.keys(fight.state.combatants);
+  const schema = {
+    role: { enum: Object.keys(ROLES), labels: Object.values(ROLES) },
+    label: { type: "string" },
+    combatants: { items: { enum: ids, labels: ids.map((id) => fight.nameOf(id)) } },
+  };
+  const parts = properties({ properties: schema }, null, { defs: {} });
+  parts.role.node.classList.add("wide");
+  parts.role.node.addEventListener("change", () => {
+    parts.combatants.node.hidden = parts.role.read() !== "player";
+  });
+  const [link, list] = [h("div", { class: "invitation", "aria-live": "polite" }), h("ul", "seats")];
+  const drawSeats = async () => {
+    const { seats } = await fight.api.get("/seats");
+    fill(list, ...seats.map((/** @type {Json} */ seat) => seatRow(fight, seat, drawSeats)));
+  };
+  const grant = async (/** @type {Json} */ { combatants, ...seat }) => {
+    if (seat.role === "player" && !combatants) return parts.combatants.blame([], "Tick whom this player acts for.");
+    const { token } = await fight.api.post("/seats", seat.role === "player" ? { ...seat, combatants } : seat);
+    fill(
+      link,
+      h("p", {}, "Send them this link. It is shown only now."),
+      copyable("Invitation link", signInLink(token)),
+    );
+    await drawSeats();
+  };
+  await drawSeats();
+  dialog("Invite", form(group(parts), "Make a link", grant), link, list);
+}
+
+/** @param {Fight} fight @param {Json} seat @param {() => Promise<void>} redraw */
+function seatRow(fight, { id, role, label, combatants, revoked_at: revoked }, redraw) {
+  const name = label ?? (role === "gm" ? "GM" : title(role));
+  const whom = combatants.map((/** @type {string} */ id) => fight.nameOf(id)).join(", ");
+  const revoke = () => fight.api.delete(`/seats/${id}`).then(redraw);
+  return h(
+    "li",
+    {},
+    h("span", {}, h("b", {}, name), " ", h("span", "muted", whom || (label && role))),
+    revoked ? chip("revoked") : button("Revoke", revoke, { class: "quiet small", "aria-label": `Revoke ${name}` }),
+  );
+}

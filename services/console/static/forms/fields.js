@@ -1,0 +1,150 @@
+// A field for any schema: objects, lists and maps are made of the fields of their parts.
+
+import { h } from "../lib/dom.js";
+import { button, iconButton } from "../lib/widgets.js";
+import { plain, title, words } from "../lib/words.js";
+import { control } from "./controls.js";
+import { resolved } from "./schema.js";
+
+/** @import { Field, Json, Schema } from "../types.js" */
+
+/**
+ * @typedef {object} Context
+ * @property {Record<string, Schema>} defs
+ * @property {boolean} [editing] What is blank reads as its default, since leaving it out would keep the old value.
+ */
+
+/** @param {string} name @param {Schema} given @param {any} value @param {Context} context @returns {Field} */
+export function field(name, given, value, context) {
+  const schema = resolved(given, context.defs, value);
+  const made = fieldOf(name, schema, value, context);
+  return context.editing ? { ...made, read: () => made.read() ?? schema.default } : made;
+}
+
+/** @param {Schema} schema @param {Json | null | undefined} value @param {Context} context */
+export function properties(schema, value, context) {
+  const entries = Object.entries(schema.properties ?? {});
+  return Object.fromEntries(entries.map(([name, inner]) => [name, field(name, inner, value?.[name], context)]));
+}
+
+/**
+ * Named fields as one, which reads as an object.
+ * @param {Record<string, Field>} parts
+ * @param {HTMLElement} [node] Where the parts stand, if not in a plain grid.
+ * @returns {Field}
+ */
+export function group(parts, node = grid(Object.values(parts))) {
+  return {
+    node,
+    read() {
+      const values = Object.entries(parts).map(([name, part]) => [name, part.read()]);
+      const given = values.filter(([, value]) => value !== undefined);
+      return given.length ? Object.fromEntries(given) : undefined;
+    },
+    blame: ([name, ...rest], detail) => Object.hasOwn(parts, name) && parts[name].blame(rest, detail),
+  };
+}
+
+/** @param {Field[]} fields Plain controls come first, then flags, then whatever has parts. */
+export function grid(fields) {
+  /** @param {string} selector */
+  const matching = (selector) => fields.map(({ node }) => node).filter((node) => node.matches(selector));
+  const flags = matching(".flag");
+  const flagRow = flags.length > 0 && h("div", "flags", flags);
+  return h("div", "fields", matching(".field:not(.flag)"), flagRow, matching(":not(.field)"));
+}
+
+/**
+ * Rows that can be added and removed.
+ * @param {string} noun What one row is.
+ * @param {(value?: any) => Field} make
+ * @param {unknown[]} values
+ */
+export function repeated(noun, make, values) {
+  const rows = /** @type {Field[]} */ ([]);
+  const list = h("div", "rows");
+  /** @param {Field} row */
+  const remove = (row) => {
+    rows.splice(rows.indexOf(row), 1);
+    row.node.parentElement?.remove();
+    adder.focus({ preventScroll: true });
+  };
+  /** @param {unknown} [value] */
+  const add = (value) => {
+    const row = make(value);
+    rows.push(row);
+    list.append(
+      h(
+        "div",
+        "row",
+        row.node,
+        iconButton("close", `Remove ${noun}`, () => remove(row)),
+      ),
+    );
+    return row;
+  };
+  const addBlank = () => /** @type {HTMLElement | null} */ (add().node.querySelector("input, select"))?.focus();
+  const adder = button(`Add ${noun}`, addBlank, { icon: "plus", class: "quiet small" });
+  for (const value of values) add(value);
+  /** @type {Field} */
+  const whole = {
+    node: h("div", "repeated", list, adder),
+    read: () => (rows.length ? rows.map((row) => row.read() ?? {}) : undefined),
+    blame: ([index, ...rest], detail) => rows[Number(index)]?.blame(rest, detail) ?? false,
+  };
+  return { ...whole, rows, add, remove };
+}
+
+/** @param {string} legend @param {Field} inner @param {string} [hint] @returns {Field} */
+export function framed(legend, inner, hint) {
+  const fault = h("p", "fault");
+  return {
+    node: h("fieldset", { title: plain(hint) || undefined }, h("legend", {}, legend), inner.node, fault),
+    read: inner.read,
+    blame(path, detail) {
+      if (!inner.blame(path, detail)) fault.textContent = detail;
+      return true;
+    },
+  };
+}
+
+/** @param {string} name @param {Schema} schema @param {any} value @param {Context} context @returns {Field} */
+function fieldOf(name, schema, value, context) {
+  const [noun, item] = [words(name).replace(/s$/, ""), resolved(schema.items ?? {}, context.defs)];
+  const frame = (/** @type {Field} */ inner) => framed(title(name), inner, schema.description);
+  if (schema.properties) return frame(group(properties(schema, value, context)));
+  if (item.properties) return frame(repeated(noun, (row) => group(properties(item, row, context)), value ?? []));
+  if (item.enum) return frame(several(item, value ?? []));
+  if (typeof schema.additionalProperties === "object")
+    return frame(map(noun, schema.additionalProperties, value, context));
+  return control(title(name), schema, value);
+}
+
+/** @param {Schema} item @param {string[]} chosen @returns {Field} */
+function several({ enum: options = [], labels = options }, chosen) {
+  const boxes = options.map((option, index) => control(labels[index], { type: "boolean" }, chosen.includes(option)));
+  const ticked = () => options.filter((_, index) => boxes[index].read());
+  return { node: grid(boxes), read: () => (ticked().length ? ticked() : undefined), blame: () => false };
+}
+
+/** @param {string} noun @param {Schema} schema @param {Json | undefined} value @param {Context} context @returns {Field} */
+function map(noun, schema, value, context) {
+  /** @param {[string?, unknown?]} [entry] */
+  const row = ([name, inner] = []) =>
+    group({ name: control(title(noun), {}, name), value: field("value", schema, inner, context) });
+  const entries = Object.entries(value ?? {});
+  // An adjustment merges maps, so an entry that exists can change but cannot go.
+  const fixed = context.editing ? entries.map(([name, inner]) => [name, field(name, schema, inner, context)]) : [];
+  const [kept, added] = [group(Object.fromEntries(fixed)), repeated(noun, row, context.editing ? [] : entries)];
+  return {
+    node: h("div", "stack tight", fixed.length > 0 && kept.node, added.node),
+    read() {
+      const pairs = (added.read() ?? []).map((/** @type {Json} */ { name, value }) => [name ?? "", value ?? null]);
+      return pairs.length || fixed.length ? { ...kept.read(), ...Object.fromEntries(pairs) } : undefined;
+    },
+    blame: (path, detail) =>
+      kept.blame(path, detail) ||
+      (added.rows.find((row) => row.read()?.name?.toLowerCase() === path[0]?.toLowerCase())?.blame(["value"], detail) ??
+        false),
+  };
+}

@@ -1,0 +1,52 @@
+// The API's names and numbers, as people read them.
+
+const INITIALS = /^([^aeiouy]+|id|pe|ar)$/;
+
+/** @param {string} name `armor_sdc` is "armor SDC". */
+export const words = (name) =>
+  name
+    .split(/[_.]/)
+    .map((word) => (INITIALS.test(word) ? word.toUpperCase() : word))
+    .join(" ");
+
+/** @param {string} name */
+export const title = (name) => words(name).replace(/^./, (first) => first.toUpperCase());
+
+/** @param {string} description A schema's, without its code marks. */
+export const plain = (description = "") => description.replaceAll("`", "");
+
+/** @param {number} count @param {string} noun */
+export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+
+/** @param {number} value */
+export const signed = (value) => (value < 0 ? `−${-value}` : `+${value}`);
+
+/** @param {number} chance Only a certainty reads as 0% or 100%. */
+export function percent(chance) {
+  if (chance > 0 && chance < 0.005) return "<1%";
+  return chance < 1 && chance >= 0.995 ? ">99%" : `${Math.round(chance * 100)}%`;
+}
+
+const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+/** @param {string} time */
+export const when = (time) => CLOCK.format(new Date(time));
+
+/** @param {unknown} value @returns {string} Any value of a state or an event, on one line. */
+export function spoken(value) {
+  if (value === null || value === undefined) return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (Array.isArray(value)) return value.map(spoken).join("; ") || "none";
+  if (typeof value !== "object") return String(value);
+  const parts = Object.entries(value).filter(([, inner]) => inner !== null && inner !== false);
+  return parts.map(([name, inner]) => words(name) + (inner === true ? "" : ` ${spoken(inner)}`)).join(", ") || "none";
+}
+
+/** @param {string} name "Goblin 12" is "G12", and "Kara" is "Ka". */
+export function initials(name) {
+  const parts = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
+  const [first = "", second = ""] = parts[0];
+  const last = parts[parts.length - 1];
+  if (parts.length === 1) return first.toUpperCase() + second;
+  return (first + (/^\d{1,3}$/.test(last) ? last : [...last][0])).toUpperCase();
+}

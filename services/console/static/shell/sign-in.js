@@ -1,0 +1,25 @@
+import { labelled } from "../forms/controls.js";
+import { group } from "../forms/fields.js";
+import { form } from "../forms/form.js";
+import { h } from "../lib/dom.js";
+
+/** @param {string} [refusal] Why the last token did not do. */
+export function signInPage(refusal) {
+  const input = h("input", { type: "password", autocomplete: "off" });
+  const token = labelled("Token or link", input, () => input.value.trim().replace(/^.*#token=/, ""));
+  if (refusal) token.blame([], refusal);
+  const signIn = async () => {
+    if (!token.read()) return token.blame([], "Paste your token, or the link that holds it.");
+    // Going there would write the token into the browser's history, if only for a moment.
+    history.replaceState(null, "", `#${new URLSearchParams({ token: token.read() })}`);
+    dispatchEvent(new HashChangeEvent("hashchange"));
+  };
+  return h(
+    "main",
+    "lone",
+    h("h1", {}, "Take your seat"),
+    h("p", {}, "Open the link that your GM sent you, or paste it here."),
+    form(group({ token }), "Sign in", signIn),
+    h("p", "muted", "If this Fracas is yours, ", h("code", {}, "fracas token --link"), " prints your link."),
+  );
+}

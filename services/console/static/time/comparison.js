@@ -1,0 +1,59 @@
+// Two encounters of one family: how they differ now, and what each did after they parted.
+
+import { cards } from "../board/cards.js";
+import { told } from "../fight/narration.js";
+import { h } from "../lib/dom.js";
+import { table } from "../lib/widgets.js";
+import { spoken, title, words } from "../lib/words.js";
+import { session } from "../shell/api.js";
+
+/** @import { Json, LogRecord, System, View } from "../types.js" */
+
+/** @param {System} system @param {string} leftId @param {string} rightId @param {AbortSignal} signal */
+export async function comparison(system, leftId, rightId, signal) {
+  if (leftId === rightId) return h("p", "empty", "Choose two that differ.");
+  const [left, right] = [leftId, rightId].map((id) => session().api.encounter(id));
+  const [compared, ours, theirs] = await Promise.all([
+    left.get("/compare", { query: { with: rightId }, signal }),
+    left.get("", { signal }),
+    right.get("", { signal }),
+  ]);
+  const rows = differences(compared, { ...theirs.state.combatants, ...ours.state.combatants });
+  return [
+    h("p", {}, `They part after record ${compared.common_seq}. `, !rows.length && "For now they stand the same."),
+    rows.length > 0 && table("Differences", ["What differs", ours.name, theirs.name], rows),
+    h("div", "pair", side(system, ours, compared.this), side(system, theirs, compared.other)),
+  ];
+}
+
+/** @param {Json} compared @param {Json} combatants */
+function differences(compared, combatants) {
+  const named = (/** @type {any} */ value) =>
+    typeof value === "string" && Object.hasOwn(combatants, value) ? combatants[value].name : value;
+  const say = (/** @type {unknown} */ value) => spoken(Array.isArray(value) ? value.map(named) : named(value));
+  /** @param {string} label @param {Json} pair */
+  const row = (label, pair) => [label, say(pair.this), say(pair.other)];
+  return [
+    ...Object.entries(compared.state).map(([name, pair]) => row(title(name), pair)),
+    ...Object.entries(compared.combatants).flatMap(([id, fields]) =>
+      Object.entries(fields).map(([name, pair]) => row(`${named(id)}: ${words(name)}`, pair)),
+    ),
+  ];
+}
+
+/** @param {System} system @param {View} view @param {{records: LogRecord[], next: number | null}} branch */
+function side(system, view, { records, next }) {
+  const deck = cards(system, []);
+  deck.node.ariaLabel = `Combatants of ${view.name}`;
+  deck.show(view.state);
+  const rest = next && h("a", { href: `#/fights/${view.id}/timeline?at=${next}` }, "It goes on in its timeline");
+  const story = h("ol", "story", ...records.map((record) => h("li", {}, told(record))));
+  return h(
+    "div",
+    "stack",
+    h("h3", {}, view.name),
+    deck.node,
+    records.length ? story : h("p", "muted", "Nothing since."),
+    rest,
+  );
+}

@@ -1,0 +1,90 @@
+// The fight as it was at any record. Looking changes nothing.
+
+import { cards } from "../board/cards.js";
+import { lineup } from "../board/lineup.js";
+import { told } from "../fight/narration.js";
+import { fill, h } from "../lib/dom.js";
+import { coalesced } from "../lib/tasks.js";
+import { button, iconButton, panel } from "../lib/widgets.js";
+import { trackChart } from "./chart.js";
+import { forkDialog, rewindDialog } from "./departures.js";
+import { simulations } from "./simulations.js";
+
+/** @import { Fight } from "../fight/fight.js" */
+
+const NEARBY = 7;
+
+/** @param {Fight} fight @param {AbortSignal} signal */
+export function timelinePage(fight, signal) {
+  let head = fight.view.seq;
+  let at = Math.min(head, Math.max(1, Number(new URLSearchParams(location.hash.split("?")[1]).get("at")) || head));
+  const [order, deck, nearby] = [lineup(), cards(fight.system, fight.own), h("ol", "story")];
+  const [place, caption] = [h("span", "place"), h("p", "caption-line")];
+  const slider = h("input", { type: "range", min: 1, "aria-label": "Record" });
+  slider.addEventListener("input", () => go(slider.valueAsNumber));
+  const chart = trackChart(fight, signal, (seq) => go(seq));
+  const whatIf = simulations(fight, signal);
+  const rewind = button("Rewind here", () => rewindDialog(fight, at), { icon: "undo" });
+  const fork = button("Fork here", () => forkDialog(fight, at), { icon: "fork" });
+  const simulate = button("What if…", () => whatIf.ask(at), { icon: "die" });
+
+  const drawMoment = coalesced(async () => {
+    const seq = at;
+    const [view, records] = await Promise.all([
+      seq === fight.view.seq ? fight.view : fight.api.get("", { query: { at: seq }, signal }),
+      fight.records.between(Math.max(1, seq - NEARBY), Math.min(head, seq + NEARBY)),
+    ]);
+    order.show(view.state);
+    deck.show(view.state);
+    fill(caption, ...records.filter((record) => record.seq === seq).map(told));
+    const lines = records.map((record) => {
+      const props = { "aria-current": record.seq === seq ? "step" : undefined, "data-key": `record ${record.seq}` };
+      return h(
+        "li",
+        {},
+        button(told(record), () => go(record.seq), props),
+      );
+    });
+    fill(nearby, lines);
+  });
+
+  /** @param {number} seq */
+  function go(seq) {
+    at = Math.min(head, Math.max(1, seq));
+    slider.max = String(head);
+    slider.valueAsNumber = at;
+    chart.point(at);
+    fill(
+      place,
+      h("b", {}, `Record ${at.toLocaleString("en")}`),
+      at === head ? ", the latest" : ` of ${head.toLocaleString("en")}`,
+    );
+    rewind.disabled = !fight.runs || at === head;
+    fork.disabled = simulate.disabled = fight.state.status === "closed" && at === head;
+    drawMoment();
+  }
+
+  fight.watch(() => {
+    const following = at === head;
+    head = fight.view.seq;
+    go(following ? head : at);
+  }, signal);
+
+  const steps = [
+    iconButton("back", "Previous record", () => go(at - 1)),
+    iconButton("forward", "Next record", () => go(at + 1)),
+  ];
+  const controls = h(
+    "div",
+    "scrub-tools",
+    h("div", "tools", steps, place),
+    fight.isGm && h("div", "tools", rewind, fork, simulate),
+  );
+  const scrubber = panel("Timeline", chart.picker, h("div", "scrubber", chart.node, slider, controls, caption));
+  return h(
+    "main",
+    "split",
+    h("div", "stack", scrubber, whatIf.node, order.node, deck.node),
+    h("aside", "beside nearby", panel("Around this record", null, nearby)),
+  );
+}

@@ -1,0 +1,73 @@
+// The shapes that the console reads. /openapi.json describes them in full.
+
+/** @typedef {Record<string, any>} Json */
+/** @typedef {import("/fracas.js").Action} Action */
+/** @typedef {import("/fracas.js").LogRecord} LogRecord */
+/** @typedef {import("/fracas.js").Prompt} Prompt */
+
+/**
+ * @typedef {object} Keywords
+ * @property {string} [$ref]
+ * @property {Record<string, Schema>} [$defs]
+ * @property {Schema[]} [anyOf]
+ * @property {string} [type]
+ * @property {string} [description]
+ * @property {any} [default]
+ * @property {any[]} [examples]
+ * @property {string[]} [enum]
+ * @property {string[]} [labels] The console's own: what each of `enum` is called.
+ * @property {string} [pattern]
+ * @property {Schema} [items]
+ * @property {Record<string, Schema>} [properties]
+ * @property {string[]} [required]
+ * @property {Schema | boolean} [additionalProperties]
+ *
+ * @typedef {Keywords & {"x-by"?: "gm" | "combatant", "x-combatants"?: string[]}} Schema
+ */
+
+/**
+ * @typedef {object} System
+ * @property {string} name
+ * @property {string} title
+ * @property {string[]} tracks
+ * @property {Record<string, string | null>} purposes
+ * @property {Schema} sheet
+ * @property {Schema} options
+ * @property {Record<string, Schema>} adjustable
+ * @property {Record<string, Schema>} actions
+ */
+
+/**
+ * A veiled combatant has no side, sheet or tracks.
+ * @typedef {{id: string, name: string, status: string, health: string, visibility: string} & Json} Combatant
+ */
+
+/**
+ * @typedef {object} CommonState
+ * @property {string} system
+ * @property {string} status
+ * @property {number} round
+ * @property {string | null} turn
+ * @property {string[]} order
+ * @property {boolean} decided
+ * @property {string | null} winner
+ * @property {boolean} waiting_on_gm
+ * @property {Prompt[]} prompts
+ * @property {{kind: string, holder: string, held: string, weapon?: string, score: number}[]} entanglements
+ * @property {{attacker: string, defender: string, ties: number}[]} locks
+ * @property {Record<string, Combatant>} combatants
+ *
+ * @typedef {CommonState & Json} State
+ * @typedef {{id: string, name: string, seq: number, hash: string, state: State} & Json} View
+ * @typedef {{kind: string, role: string, label: string | null, encounter: string | null, combatants: string[]}} Me
+ */
+
+/**
+ * A part of a form.
+ * @typedef {object} Field
+ * @property {HTMLElement} node
+ * @property {() => any} read Undefined when nothing is given.
+ * @property {(path: string[], detail: string) => boolean} blame Shows an error, if it has a place for it.
+ */
+
+export {};
