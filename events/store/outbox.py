@@ -100,12 +100,12 @@ class Outbox:
         return None if lanes is None else [Lane.decode(*lane) for lane in lanes]
 
     async def settle(self, token: str, lane: Lane, outcome: Outcome) -> bool:
-        """Compare and set. Whether this job may send the lane's next message at once."""
+        """Compare and set. False if that fails, or if the webhook is now stopped or resting."""
         cursor, attempt, wait, rest = outcome
         move = (lane.name, lane.cursor.encode(), cursor.encode(), cursor.seq)
         times = ("" if wait is None else _ms(wait), _ms(rest))
         tried = attempt.model_dump_json() if attempt else ""
-        return bool(await self._run(scripts.SETTLE, token, *move, *times, tried, ATTEMPTS_KEPT)) and wait == 0
+        return bool(await self._run(scripts.SETTLE, token, *move, *times, tried, ATTEMPTS_KEPT))
 
     async def release(self, token: str) -> float | None:
         """Gives the seconds until a job is next wanted, if one is."""

@@ -118,7 +118,7 @@ class Courier:
         if attempt.status == "failed":
             facts = {"webhook": self._webhook.id, "encounter": lane.encounter, "seq": attempt.seq, "error": reply.error}
             log.warning("A webhook waits to be resumed", extra=facts)
-        return await self._outbox.settle(self._token, lane, outcome._replace(attempt=attempt))
+        return await self._outbox.settle(self._token, lane, outcome._replace(attempt=attempt)) and not reply.error
 
     def _outcome(self, lane: Lane, message: Message, reply: Reply) -> Outcome:
         rest = self._format.rest(reply)
