@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
 
 MAX_SHOWN = 8
-_WAITS = (0.2, 0.6, 0)
+WAITS = (0.2, 0.6, 0)
 """The workers write the list, so an encounter that was made a moment ago may not be in it yet."""
 
 
@@ -35,7 +35,7 @@ def find(remote: Remote, typed: str) -> Json:
         except Refused as refusal:  # It may yet be a name.
             if refusal.code != "not_found":
                 raise
-    for wait in _WAITS if typed.strip() else ():
+    for wait in WAITS if typed.strip() else ():
         if matches := _best(typed.strip().casefold(), list(listed(remote, q=typed[:200], limit=200))):
             return remote.get(path(_only(typed, matches)))
         time.sleep(wait)

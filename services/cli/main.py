@@ -1,12 +1,13 @@
 """The `fracas` command: a list of commands, each of which imports what is heavy only when it runs."""
 
+import io
 import sys
 
 import typer
 
 from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, timeline, verify
 from services.cli.failures import Failed
-from services.cli.terminal import safe
+from services.cli.terminal import complain
 from services.settings import CannotStart
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -44,12 +45,14 @@ app.command(rich_help_panel="Review")(verify.verify)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # Not every terminal can show every name.
     try:
         app(prog_name="fracas")
     except CannotStart as error:
         sys.exit(f"fracas: {error}")
     except Failed as failure:
-        print("fracas:", "\n  ".join(map(safe, failure.lines)), file=sys.stderr)
+        complain(*failure.lines)
         sys.exit(failure.status)
 
 

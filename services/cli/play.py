@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 Words = Annotated[
     list[str] | None,
-    typer.Argument(metavar="[ACTION]...", help="TYPE, combatants, then FIELD=VALUE; or JSON; or - to read JSON."),
+    typer.Argument(metavar="ACTION", help="TYPE, combatants, then FIELD=VALUE; or JSON; or - to read JSON."),
 ]
 Rolls = Annotated[
     list[str] | None,
@@ -50,7 +50,7 @@ def act(
 ) -> None:
     """Declare an action, or with none, list the choices.
 
-    For example: fracas act bridge strike kara ogre weapon=sword -r strike=15
+    For example: fracas act ambush strike kara ogre weapon=sword -r strike=15
     """
     with connected(data_dir, as_json) as remote:
         view = find(remote, fight)

@@ -3,13 +3,13 @@
 import time
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import httpx
 
-from services.cli.failures import Failed, Refused, Unreachable
+from services.cli.failures import Failed, Mistyped, Refused, Unreachable
 
 Json = dict[str, Any]
 
@@ -17,6 +17,7 @@ PAUSES = (0.25, 0.5, 1.0, 2.0)
 """Seconds before each retry."""
 MAX_RETRY_AFTER = 10
 _TRY_AGAIN = (429, 502, 503, 504)
+_DOUBT = " Look before you do this again: it may have been done."
 
 
 class Remote:
@@ -62,49 +63,56 @@ class Remote:
 
     def _send(self, method: str, path: str, params: Json, *, stream: bool = False, **body: Any) -> httpx.Response:
         headers = {"Idempotency-Key": str(uuid.uuid4())} if method == "POST" else {}
-        given = {name: value for name, value in params.items() if value is not None}
-
-        def attempt() -> httpx.Response:
-            if seek := getattr(body.get("content"), "seek", None):
-                seek(0)
-            request = self._http.build_request(method, path, params=given, headers=headers, **body)
-            response = self._http.send(request, stream=stream)
-            if not response.is_success:
-                response.read()
-            return response
-
-        lost = False
+        parts = {"params": {name: value for name, value in params.items() if value is not None}, "headers": headers}
+        retried = False
         for pause in PAUSES:
-            try:
-                response = attempt()
-            except httpx.TransportError:
-                lost = True
-                time.sleep(pause)
-                continue
-            if (wait := _wait_asked(response, pause)) is None:
-                break
-            time.sleep(wait)
+            with suppress(httpx.TransportError):
+                response = self._attempt(method, path, stream, parts | body)
+                if (asked := _wait_asked(response, pause)) is None:
+                    break
+                pause = asked
+            time.sleep(pause)
+            retried = True
         else:
             with self._explained(method):
-                response = attempt()
-        already_deleted = lost and method == "DELETE" and response.status_code == httpx.codes.NOT_FOUND
+                response = self._attempt(method, path, stream, parts | body)
+        already_deleted = retried and method == "DELETE" and response.status_code == httpx.codes.NOT_FOUND
         if not (response.is_success or already_deleted):
             raise self._failure(response)
         return response
 
+    def _attempt(self, method: str, path: str, stream: bool, parts: Json) -> httpx.Response:
+        if seek := getattr(parts.get("content"), "seek", None):
+            seek(0)
+        try:
+            request = self._http.build_request(method, path, **parts)
+        except UnicodeEncodeError:
+            raise Mistyped("An argument is not valid text in this terminal's encoding.") from None
+        response = self._http.send(request, stream=stream)
+        if not response.is_success:
+            response.read()
+        return response
+
     def _failure(self, response: httpx.Response) -> Failed:
-        if response.headers.get("content-type") == "application/problem+json" and "code" in response.json():
-            return Refused(response.json())
-        kind = Unreachable if response.is_server_error else Failed
-        return kind(f"{self.url} answered {response.status_code} {response.reason_phrase}, which is not from Fracas.")
+        status = f"{response.status_code} {response.reason_phrase}"
+        if response.headers.get("content-type") != "application/problem+json" or "code" not in response.json():
+            if response.is_server_error:
+                return self._silence(response.request.method, status)
+            return Failed(f"{self.url} answered {status}. Is that the address of Fracas?")
+        if (problem := response.json())["code"] == "unavailable" and response.request.method != "GET":
+            # Running the command again would make a new key.
+            problem["detail"] = problem["detail"].replace(" Retry with the same key.", _DOUBT)
+        return Refused(problem)
+
+    def _silence(self, method: str, why: str) -> Unreachable:
+        return Unreachable(f"No answer from {self.url}: {why}.{'' if method == 'GET' else _DOUBT}")
 
     @contextmanager
     def _explained(self, method: str) -> Iterator[None]:
         try:
             yield
         except httpx.TransportError as error:
-            doubt = "" if method == "GET" else " Look at the log before you do this again: it may have been done."
-            raise Unreachable(f"No answer from {self.url}: {str(error).rstrip('.') or 'timed out'}.{doubt}") from None
+            raise self._silence(method, str(error).rstrip(".") or "timed out") from None
 
 
 def _wait_asked(response: httpx.Response, pause: float) -> float | None:

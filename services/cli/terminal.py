@@ -55,6 +55,15 @@ def warn(*parts: object) -> None:
     console(stderr=True).print(text(*parts))
 
 
+def complain(first: str, *more: str) -> None:
+    """Why a command failed, with any details indented below."""
+    from rich.padding import Padding
+
+    warn(("fracas: ", "bold red"), first)
+    for line in more:
+        console(stderr=True).print(Padding.indent(text(line), 2))
+
+
 def show(renderable: RenderableType) -> None:
     console().print(renderable)
 
@@ -73,7 +82,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, whole: S
 
 def print_json(value: Any) -> None:
     """The same value to a program, and harmless on a screen."""
-    dumped = json.dumps(value, ensure_ascii=False, indent=2)
+    dumped = json.dumps(value, ensure_ascii=sys.stdout.encoding.lower() != "utf-8", indent=2)
     print(_UNSAFE.sub(lambda found: found[0] if found[0] == "\n" else f"\\u{ord(found[0]):04x}", dumped))
 
 

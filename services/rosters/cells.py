@@ -15,7 +15,7 @@ _TICKS = {"x", "✓", "✔", "☑", "✅"}
 _YES = {"yes", "y", "true", "1", "1.0", "wahr", "vrai", "verdadero", "verdadeiro", "vero", "waar"}
 _NO = {"no", "n", "false", "0", "0.0", "falsch", "faux", "falso", "onwaar", "☐"}
 # Three zeros after the mark could be a thousand.
-_WHOLE = re.compile(rf"([{DASHES}+]?)\s*([0-9]{{1,12}})(?:[.,](?:0{{1,2}}|0{{4,}}))?")
+_WHOLE = re.compile(rf"([{DASHES}+]?)\s*(\d{{1,12}})(?:[.,](?:0{{1,2}}|0{{4,}}))?")
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)|Err:[0-9]{3}")
 _UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\xad"))
 
@@ -29,6 +29,10 @@ def tidy(cell: str) -> str:
 
 def says_nothing(text: str) -> bool:
     return text.casefold() in _NOTHING
+
+
+def is_number(text: str) -> bool:
+    return bool(_WHOLE.fullmatch(text))
 
 
 def check(text: str) -> None:
@@ -48,7 +52,7 @@ def value(slot: Slot, text: str) -> object:
         case "number":
             return _number(text)
         case "number_or_word":
-            return _number(text) if _WHOLE.fullmatch(text) else line(text)
+            return _number(text) if is_number(text) else line(text)
         case "choice":
             return _choice(text, slot.choices)
         case "id":

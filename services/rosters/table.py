@@ -1,11 +1,13 @@
 """A CSV roster as sheets. Any fault refuses the whole file, and is named by its row and column."""
 
+import unicodedata
 from typing import Any
 
 from events.model import Json
 from events.sheets import MAX_COMBATANTS
 from rules.engine import Engine
 from rules.refusals import Malformed
+from services.rosters.cells import is_number
 from services.rosters.checks import MAX_FAULTS, sheet_faults
 from services.rosters.grid import Row, find_grid
 from services.rosters.headings import Column, read_heading
@@ -58,9 +60,10 @@ def _columns(layout: Layout, header: Row) -> list[Column]:
 
 def _check_title(engine: Engine[Any], reader: RowReader) -> None:
     """Sorting a whole sheet moves fighters above the headings, and they must not pass for a title."""
-    filled = len(reader.row.cells)
+    if len(written := reader.row.cells.values()) == 1:
+        return
     _read_fighter(engine, reader, [])
-    if filled > 1 and (not reader.faults or (filled > 2 and len(reader.faults) < filled / 2)):
+    if len(reader.faults) < len(written) / 2 or any(map(is_number, written)):
         why = "This looks like a combatant, above the headings. Move it below them; a title belongs in one cell."
         raise refusal(why, f"row {reader.row.number}")
 
@@ -83,5 +86,5 @@ def _with_sides_spelled_alike(sheets: list[Json]) -> list[Json]:
     first: dict[str, str] = {}
     for sheet in sheets:
         if side := sheet.get("side"):
-            sheet["side"] = first.setdefault(side.casefold(), side)
+            sheet["side"] = first.setdefault(unicodedata.normalize("NFKC", side).casefold().rstrip("."), side)
     return sheets
