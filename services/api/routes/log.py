@@ -5,7 +5,7 @@ from typing import Annotated
 
 import orjson
 from fastapi import APIRouter, Query, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from projections.audit.chain import Anchors
 from projections.audit.report import Report
@@ -30,6 +30,7 @@ Hash = Annotated[str | None, Query(pattern="^[0-9a-f]{64}$")]
 
 
 class LogQuery(Filter):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a query model that is built late.
     after: Annotated[int, Field(ge=0)] = 0
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
 
