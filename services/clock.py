@@ -1,6 +1,8 @@
 """The time, as records write it."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
+from time import monotonic
 
 
 def now() -> str:
@@ -9,3 +11,9 @@ def now() -> str:
 
 def milliseconds(time: str) -> int:
     return round(datetime.fromisoformat(time).timestamp() * 1000)
+
+
+def timer(seconds: float) -> Callable[[], bool]:
+    """Says whether that long has passed."""
+    until = monotonic() + seconds
+    return lambda: monotonic() > until

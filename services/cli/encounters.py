@@ -39,7 +39,7 @@ def new(
     content = files.read(file)
     options = {ruling: plain(value) for ruling, value in pairs(option or []).items()}
     with connected(data_dir, as_json) as remote:
-        encounter = _whole_encounter(content) or {"combatants": _read_roster(remote, content, system)}
+        encounter = whole_encounter(content) or {"combatants": _read_roster(remote, content, system)}
         if file != files.STANDARD:
             encounter.setdefault("name", safe(file.stem)[:200])
         if options and isinstance(own := encounter.get("options", {}), dict):
@@ -105,7 +105,7 @@ def delete(
     return say(f"Deleted {doomed}.")
 
 
-def _whole_encounter(content: bytes) -> Json | None:
+def whole_encounter(content: bytes) -> Json | None:
     """The body of `POST /v1/encounters`, alone or as the `encounter` of an example fight."""
     found = files.as_json(content)
     if isinstance(found, dict):

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, timeline, verify
+from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, simulate, timeline, verify
 from services.cli.failures import Failed
 from services.cli.terminal import complain
 from services.settings import CannotStart
@@ -36,6 +36,7 @@ app.command(rich_help_panel="Play")(timeline.undo)
 app.command(rich_help_panel="Play")(timeline.redo)
 app.command(rich_help_panel="Play")(timeline.rewind)
 app.command(rich_help_panel="Play")(timeline.fork)
+app.command(rich_help_panel="Play")(simulate.simulate)
 
 app.command(rich_help_panel="Review")(review.log)
 app.command(rich_help_panel="Review")(timeline.compare)

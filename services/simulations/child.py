@@ -7,7 +7,6 @@ then it ends.
 import os
 import signal
 import sys
-import time
 
 from pydantic import BaseModel
 
@@ -15,6 +14,7 @@ from events.model import Json
 from rules.registry import ENGINES
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
+from services import clock
 
 NICENESS = 10
 
@@ -27,9 +27,9 @@ class Slice(BaseModel):
 
 
 def play(slice: Slice) -> Progress:
-    engine, until = ENGINES[slice.state["system"]], time.monotonic() + slice.seconds
+    engine = ENGINES[slice.state["system"]]
     scenarios = slice.plan.scenarios(engine, engine.system.state.model_validate(slice.state))
-    return advance(scenarios, slice.plan.runs, slice.progress, lambda: time.monotonic() > until)
+    return advance(scenarios, slice.plan.runs, slice.progress, clock.timer(slice.seconds))
 
 
 def main() -> None:

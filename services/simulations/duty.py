@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import sys
-import time
 from asyncio.subprocess import PIPE, Process
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -12,6 +11,7 @@ from weakref import WeakSet
 from events.store.receipts import Gone
 from events.store.simulations import Simulations, Ticket
 from rules.simulation.progress import Progress
+from services import clock
 from services.core import Core
 from services.jobs import JOB_SECONDS
 from services.simulations import child
@@ -39,13 +39,13 @@ async def sweep(core: Core) -> None:
 
 
 async def _simulate(core: Core) -> None:
-    store, until = Simulations(core.db), time.monotonic() + SHIFT_SECONDS
+    store, shift_over = Simulations(core.db), clock.timer(SHIFT_SECONDS)
     if not await store.any_owed() or core in _busy:
         return
     _busy.add(core)
     try:
         async with _child() as process:
-            while process.returncode is None and time.monotonic() < until and (ticket := await store.take()):
+            while process.returncode is None and not shift_over() and (ticket := await store.take()):
                 await _play_slice(core, process, ticket)
     finally:
         _busy.discard(core)

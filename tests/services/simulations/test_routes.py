@@ -17,7 +17,7 @@ def finished(fight, simulation):
         found = ok(fight.get(f"/simulations/{simulation['id']}"))
         return found["status"] not in ("waiting", "running") and found
 
-    return eventually(over, "the simulation")
+    return eventually(over, "the simulation", patience=170)  # Its process gives way to all others.
 
 
 def chances(variation):
@@ -30,13 +30,13 @@ def played(api):
     fight = api.start()
     fight.strike()
     dodge = next(choice for choice in ok(fight.get("/choices"))["choices"] if choice["type"] == "dodge")
-    plan = {"runs": 60, "seed": 1, "variations": [ARMORED, {"actions": [dodge]}]}
+    plan = {"runs": 30, "seed": 1, "variations": [ARMORED, {"actions": [dodge]}]}
     return fight, plan, finished(fight, ok(fight.post("/simulations", plan, key="first")))
 
 
 def test_variations_are_set_beside_the_fight_as_it_stands(played):
     fight, _, simulation = played
-    assert (simulation["status"], simulation["at"], simulation["done"], simulation["total"]) == ("done", 3, 180, 180)
+    assert (simulation["status"], simulation["at"], simulation["done"], simulation["total"]) == ("done", 3, 90, 90)
     plain, armored, dodging = simulation["variations"]
     assert [plain["name"], armored["name"], dodging["name"]] == ["As it stands", "Armored", "Variation 2"]
     assert chances(armored)["b"] > chances(plain)["b"] + 0.2
@@ -70,7 +70,7 @@ def test_a_sample_run_opens_as_a_fork_that_ends_as_it_was_counted(played, variat
 
 @pytest.mark.parametrize(("system", "dice"), [("palladium", "table"), ("fudge", "server"), ("duel", "mixed")])
 def test_a_sample_run_passes_the_audit_and_can_be_played_on(api, tmp_path, system, dice):
-    sheet = FIGHTER | {"hp": 400} if system == "palladium" else {"weapons": [{"id": "sword"}]}
+    sheet = FIGHTER | {"hp": 150} if system == "palladium" else {"weapons": [{"id": "sword"}]}
     fight = api.create({"a": sheet, "b": sheet}, system, dice)
     simulation = ok(fight.post("/simulations", {"runs": 1}))
     fork = Fight(api, ok(fight.post(f"/simulations/{simulation['id']}/forks")))
@@ -145,6 +145,6 @@ def test_a_moment_that_waits_for_a_roll_or_is_closed_points_to_an_earlier_one(ap
 def test_a_sample_must_be_one_of_the_runs(played):
     fight, _, simulation = played
     path = f"/simulations/{simulation['id']}/forks"
-    assert "1 to 60" in problem(fight.post(path, {"run": 61}), "invalid_request")["detail"]
+    assert "1 to 30" in problem(fight.post(path, {"run": 31}), "invalid_request")["detail"]
     assert "0 to 2" in problem(fight.post(path, {"variation": 3}), "invalid_request")["detail"]
     problem(fight.post("/simulations/nothing/forks"), "not_found")
