@@ -98,6 +98,16 @@ def check_streams(streamed, logs):
             yield "stream", f"{id} has {len(logs.get(id, ()))} records, and its stream gave {[s.seq for s in seen]}"
 
 
+def check_webhook(received, logs):
+    """A repeat is allowed, and has the same id. Dropping those must leave each encounter's own records, in order."""
+    delivered = defaultdict(list)
+    for data in {each.id: each.json["data"] for each in received}.values():
+        delivered[data["encounter"]].append(landing(data["record"]))
+    for id, log in logs.items():
+        if delivered[id] != (own := [landing(record) for record in log if record["encounter"] == id]):
+            yield "webhook", f"{id} has {own[0].seq} to {own[-1].seq}, and {[each.seq for each in delivered[id]]} came"
+
+
 def unfinished_wakeups(redis):
     partitions = orjson.loads(redis.get(keys.LAYOUT))["partitions"]
     feeds = [keys.shelf(f"{number:02x}", "feed") for number in range(partitions)]

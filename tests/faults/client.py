@@ -82,11 +82,6 @@ class Client:
         request.acknowledged.add(Landing(view["id"], view["seq"], view["hash"]))
         return view
 
-    def post_unrecorded(self, path, body):
-        """For what adds no record."""
-        sent = {"json": body, "headers": {"Idempotency-Key": next(self._keys)}}
-        return self._until_answered("POST", path, lambda: None, **sent).raise_for_status().json()
-
     def _until_answered(self, method, path, doubt, first_api=None, **options):
         first = self.rng.randrange(len(self.apis)) if first_api is None else first_api
         for tried in range(MAX_TRIES):

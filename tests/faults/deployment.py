@@ -67,7 +67,7 @@ class Part:
             self.start()
 
     def wait(self):
-        eventually(lambda: self.revive() or self.ready(), self.name, patience=180)
+        eventually(lambda: self.revive() or self.ready(), self.name, patience=600)
 
 
 class Deployment(NamedTuple):

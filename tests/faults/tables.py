@@ -2,7 +2,6 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
-from importlib import import_module
 from itertools import cycle
 from threading import Event
 
@@ -10,13 +9,14 @@ import httpx
 import orjson
 
 from tests.faults.client import Landing
+from tests.rules.casts import CASTS
 from tests.rules.random_play import random_sheet
 
 
 class Table:
     def __init__(self, system, gm, on_new_fight):
         self.system, self.gm, self._on_new_fight = system, gm, on_new_fight
-        self.cast = import_module(f"tests.rules.{system}.cast").CAST
+        self.cast = CASTS[system]
         self.path, self._last_seq = None, 0
         self.seated = Event()
 

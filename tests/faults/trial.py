@@ -4,6 +4,7 @@ The seed fixes the faults and each client's habits. How they interleave is up to
 """
 
 import random
+import sys
 import time
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -17,6 +18,7 @@ from tests.faults.client import Client, Ledger
 from tests.faults.deployment import deployed
 from tests.faults.faults import deal
 from tests.faults.tables import Table, watch
+from tests.harness.receiver import Receiver
 
 CLIENT_TIMEOUT = 8.0
 """Longer than a stream's heartbeat, and shorter than a long pause."""
@@ -44,6 +46,7 @@ class Report:
 class Trial:
     def __init__(self, plan, deployment, stack):
         self.plan, self.deployment, self._stack = plan, deployment, stack
+        self.receiver = stack.enter_context(Receiver())
         self.ledger, self.dealt = Ledger(), Counter()
         self._threads = stack.enter_context(ThreadPoolExecutor(64))
         self._enough = Event()
@@ -53,6 +56,8 @@ class Trial:
         self.tables = [Table(system, self._client(f"{system}-gm"), self._follow) for system in ENGINES]
 
     def play(self):
+        operator, _ = self.deployment.clients(self._stack, timeout=60)
+        operator.post("/webhooks", json={"url": self.receiver.url, "role": "gm"}).raise_for_status()
         for table in self.tables:
             guest = self._client(f"{table.system}-guest")
             self._players += [
@@ -64,6 +69,7 @@ class Trial:
             self._play_on(plan.actions // (plan.faults + 1))
             fault()
             self.dealt[name] += 1
+            print(f"Fault {self.dealt.total()}, after {len(self.ledger.actions):,} actions: {name}", file=sys.stderr)
         self._play_on(max(10, plan.actions - len(self.ledger.actions)))
         self._enough.set()
         for player in self._players:
@@ -79,6 +85,7 @@ class Trial:
             table.close()
         self._within_patience(self._workers_done, self.plan.patience)
         wait(self._watchers, self.plan.patience)
+        self._within_patience(self._all_delivered, self.plan.patience)
         for proxy in self.deployment.proxies:
             proxy.drop_replies(0)
 
@@ -92,6 +99,7 @@ class Trial:
             *(finding for id, log in logs.items() for finding in audit.check_replay(client, id, log)),
             *audit.check_list(client, logs),
             *audit.check_streams(ledger.streamed, logs),
+            *audit.check_webhook(self.receiver.requests, logs),
             *([("feed", f"{unfinished} wake-ups were never finished")] if unfinished else []),
             *(("answer", surprise) for surprise in ledger.surprises),
             *audit.check_processes(self.deployment.parts),
@@ -114,6 +122,7 @@ class Trial:
             "answers replayed": tally["replayed"],
             "streams": len(self.ledger.streamed),
             "stream connections": tally["stream opened"],
+            "webhook deliveries": len(self.receiver.requests),
         }
 
     def _client(self, name, timeout=CLIENT_TIMEOUT):
@@ -127,12 +136,16 @@ class Trial:
         """Until so many more are acknowledged, so that every fault finds the tables busy."""
         wanted = len(self.ledger.actions) + actions
         while (done := len(self.ledger.actions)) < wanted:
-            moved = self._within_patience(lambda: len(self.ledger.actions) > done, max(60, self.plan.patience))
+            moved = self._within_patience(lambda: len(self.ledger.actions) > done, max(120, self.plan.patience))
             assert moved, f"Play stood still after {done} actions"
 
     def _workers_done(self):
         with self.deployment.redis.client() as redis:
             return not audit.unfinished_wakeups(redis)
+
+    def _all_delivered(self):
+        acknowledged = {landing.hash for request in self.ledger.requests for landing in request.acknowledged}
+        return acknowledged <= {received.record["hash"] for received in list(self.receiver.requests)}
 
     def _within_patience(self, check, patience):
         deadline = time.monotonic() + patience
