@@ -46,7 +46,7 @@ def show_combatants(state: Json, tracks: Sequence[str]) -> None:
     ]
     if rows:
         numbers = [*map(words, tracks)]
-        show(table(["  id", "name", *sides, *numbers, "condition"], rows, whole=["  id", *numbers]))
+        show(table(["  id", "name", *sides, *numbers, "condition"], rows, whole=numbers))
     for hold in state["entanglements"]:
         say(f"{_name(state, hold['holder'])} holds {_name(state, hold['held'])} ({words(hold['kind'])}).")
     for lock in state["locks"]:

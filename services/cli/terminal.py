@@ -73,8 +73,9 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]], *, whole: S
     from rich.table import Table
 
     grid = Table(box=None, pad_edge=False, header_style="dim", show_header=any(headings))
+    roomy = console().width >= 72  # On less, whole columns would squeeze the others out of sight.
     for heading in headings:
-        grid.add_column(text(heading), overflow="fold", no_wrap=heading in whole)
+        grid.add_column(text(heading), overflow="fold", no_wrap=roomy and heading in whole)
     for row in rows:
         grid.add_row(*map(text, row))
     return grid

@@ -58,11 +58,15 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
     number = 0
     try:
         for number, written in enumerate(reader, 1):
+            if not any(written):
+                continue
             cells = {position: kept for position, cell in enumerate(written) if cell and (kept := tidy(cell))}
             if len(cells) > MAX_COLUMNS:
                 raise refusal(f"A roster has at most {MAX_COLUMNS} columns.", f"row {number}")
             if cells:
                 yield Row(number, cells)
-    except csv.Error:
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise refusal("A cell is far too long. Is a quotation mark left open?", f"row {number + 1}") from None
         why = 'A quotation mark is left open or has text after it. Inside quotation marks, write " as "".'
         raise refusal(why, f"row {number + 1}") from None

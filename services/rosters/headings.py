@@ -9,7 +9,9 @@ from typing import NamedTuple
 from services.rosters.layout import Layout, Slot
 from services.rosters.spelling import Path, key, label, letters, singular
 
-_SKIP_HINT = "To have a column skipped, put its heading in parentheses."
+
+class UnknownHeading(ValueError):
+    pass
 
 
 class Column(NamedTuple):
@@ -50,7 +52,7 @@ def read_heading(layout: Layout, heading: str, before: Sequence[Column]) -> Path
         return ()
     meanings = _meanings(layout, heading, [column.path for column in before])
     if not meanings:
-        raise ValueError(_unknown(layout, heading))
+        raise UnknownHeading(_unknown(layout, heading))
     if len(meanings) > 1:
         raise ValueError(f"This could be {' or '.join(repr(label(path)) for path in meanings)}: write which.")
     if twin := next((column for column in before if column.path == meanings[0]), None):
@@ -115,6 +117,6 @@ def _unknown(layout: Layout, heading: str) -> str:
     names = {key(label(path)): label(path) for path in every_path(layout, items=4)}
     names = {word: label(path) for word, path in exact_keys(layout).items()} | names
     if nearest := get_close_matches(key(heading), names, n=1, cutoff=0.65):
-        return f"Unknown column: did you mean {names[nearest[0]]!r}? {_SKIP_HINT}"
+        return f"Unknown column: did you mean {names[nearest[0]]!r}?"
     own = "".join(f" Or write {label((name, heading[:60]))!r}." for name in layout.maps if name != singular(name))
-    return f"Unknown column: the template has them all.{own} {_SKIP_HINT}"
+    return f"Unknown column: the template has them all.{own}"

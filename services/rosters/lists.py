@@ -30,7 +30,7 @@ def things(slots: dict[str, Slot], text: str) -> list[tuple[str, Json]]:
 def entries(slot: Slot, text: str) -> list[tuple[str, object]]:
     found = []
     for part in _parts(text):
-        plain = r"(.+?)\s*(?:\s(\S+)|\((\S+)\))"
+        plain = r"(.{1,200}?)\s?(?:\s(\S+)|\(([^\s(]+)\))"
         if not (pair := re.fullmatch(r"([^:=]+)[:=](.+)", part) or re.fullmatch(plain, " ".join(part.split()))):
             raise ValueError(f"Cannot read {part[:60]!r}: write a name and its value, as in 'name: value'.")
         name, written = (each.strip() for each in pair.groups() if each)

@@ -10,7 +10,7 @@ from rules.refusals import Malformed
 from services.rosters.cells import is_number
 from services.rosters.checks import MAX_FAULTS, sheet_faults
 from services.rosters.grid import Row, find_grid
-from services.rosters.headings import Column, read_heading
+from services.rosters.headings import Column, UnknownHeading, read_heading
 from services.rosters.layout import Layout, layout_of
 from services.rosters.rows import RowReader
 from services.rosters.spelling import key
@@ -45,11 +45,14 @@ def read_table(engine: Engine[Any], text: str) -> list[Json]:
 
 def _columns(layout: Layout, header: Row) -> list[Column]:
     columns: list[Column] = []
-    faults = []
+    faults, hint = [], " To have a column skipped, put its heading in parentheses."
     for position, written in header.cells.items():
         column = Column(position, " ".join(written.split())[:MAX_HEADING], ())
         try:
             column = column._replace(path=read_heading(layout, column.heading, columns))
+        except UnknownHeading as error:
+            faults.append((f"row {header.number}, {column}", f"{error}{hint}"))
+            hint = ""
         except ValueError as error:
             faults.append((f"row {header.number}, {column}", str(error)))
         columns.append(column)

@@ -10,8 +10,14 @@ def test_a_phrase_becomes_the_action_that_a_client_would_post(cli, gm):
     fight = gm.start()
     ran = cli(f"act {fight.id} strike A b weapon=sword modifier=+2 meta.n=7 -r strike=15 -r damage=3,4 -m 12")
     assert fight.log()[-1]["action"] == {
-        "type": "strike", "actor": "a", "target": "b", "weapon": "sword", "modifier": 2, "meta": {"n": "7"},
-        "rolls": {"strike": 15, "damage": [3, 4]}, "note": "12",
+        "type": "strike",
+        "actor": "a",
+        "target": "b",
+        "weapon": "sword",
+        "modifier": 2,
+        "meta": {"n": "7"},
+        "rolls": {"strike": 15, "damage": [3, 4]},
+        "note": "12",
     }
     assert "= 17" in ran.out
     assert "B must answer: parry" in ran.out

@@ -4,7 +4,7 @@ import re
 import subprocess
 from contextlib import suppress
 
-from services.cli.terminal import safe
+from services.cli.terminal import console, safe
 from tests.harness.api import FIGHTER
 from tests.harness.service import FRACAS, environment, fracas
 from tests.harness.waiting import eventually
@@ -51,3 +51,11 @@ def test_a_terminal_that_knows_only_ascii_gets_escapes(service, gm):
     fight = gm.start(name="Zoë")
     ran = fracas("show", fight.id, FRACAS_URL=service.url, FRACAS_TOKEN=gm.token, PYTHONIOENCODING="ascii")
     assert (ran.returncode, ran.stdout.split()[0]) == (0, r"Zo\xeb")
+
+
+def test_no_column_is_squeezed_out_of_80_characters(cli, gm, monkeypatch):
+    sheet = {"hp": 120, "sdc": 140, "armor": {"ar": 12, "sdc": 100}, "side": "the loyal household"}
+    fight = gm.create({"lady-seraphina-of-the-northern-marches": sheet})
+    monkeypatch.setattr(console(), "width", 80)
+    shown = cli(f"show {fight.id}").out
+    assert [word for word in ("Lady", "loyal", "120/120", "140/140", "unhurt") if word not in shown] == []
