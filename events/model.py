@@ -48,7 +48,8 @@ class Model(BaseModel):
         return copy
 
     def dump(self) -> Json:
-        return self.model_dump(mode="json")
+        dumped: Json = self.__pydantic_serializer__.to_python(self, mode="json")
+        return dumped
 
 
 class Input(Model):

@@ -30,6 +30,9 @@ class _Slot(NamedTuple):
     field: str
     value: str | None
     format: str | None
+    names: bool
+    """Whether the field holds the ids of combatants."""
+    side: bool
 
 
 class _Part(NamedTuple):
@@ -39,8 +42,7 @@ class _Part(NamedTuple):
 
 def narrate(system: System[Any], events: Iterable[Event], state: AnyState, lens: Lens) -> list[str]:
     """A sentence for each event that has one. `state` is the one after them, and gives the names."""
-    told = (_tell(system, event, state, lens) for event in events if lens.sees(event))
-    return [sentence for sentence in told if sentence]
+    return [told for event in events if lens.sees(event) and (told := _tell(system, event, state, lens))]
 
 
 def line_for(system: System[Any], event: type[Event]) -> str:
@@ -50,21 +52,21 @@ def line_for(system: System[Any], event: type[Event]) -> str:
 
 def _tell(system: System[Any], event: Event, state: AnyState, lens: Lens) -> str:
     sentence = ""
+    read = lens.read if lens.restricted else getattr
     for optional, pieces in _parts(system, type(event)):
         text = ""
         for piece in pieces:
             if isinstance(piece, str):
                 text += piece
                 continue
-            value = lens.read(event, piece.field)
+            value = read(event, piece.field)
             if value is WITHHELD and not optional:
                 return ""
             if value is WITHHELD or (optional and not _passes(piece, value)):
                 break
             if not piece.test:
-                mark = marks(type(event))[piece.field]
                 # A side is often one fighter's id, and then their name reads better.
-                names = mark in NAMING or (mark is Mark.SIDE and value in state.combatants and value not in lens.hidden)
+                names = piece.names or (piece.side and value in state.combatants and value not in lens.hidden)
                 text += _names(value, state) if names else _words(value, piece.format, system)
         else:
             sentence += text
@@ -79,7 +81,7 @@ def _passes(slot: _Slot, value: Any) -> bool:
 def _names(value: str | tuple[str, ...] | None, state: AnyState) -> str:
     if value is None:
         return "someone"
-    return ", ".join(state[id].name for id in ((value,) if isinstance(value, str) else value))
+    return state[value].name if isinstance(value, str) else ", ".join(state[id].name for id in value)
 
 
 def _words(value: Any, format: str | None, system: System[Any]) -> str:
@@ -99,13 +101,15 @@ _SLOT = re.compile(r"\{([?!]?)(\w+)(?:=(\w+))?(?::(\w+))?\}")
 @cache
 def _parts(system: System[Any], event: type[Event]) -> tuple[_Part, ...]:
     stretches = re.split(r"\[(.*?)\]", line_for(system, event))
-    return tuple(_Part(bool(position % 2), _pieces(text)) for position, text in enumerate(stretches) if text)
+    return tuple(_Part(bool(position % 2), _pieces(text, event)) for position, text in enumerate(stretches) if text)
 
 
-def _pieces(text: str) -> tuple[str | _Slot, ...]:
+def _pieces(text: str, event: type[Event]) -> tuple[str | _Slot, ...]:
     pieces: list[str | _Slot] = []
     at = 0
     for found in _SLOT.finditer(text):
-        pieces += [text[at : found.start()], _Slot(found[1], found[2], found[3], found[4])]
+        mark = marks(event)[found[2]]
+        slot = _Slot(found[1], found[2], found[3], found[4], names=mark in NAMING, side=mark is Mark.SIDE)
+        pieces += [text[at : found.start()], slot]
         at = found.end()
     return tuple(piece for piece in (*pieces, text[at:]) if piece)

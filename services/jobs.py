@@ -4,9 +4,7 @@ A job is only a nudge. What work is owed is recorded in the store, and each duty
 job, a lost queue or a dead worker delays work but never drops it.
 """
 
-import asyncio
 from collections.abc import Awaitable, Callable, Mapping
-from contextlib import suppress
 from typing import Any
 
 import orjson
@@ -15,6 +13,7 @@ from arq.worker import Worker, func
 from redis.asyncio import ConnectionPool
 
 from events.store.database import PATIENCE
+from services.tasks import stop_tasks
 
 QUEUE = "fracas:jobs"
 POLL_SECONDS = 0.1
@@ -53,10 +52,7 @@ class Jobs:
         try:
             await worker.main()
         finally:
-            for task in (running := list(worker.tasks.values())):
-                task.cancel()
-            with suppress(Exception):
-                await asyncio.gather(*running, return_exceptions=True)
+            await stop_tasks(worker.tasks.values())
 
     async def close(self) -> None:
         await self._redis.aclose(close_connection_pool=True)

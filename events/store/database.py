@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import orjson
 from redis.asyncio import Redis
+from redis.connection import HiredisRespSerializer
 from redis.exceptions import NoScriptError
 
 from events.record import FORMAT
@@ -42,6 +43,8 @@ class Database:
     async def connect(cls, url: str, *, cluster: bool = False) -> Self:
         kind: Any = Cluster if cluster else Redis
         client = kind.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
+        if not cluster:
+            _pack_with_hiredis(client.connection_pool)
         try:
             return await cls.open(client)
         except BaseException:
@@ -107,3 +110,9 @@ class Database:
         for command in commands:
             pipeline.execute_command(*command)
         return list(await pipeline.execute(raise_on_error=False))
+
+
+def _pack_with_hiredis(pool: Any) -> None:
+    """Left alone, redis-py's asyncio client encodes commands in Python, at a tenth of an action's cost."""
+    serializer: Any = HiredisRespSerializer()
+    pool.connection_class = type("Connection", (pool.connection_class,), {"pack_command": serializer.pack})

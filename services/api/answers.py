@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from redis.exceptions import OutOfMemoryError, RedisClusterException, RedisError
+from redis.exceptions import OutOfMemoryError, RedisError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 
 PROBLEM_JSON = "application/problem+json"
 NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token's."
+EXPECTED = (Refusal, Gone, KeyReused, Damaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
 
 
 def answer(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -88,7 +89,7 @@ def explain(error: Exception, request: Request) -> Refusal:
             return Problem("not_json", "The connection closed before the whole body had come.")
         case OutOfMemoryError():
             return Problem("unavailable", "Redis is full, so nothing was written. Reading still works.", retry_after=30)
-        case RedisError() | RedisClusterException():
+        case RedisError():
             log.warning("Redis failed a request", extra={"error": error})
             return Problem(
                 "unavailable", "Redis cannot be reached, so the outcome is unknown. Retry with the same key."
@@ -99,10 +100,10 @@ def explain(error: Exception, request: Request) -> Refusal:
     return Problem("internal_error", "Fracas failed. The cause is in the service's log.")
 
 
-def answer_errors(app: FastAPI) -> None:
-    async def handle(request: Request, error: Exception) -> Response:
-        return problem(explain(error, request), error.headers if isinstance(error, HTTPException) else None)
+async def answer_error(request: Request, error: Exception) -> Response:
+    return problem(explain(error, request), error.headers if isinstance(error, HTTPException) else None)
 
-    expected = (Refusal, Gone, KeyReused, Damaged, RequestValidationError, HTTPException, ClientDisconnect)
-    for kind in (*expected, RedisError, RedisClusterException, Exception):
-        app.add_exception_handler(kind, handle)
+
+def answer_errors(app: FastAPI) -> None:
+    for kind in (*EXPECTED, Exception):  # The last is answered too, and then logged with its traceback.
+        app.add_exception_handler(kind, answer_error)

@@ -146,5 +146,6 @@ Admin = Annotated[Call, Depends(_admin)]
 Watching = Annotated[Visit, Depends(_visit("gm", "auditor", "player", "spectator"))]
 Auditing = Annotated[Visit, Depends(_visit("gm", "auditor"))]
 Running = Annotated[Visit, Depends(_visit("gm"))]
-Playing = Annotated[Visit, Depends(_visit("gm", "player", cached=True))]
+playing = _visit("gm", "player", cached=True)
+Playing = Annotated[Visit, Depends(playing)]
 """Its `latest` may be out of date: the referee finds that out when it appends, which saves a trip to Redis."""

@@ -1,6 +1,7 @@
 """What `fracas serve`, `fracas api` and `fracas worker` run, in the order it starts. It stops in reverse."""
 
 import asyncio
+import gc
 import logging
 import os
 import signal
@@ -92,7 +93,9 @@ async def _serve_all(
 async def _serve_api(settings: Settings, listener: socket, on_ready: Callable[[], None]) -> None:
     from services.api.app import create_app  # Late, so that the worker loads at the same time.
 
-    await serve_http(create_app(settings), listener, on_ready)
+    app = create_app(settings)
+    _calm_the_collector()
+    await serve_http(app, listener, on_ready)
 
 
 async def _start_worker(settings: Settings, redis_url: str) -> children.Process:
@@ -108,6 +111,7 @@ async def _start_worker(settings: Settings, redis_url: str) -> children.Process:
 async def _work(settings: Settings) -> None:
     from services.worker.main import run_worker
 
+    _calm_the_collector()
     stop = asyncio.Event()
     working = asyncio.create_task(run_worker(settings, stop))
     try:
@@ -116,6 +120,12 @@ async def _work(settings: Settings) -> None:
         stop.set()
         with suppress(TimeoutError):  # What it leaves unfinished, another worker takes over.
             await asyncio.wait_for(working, children.GRACE / 2)
+
+
+def _calm_the_collector() -> None:
+    """States are many small objects with no cycles. Searching them, and all that was imported, only causes pauses."""
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
 
 
 def _until_signalled(job: Coroutine[Any, Any, None]) -> None:

@@ -55,6 +55,7 @@ async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable
         log_config=None,
         access_log=False,  # A query string can hold a token.
         server_header=False,
+        proxy_headers=False,  # Nothing here depends on the client's address.
         backlog=BACKLOG,
         timeout_keep_alive=75,  # Longer than a proxy's usual 60 s, so that it never reuses a closing connection.
         timeout_graceful_shutdown=5,

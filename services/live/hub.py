@@ -12,6 +12,7 @@ from services.history import Latest
 from services.live.channel import REDIS_FAILURES, Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
 from services.reading import entries
+from services.tasks import stop_tasks
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +37,7 @@ class Hub:
             yield self
         finally:
             self._stopping.set()
-            for task in (tasks := [*tasks, *(channel.task for channel in self.channels.values())]):
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await stop_tasks([*tasks, *(channel.task for channel in self.channels.values())])
 
     async def stream(self, caller: Caller, latest: Latest, after: int) -> AsyncGenerator[bytes]:
         """The body of a stream: the records after `after`, then each new one, then why it ended."""

@@ -10,6 +10,7 @@ from redis.exceptions import RedisError
 from events.store.feeds import Wakeup
 from events.store.receipts import Gone
 from services.core import Core
+from services.tasks import stop_tasks
 from services.worker.duty import Duty
 from services.worker.projector import project
 
@@ -21,6 +22,8 @@ ABANDONED_MS = 2000
 MAX_TRIES = 3
 PATIENCE = 0.05
 """How long a batch may keep the next one waiting. A slow encounter finishes in the background."""
+PACE = 0.02
+"""The least time between batches. Under load, several records then share one store and one fsync."""
 
 
 class Consumer:
@@ -32,7 +35,8 @@ class Consumer:
         self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
 
     async def read(self, feeds: Sequence[str]) -> None:
-        await self._take([(wakeup, 0) for wakeup in await self._core.feeds.read(feeds, self._name, WAIT_MS)])
+        wakeups = await self._core.feeds.read(feeds, self._name, WAIT_MS)
+        await asyncio.gather(self._take([(wakeup, 0) for wakeup in wakeups]), asyncio.sleep(PACE))
 
     async def take_over(self) -> None:
         """Finishes what a dead worker began, and tries again what failed."""
@@ -40,9 +44,7 @@ class Consumer:
             await self._take(await self._core.feeds.take_over(feed, self._name, self._abandoned_ms))
 
     async def stop(self) -> None:
-        for task in (tasks := list(self._working.values())):
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop_tasks(self._working.values())
 
     async def _take(self, entries: Sequence[tuple[Wakeup, int]]) -> None:
         started = []

@@ -13,6 +13,7 @@ from redis.exceptions import RedisError
 from services.core import Core, connected
 from services.settings import Settings
 from services.simulations import duty as simulations
+from services.tasks import stop_tasks
 from services.webhooks import duty as webhooks
 from services.worker import deadlines, heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
@@ -54,9 +55,8 @@ async def work(
     try:
         await stop.wait()
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, consumer.stop(), return_exceptions=True)
+        await stop_tasks(tasks)
+        await consumer.stop()
 
 
 async def _tidy(core: Core) -> None:
