@@ -1,0 +1,1 @@
+"""Each benchmark measures Fracas beside its baseline, in one run. `python -m benchmarks` runs them all."""
