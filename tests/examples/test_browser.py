@@ -77,12 +77,12 @@ def test_the_event_source_of_the_docs_outlives_its_ticket_and_stops_at_the_close
     page.evaluate(start, [f"{host.url}/v1{fight.path}", gm.token])
     page.wait_for_function(f"seqs.length === 2 && Date.now() > {expires}000")
 
-    with page.expect_response(lambda response: response.status == 401):
-        host.stop()
-        host.start()
+    host.stop()
+    host.start()
     remark(fight)
     fight.act("close")
     assert page.evaluate("done.then(() => seqs)") == [1, 2, 3, 4]
+    assert any("401" in error for error in browser.errors)
     browser.forgive("net::ERR_")
     browser.forgive("401")
 
