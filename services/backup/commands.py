@@ -102,7 +102,8 @@ def _new_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
     try:
         if path == PIPE:
             yield _pipe(sys.stdout.buffer)
-            return sys.stdout.buffer.flush()
+            sys.stdout.buffer.flush()
+            return
         if path.exists() and not (force and path.is_file()):
             advice = "Give --force to replace it" if path.is_file() else "Name a file"
             raise CannotStart(f"{path} already exists. {advice}.")

@@ -12,12 +12,14 @@ from typing import IO, Any, NamedTuple, get_args
 
 from events.store import keys
 from events.store.database import Database, Script
+from events.store.feeds import Feeds
 from events.store.log import Log
 from services import clock
 from services.backup.file import Kind, Layout, Piece, Writer
 from services.backup.survey import lasting, lasting_keys
 
 ROWS = 200
+"""In one piece. More than a head has fields, since a head must be restored all at once."""
 SPOOLED_BYTES = 16 << 20
 
 _READ = Script("""
@@ -51,19 +53,28 @@ async def dump(db: Database, out: IO[bytes]) -> int:
     """Gives the number of encounters written."""
     loose, unlisted = await _survey(db)
     layout = Layout.model_validate_json(await db.call("GET", keys.LAYOUT))
-    ids, count = [], 0
-    with closing(Writer(out, clock.now(), layout)) as writer:
-        # The shelves fix which families belong, so each that is kept has its receipt and its owner's API key.
-        for together in loose:
-            for held in await _read(db, together):
-                if held.key in (keys.shelf(partition, "encounters") for partition in db.partitions):
-                    ids += sorted(id.decode() for id in held.values)
-                else:
-                    writer.add([piece.line() async for piece in _pieces(db, held)])
-        for id in ids:
-            count += await _dump_family(db, id, unlisted, writer)
+    with closing(Writer(out, clock.now(), layout)) as writer, SpooledTemporaryFile(SPOOLED_BYTES) as feeds:
+        ids = await _dump_loose(db, loose, writer, feeds)
+        count = sum([await _dump_family(db, id, unlisted, writer) for id in ids])
+        feeds.seek(0)
+        writer.add(feeds)  # Last, or a running worker would be woken for encounters that are not restored yet.
         writer.finish(count)
     return count
+
+
+async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feeds: IO[bytes]) -> list[str]:
+    """Gives the encounters that exist at this point. No log in the backup is older than what refers to it from here."""
+    indexes, feed_keys = {keys.shelf(partition, "encounters") for partition in db.partitions}, Feeds(db).all
+    ids = []
+    for together in loose:
+        for held in await _read(db, together):
+            if held.key in indexes:
+                ids += sorted(id.decode() for id in held.values)
+                continue
+            write = feeds.writelines if held.key in feed_keys else writer.add
+            async for piece in _pieces(db, held):
+                write([piece.line()])
+    return ids
 
 
 async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
@@ -76,7 +87,8 @@ async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
         elif key not in keys.all_of(encounter):
             unlisted[encounter].add(key)
     for id in [id for id in unlisted if not await db.call("EXISTS", keys.of(id, "head"))]:
-        loose[keys.partition_of(id)] |= unlisted.pop(id)  # The id is some other thing's.
+        # The id may be a webhook's. Its keys come and go as it works, and a scan can miss one.
+        loose[keys.partition_of(id)] |= unlisted.pop(id) | {keys.outbox(id, part) for part in get_args(keys.OutboxPart)}
     return [sorted(filter(lasting, together)) for together in loose.values()], unlisted
 
 

@@ -6,6 +6,7 @@ from redis.crc import key_slot
 
 from events.store import keys
 from events.store.database import Arg, Database, Script
+from events.store.feeds import Feeds
 from events.store.rebuilds import Rebuilds
 from projections.moment import VERSION
 from services.backup.file import Backup, Piece
@@ -59,8 +60,9 @@ async def _claim(db: Database, backup: Backup) -> None:
     """Marks Redis as this backup's, until the restore is complete."""
     mark = f"{backup.header.made_at} {backup.trailer.sha256}".encode()
     if not await db.call("EXISTS", keys.RESTORING):
-        async for _ in lasting_keys(db):
-            raise Occupied("already holds fights or API keys. Restore into an empty Redis, or a new --data-dir.")
+        async for name in lasting_keys(db):
+            if name.key not in Feeds(db).all:  # A worker makes those as it starts.
+                raise Occupied("already holds fights or API keys. Restore into an empty Redis, or a new --data-dir.")
         await db.call("SET", keys.RESTORING, mark, "NX")
     if (there := await db.call("GET", keys.RESTORING)) not in (mark, None):
         made_at = there.decode().split()[0]
@@ -84,4 +86,5 @@ def _batches(pieces: Iterable[Piece]) -> Iterator[list[Piece]]:
 def _arguments(piece: Piece) -> Iterator[Arg]:
     yield from (piece.type, piece.offset, len(piece.rows), piece.expires_ms or "")
     for row in piece.rows:
-        yield from (len(row), *row)
+        yield len(row)
+        yield from row

@@ -1,4 +1,4 @@
-"""Which keys a backup holds. It goes by their names alone, so a key that is new to Fracas is kept unless listed here."""
+"""Which keys a backup holds. It goes by names alone, so a new kind of key is kept unless it is listed here."""
 
 import re
 from collections.abc import AsyncIterator
@@ -10,7 +10,7 @@ from services.jobs import QUEUE
 
 _NAME = re.compile(r"fracas:\{(?P<partition>[0-9a-f]{2})\}:(?P<first>[^:]*):?(?P<rest>.*)", re.DOTALL)
 _DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "projection", "hp_history")
-_DISPOSABLE_SHELVES: tuple[keys.Shelf, ...] = ("feed", "list", "parked", "rebuild")
+_DISPOSABLE_SHELVES: tuple[keys.Shelf, ...] = ("list", "parked", "rebuild")
 _BOOKKEEPING = (keys.LAYOUT, keys.PROJECTIONS_VERSION, keys.RESTORING, QUEUE)
 
 

@@ -37,6 +37,7 @@ async def _rebuild(core: Core, partition: str) -> None:
         core.history.forget(id)
         try:
             await project(core, id)
+            await core.feeds.wake(id)  # After a restore, deadlines and webhooks may be behind the log too.
         except Gone:
             pass
         except RedisError:

@@ -10,6 +10,7 @@ from services.launch.install import ensure_redis, installed_redis, run_all, syst
 from services.settings import CannotStart
 
 ROOT = Path(__file__).parents[2]
+COMPOSE_PREFIX = ROOT / ".tools" / "compose"
 BROWSERS = (
     "chromium",
     "chromium-browser",
@@ -39,6 +40,23 @@ def node_program():
     return shutil.which("node") or missing("Node")
 
 
+def compose_program(name):
+    """`docker-compose`, which checks a file without an engine, or `caddy`, the proxy that the file runs."""
+    return _installed_for_compose(name) or missing(f"{name} (which scripts/test installs, given micromamba or conda)")
+
+
+def _installed_for_compose(name):
+    return shutil.which(name, path=COMPOSE_PREFIX / "bin") or shutil.which(name)
+
+
+def ensure_compose_programs():
+    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
+    if conda and not all(map(_installed_for_compose, ("docker-compose", "caddy"))):
+        shutil.rmtree(COMPOSE_PREFIX, ignore_errors=True)
+        source = ["--override-channels", "-c", "conda-forge", "docker-compose>=2.24", "caddy>=2.8"]
+        run_all([[conda, "create", "-y", "-q", "-p", str(COMPOSE_PREFIX), *source]])
+
+
 def _installed_chromium():
     return next(filter(None, map(shutil.which, BROWSERS)), None)
 
@@ -62,5 +80,6 @@ if __name__ == "__main__":
     try:
         ensure_redis(allowed=True)
         ensure_chromium()
+        ensure_compose_programs()
     except CannotStart as error:
         sys.exit(str(error))

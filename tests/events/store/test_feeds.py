@@ -1,4 +1,5 @@
 import asyncio
+from types import SimpleNamespace
 
 from events.store import keys
 from events.store.feeds import Feeds
@@ -46,3 +47,18 @@ async def test_trimming_spares_what_is_pending_or_unread(db):
     await grown(db, encounter, entries, 4)
     await feeds.trim(FEED, linger_ms=0)
     assert [fields[b"seq"] for _, fields in await db.call("XRANGE", FEED, "-", "+")] == [b"2", b"3", b"4"]
+
+
+async def test_lag_is_the_age_of_the_oldest_entry_that_is_unread_or_unfinished(db, monkeypatch):
+    monkeypatch.setattr("events.store.feeds.time", SimpleNamespace(time=lambda: 100))
+    for second in (10, 30):
+        await db.call("XADD", FEED, f"{second * 1000}-0", "encounter", "any", "seq", 1)
+    assert await Feeds(db).lag(FEED) == 90
+    feeds = await joined(db)
+    first, second = await feeds.read([FEED], "slow", 10)
+    await db.call("XADD", FEED, "60000-0", "encounter", "any", "seq", 1)
+    for finished, lag in (([], 90), ([first], 70), ([second], 40)):
+        await feeds.acknowledge(finished)
+        assert await feeds.lag(FEED) == lag
+    await feeds.acknowledge(await feeds.read([FEED], "slow", 10))
+    assert await feeds.lag(FEED) == 0
