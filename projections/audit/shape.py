@@ -100,6 +100,8 @@ def as_record(value: Any) -> Record:
             _check_timeline_event(record["events"][0])
     except ValidationError as error:
         path, why = faults(error)[0]
+        if (first := error.errors()[0])["type"] == "string_pattern_mismatch":
+            why = f"Fracas would not have written {first['input'][:70]!r}"
         raise Fault(f"It is not a well-formed record. `{path[:100]}`: {why}.") from None
     checked: Record = record
     return checked

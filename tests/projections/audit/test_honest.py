@@ -7,6 +7,7 @@ import pytest
 
 from projections.audit import file
 from rules.registry import ENGINES
+from services.access import CLOCK
 from tests.projections.audit.books import Book, backwards, checked, exported, failures, random_book
 
 FOUNDRY = {"foundry": {"terms": [{"faces": 6, "results": [{"result": 3}, {"result": 4}]}]}}
@@ -43,6 +44,11 @@ def test_a_tabletops_rolls_verify_though_the_action_keeps_only_their_faces():
 def test_a_tabletops_roll_verifies_while_its_action_waits_for_another():
     book = Book("table").act("start", rolls={"a.initiative": ROLL20}).answer("roll", rolls={"initiative": 3})
     assert checked(book.records).rules.status == "passed"
+
+
+def test_the_clock_may_answer_a_prompt():
+    book = Book("mixed").act("start").strike(rolls={"strike": 15})
+    assert checked(book.answer("parry", by=CLOCK.author, prompt="3-1", expected_seq=3).records).rules.status == "passed"
 
 
 SAVED = {

@@ -1,7 +1,7 @@
 import json
 import re
 
-from tests.harness.api import ok
+from tests.harness.api import Fight, ok
 from tests.harness.programs import ROOT
 from tests.harness.service import fracas
 from tests.projections.audit.books import Book, exported, rehashed
@@ -44,3 +44,12 @@ def test_the_example_in_the_docs_is_what_it_prints():
     ((command, shown),) = re.findall(r"```console\n\$ fracas (.*?)\n(.*?)```", page, re.DOTALL)
     figures = re.compile(r"\w*\d\w*")  # Ids, hashes and counts, which are the fixture's and not the command's.
     assert figures.sub("#", fracas(*command.split(), cwd=ROOT).stdout) == figures.sub("#", shown)
+
+
+def test_a_simulated_run_follows_the_rules_and_proves_no_dice(api):
+    fight = api.start(dice="table")
+    simulation = ok(fight.post("/simulations", {"runs": 1}))["id"]
+    sample = Fight(api, ok(fight.post(f"/simulations/{simulation}/forks")))
+    report = ok(sample.get("/verification"))
+    assert (report["ok"], report["rules"]["status"], report["dice"]["status"]) == (True, "passed", "unproven")
+    assert report["dice"]["simulated"] == ok(sample.get("/dice"))["simulated"] > 0
