@@ -20,6 +20,16 @@ def test_each_example_runs_and_prints_what_the_page_shows(command, tmp_path, mon
         assert command("rebuild --json").json == {"total": 3, "remaining": 0, "parked": {}}
 
 
+def test_the_readmes_first_fight_plays(cli, tmp_path, monkeypatch):
+    examples = re.findall(r"^\$ fracas (.*)\n((?:[^$`].*\n)*)", (ROOT / "README.md").read_text(), re.MULTILINE)
+    (tmp_path / "examples").symlink_to(ROOT / "examples")
+    monkeypatch.setattr(finding, "WAITS", [0.1] * 300)
+    monkeypatch.chdir(tmp_path)
+    for line, shown in examples:
+        assert shown in cli(line).out
+    assert examples[-1][0].startswith("verify")
+
+
 def test_rebuild_fails_when_no_worker_runs(command, scratch_redis, core, tmp_path, monkeypatch):
     with serving(tmp_path, "api", FRACAS_REDIS_URL=scratch_redis.url) as alone:
         monkeypatch.setenv("FRACAS_URL", alone.url)
