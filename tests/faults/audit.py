@@ -2,6 +2,8 @@
 
 import hashlib
 from collections import defaultdict
+from functools import cache
+from typing import get_args
 
 import orjson
 import rfc8785
@@ -23,9 +25,8 @@ def landing(record):
 def stored_logs(client, redis):
     """Every encounter in Redis, whether or not any client heard of it."""
     ids = sorted(head.decode().split(":")[2] for head in redis.scan_iter("fracas:*:head", count=1000))
-    return {
-        id: [orjson.loads(line) for line in client.get(f"/encounters/{id}/export").content.splitlines()] for id in ids
-    }
+    read = cache(orjson.loads)  # Forks share most of their records.
+    return {id: list(map(read, client.get(f"/encounters/{id}/export").content.splitlines())) for id in ids}
 
 
 def check_requests(requests, logs):
@@ -45,35 +46,44 @@ def check_requests(requests, logs):
 
 
 def check_chain(id, log):
-    """With another library's RFC 8785 than the service's own."""
+    """With another library's RFC 8785 than the service's own. A shared record is hashed with its own encounter."""
     previous = None
     for seq, record in enumerate(log, 1):
-        digest = hashlib.sha256(rfc8785.dumps({k: v for k, v in record.items() if k != "hash"})).hexdigest()
-        if (record["seq"], record["prev"], record["hash"]) != (seq, previous, digest):
+        sound = record["encounter"] != id or record["hash"] == _digest(record)
+        if not sound or (record["seq"], record["prev"]) != (seq, previous):
             yield "chain", f"{id} breaks at record {seq}"
             return
-        previous = digest
+        previous = record["hash"]
 
 
-def replay(log):
-    """The last moment and the `hp_history`, from nothing but the records."""
+def check_verification(client, id):
+    """The service's own verifier, which also derives the dice and decides each action again."""
+    if not (report := client.get(f"/encounters/{id}/verification").json()).get("ok"):
+        yield "verification", f"{id}: {report}"
+
+
+def replay(log, folded):
+    """The last moment and the `hp_history`, from nothing but the records. `folded` keeps each record's, by hash."""
     moments, points = {0: None}, []
     for record in log:
-        before = moments[record["seq"] - 1]
-        moments[record["seq"]] = after = fold(before, record, moments[rewound_to(record) or 0]).after
-        points += readings.history_points(before, after)
-    return after, points
+        if record["hash"] not in folded:
+            before = moments[record["seq"] - 1]
+            after = fold(before, record, moments[rewound_to(record) or 0]).after
+            folded[record["hash"]] = after, list(readings.history_points(before, after))
+        moments[record["seq"]], new_points = folded[record["hash"]]
+        points += new_points
+    return moments[len(log)], points
 
 
-def check_replay(client, id, log):
-    moment, points = replay(log)
+def check_replay(client, id, log, folded):
+    moment, points = replay(log, folded)
     expected = _as_json(Viewer("admin").view(moment, moment.state))
     for number, api in enumerate(client.apis, 1):  # Each has a cache of its own.
         view = api.get(f"/encounters/{id}").json()
         if any(view.get(name) != value for name, value in expected.items()):
             yield "view", f"api-{number} differs from a replay of {id}"
     stored = readings.project(moment) | {"hp_history": points}
-    for name in readings.Name.__args__:
+    for name in get_args(readings.Name):
         expected = _as_json({"seq": moment.seq, "data": readings.show(name, stored[name], EVERYTHING)})
         if (served := client.apis[0].get(f"/encounters/{id}/projections/{name}").json()) != expected:
             yield "projection", f"{name} of {id}, at {served.get('seq')}, differs from a replay to {moment.seq}"
@@ -122,6 +132,10 @@ def check_processes(parts):
         for line in part.log.read_text(errors="replace").splitlines():
             if '"level": "error"' in line or line.startswith("Traceback"):
                 yield "error", f"{part.name}: {line[:200]} ... {line[200:][-400:]}"
+
+
+def _digest(record):
+    return hashlib.sha256(rfc8785.dumps({name: value for name, value in record.items() if name != "hash"})).hexdigest()
 
 
 def _as_json(value):

@@ -28,7 +28,7 @@ class Table:
             offered = gm.get(f"{self.path}/choices").json()
             if not offered["choices"] or offered["seq"] > self._last_seq:
                 self._move_to(self._create())
-            elif gm.rng.random() < 0.02:
+            elif gm.rng.random() < 0.01:
                 fork = gm.post(f"{self.path}/forks", {"at": gm.rng.randint(1, offered["seq"])}, key_in="name")
                 if gm.rng.random() < 0.3:
                     self._move_to(fork)

@@ -90,13 +90,14 @@ class Trial:
             proxy.drop_replies(0)
 
     def report(self):
-        client, ledger = self._client("auditor", timeout=120), self.ledger
+        client, ledger, folded = self._client("auditor", timeout=120), self.ledger, {}
         with self.deployment.redis.client() as redis:
             logs, unfinished = audit.stored_logs(client, redis), audit.unfinished_wakeups(redis)
         findings = [
             *audit.check_requests(ledger.requests, logs),
             *(finding for id, log in logs.items() for finding in audit.check_chain(id, log)),
-            *(finding for id, log in logs.items() for finding in audit.check_replay(client, id, log)),
+            *(finding for id, log in logs.items() for finding in audit.check_replay(client, id, log, folded)),
+            *(finding for id in ledger.streamed for finding in audit.check_verification(client, id)),
             *audit.check_list(client, logs),
             *audit.check_streams(ledger.streamed, logs),
             *audit.check_webhook(self.receiver.requests, logs),
