@@ -10,6 +10,8 @@ from events.model import Id, Input, Label, Meta
 
 MAX_COMBATANTS = 200
 Visibility = Literal["open", "veiled", "hidden"]
+WeaponId = Label
+"""Any text: unlike a combatant's id, it is never part of a path or of a roll's key."""
 
 
 class Orders(Input):

@@ -5,9 +5,9 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from events.actions import Deed, example
-from events.model import Flag, Id
+from events.model import Flag
 from events.secrecy import Many, MaybeWho, Of, Public, Who
-from events.sheets import MAX_COMBATANTS
+from events.sheets import MAX_COMBATANTS, WeaponId
 
 
 class Offense(Deed):
@@ -147,7 +147,7 @@ class SwitchWeapon(Deed):
 
     model_config = example(type="switch_weapon", actor="kara", weapon="pistol")
     type: Public[Literal["switch_weapon"]] = "switch_weapon"
-    weapon: Annotated[Id, Of("actor")]
+    weapon: Annotated[WeaponId, Of("actor")]
 
 
 class Stand(Deed):

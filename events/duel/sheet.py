@@ -3,12 +3,12 @@
 from typing import Literal
 
 from events.actions import example
-from events.model import Flag, Id, Input, Int, Positive
-from events.sheets import Options, Sheet, Weapons
+from events.model import Flag, Input, Int, Positive
+from events.sheets import Options, Sheet, WeaponId, Weapons
 
 
 class DuelWeapon(Input):
-    id: Id
+    id: WeaponId
     attack: Int = 0
     """Added to each attack made with it."""
     block: Int = 0

@@ -6,9 +6,9 @@ from pydantic import AfterValidator, Field
 
 from events.actions import Deed, example
 from events.fudge.ladder import Ladder
-from events.model import Id, Positive
+from events.model import Positive
 from events.secrecy import Many, Of, Public, Who
-from events.sheets import MAX_COMBATANTS
+from events.sheets import MAX_COMBATANTS, WeaponId
 
 Range = Literal["point_blank", "short", "medium", "long", "extreme"]
 Intention = Literal["shake_confidence", "damage_reputation", "goad", "score_points"]
@@ -37,7 +37,7 @@ class Draw(Deed):
 
     model_config = example(type="draw", actor="kara", weapon="sword")
     type: Public[Literal["draw"]] = "draw"
-    weapon: Annotated[Id, Of("actor")]
+    weapon: Annotated[WeaponId, Of("actor")]
 
 
 class Attack(Deed):
@@ -46,7 +46,7 @@ class Attack(Deed):
     model_config = example(type="attack", actor="kara", target="ogre", weapon="sword", rolls={"attack": "+0-+"})
     type: Public[Literal["attack"]] = "attack"
     target: Who
-    weapon: Annotated[Id | None, Of("actor")] = None
+    weapon: Annotated[WeaponId | None, Of("actor")] = None
     """A ready weapon. Without one, the attack is brawling."""
     range: Public[Range | None] = None
     """For a ranged weapon. Medium, unless given."""
@@ -111,7 +111,7 @@ class Parry(Answer):
 
     model_config = example(type="parry", actor="kara", rolls={"parry": "++0-"})
     type: Public[Literal["parry"]] = "parry"
-    weapon: Annotated[Id | None, Of("actor")] = None
+    weapon: Annotated[WeaponId | None, Of("actor")] = None
     """Defaults to the first on the sheet that can parry."""
 
 

@@ -8,8 +8,8 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from events.actions import example
 from events.fudge.ladder import FAIR, POOR, Ladder
-from events.model import Count, Flag, Id, Input, Int, Label, Positive
-from events.sheets import Options, Sheet, Weapons
+from events.model import Count, Flag, Input, Int, Label, Positive
+from events.sheets import Options, Sheet, WeaponId, Weapons
 
 
 def _folded(name: Any) -> Any:
@@ -29,7 +29,7 @@ Skills = Annotated[dict[SkillName, Ladder], Field(max_length=200), BeforeValidat
 
 
 class Weapon(Input):
-    id: Id
+    id: WeaponId
     skill: SkillName | None = None
     """The skill that attacks and parries with it. Defaults to its id."""
     damage: Int = 0
@@ -45,7 +45,7 @@ class Weapon(Input):
 
     @property
     def skill_name(self) -> str:
-        return self.skill or self.id
+        return self.skill or str(_folded(self.id))
 
 
 class FudgeSheet(Sheet):

@@ -6,10 +6,10 @@ from pydantic import model_validator
 
 from events.actions import Action, Deed, example
 from events.formula import FormulaText
-from events.model import Label
 from events.secrecy import MaybeWho, Of, Public, Who
+from events.sheets import WeaponId
 
-WeaponName = Annotated[Label | None, Of("actor")]
+WeaponName = Annotated[WeaponId | None, Of("actor")]
 
 
 class Strike(Deed):

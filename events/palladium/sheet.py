@@ -7,12 +7,12 @@ from pydantic import Field
 
 from events.actions import example
 from events.formula import FormulaText
-from events.model import Count, Flag, Id, Input, Int, Positive
-from events.sheets import Options, Sheet, Weapons
+from events.model import Count, Flag, Input, Int, Positive
+from events.sheets import Options, Sheet, WeaponId, Weapons
 
 
 class PalladiumWeapon(Input):
-    id: Id
+    id: WeaponId
     damage: FormulaText
     blunt: Flag = False
     """The target may roll with a blunt blow."""

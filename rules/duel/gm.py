@@ -5,7 +5,8 @@ from typing import Annotated
 from pydantic import AfterValidator
 
 from events.duel.events import Cover, Disarmed, Disengaged, WeaponReadied, WeaponRemoved
-from events.model import Flag, Id, Int
+from events.model import Flag, Int
+from events.sheets import WeaponId
 from rules.common.fighters import find_weapon, set_status
 from rules.duel.landing import lapse, lapse_if_down, lose_hold
 from rules.duel.state import Duel, Duelist
@@ -16,7 +17,7 @@ ADJUSTABLE = {
     "hp": Annotated[Int, AfterValidator(lambda hp: max(hp, 0))],
     "prone": Flag,
     "cover": Cover,
-    "wielding": Id | None,
+    "wielding": WeaponId | None,
     "disarmed": Flag,
 }
 

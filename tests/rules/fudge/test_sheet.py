@@ -43,3 +43,9 @@ def test_a_mistake_on_a_sheet_is_named(fields, complaint):
 def test_the_example_of_each_schema_is_valid(model):
     (example,) = model.model_json_schema()["examples"]
     assert model.model_validate(example).model_fields_set == example.keys()
+
+
+def test_a_weapon_with_any_id_is_drawn_and_uses_the_skill_of_that_name():
+    table = fencers(a={"skills": {"Long Sword": "Great"}, "weapons": [{"id": "Long Sword", "ready": False}]})
+    assert "did you mean 'Long Sword'" in table.refuses("unknown_weapon", "draw", "a", weapon="long sword")
+    assert table.when("draw", "a", weapon="Long Sword").attack(0, weapon="Long Sword").state.attack.result == 2
