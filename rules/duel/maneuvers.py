@@ -35,8 +35,6 @@ def _require_possible(state: Duel, action: Disarm | Knockdown | Restrain) -> Non
         require_can_restrain(state, actor, target)
     elif action.type == "disarm" and not target.wielding:
         raise NotNow("bad_target", f"A disarm needs a target who wields a weapon, and {target.name} has none in hand.")
-    elif action.type == "knockdown" and target.prone and not state.hold_by(target.id):
-        raise NotNow("no_effect", f"{target.name} is already prone, and holds nobody.")
 
 
 def _has_its_twenty(state: Duel, score: Sum) -> bool:

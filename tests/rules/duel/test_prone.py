@@ -23,5 +23,7 @@ def test_the_refusal_says_to_stand(action, fields):
     assert "`stand` first" in b_prone().refuses("against_the_rules", action, "b", **fields)
 
 
-def test_the_prone_cannot_be_knocked_down_again():
-    duel().adjusts("b", prone=True).refuses("no_effect", "knockdown", "a", target="b")
+def test_a_knockdown_on_the_prone_waits_like_any_attack_and_lands_before_they_stand():
+    fight = duel().adjusts("b", prone=True).attacks("a", "b", 5, "knockdown")
+    assert fight.incoming("b") == [("a", "knockdown", 5)]
+    fight.when("stand", "b").then("b", prone=False, incoming=())
