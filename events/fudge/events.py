@@ -78,7 +78,7 @@ class Undefended(Event):
 
 
 class AttackDropped(Event):
-    """One of the two is out of the fight, so the pending attack ends with no effect."""
+    """One of the two has left, or the target is dead, so the pending attack ends with no effect."""
 
     type: Public[Literal["attack_dropped"]] = "attack_dropped"
     actor: Who

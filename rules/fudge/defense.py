@@ -14,9 +14,9 @@ from rules.refusals import NotNow
 
 
 def ask_or_resolve(play: FudgePlay, attack: PendingAttack) -> None:
-    """Asks the target to defend, if they have any choice in it."""
+    """Asks the target to defend, if they have any choice in it. A blow outlives its maker, but not their leaving."""
     target = play.state[attack.target]
-    if not play.state[attack.actor].active or target.status in OUT_OF_REACH:
+    if play.state[attack.actor].status == "left" or target.status in OUT_OF_REACH:
         play.ask()
         play.emit(AttackDropped(actor=attack.actor, target=attack.target))
     elif defenses := _defenses(target, attack):

@@ -66,9 +66,18 @@ def test_a_blow_in_the_air_keeps_the_weapon_that_made_it():
     fencers().attack(0).adjust("a", weapons=[]).when("take_hit", "b").then("b", body=2)
 
 
-@pytest.mark.parametrize(("who", "turn"), [("a", "b"), ("b", "a")])
-@pytest.mark.parametrize("fate", [{"type": "leave"}, {"type": "adjust", "set": {"body": -5}}], ids=["leaves", "dies"])
-def test_an_attack_comes_to_nothing_when_either_is_gone(who, turn, fate):
+def test_a_blow_in_the_air_outlives_its_maker():
+    table = fencers().attack(0).adjust("a", body=-5)
+    assert (table.asked, table.turn, table.state.decided) == ([("b", "defend")], "a", False)
+    table.when("take_hit", "b").then("b", body=2)
+    assert (table.turn, table.state.winner) == ("b", "b")
+
+
+@pytest.mark.parametrize(
+    ("who", "turn", "fate"),
+    [("a", "b", {"type": "leave"}), ("b", "a", {"type": "leave"}), ("b", "a", {"type": "adjust", "set": {"body": -5}})],
+)
+def test_an_attack_comes_to_nothing_when_either_leaves_or_its_target_dies(who, turn, fate):
     table = fencers("abc").attack(4).when(actor=who, **fate)
     assert (table.asked, table.state.attack, table.turn, "hit" in table.happened) == ([], None, turn, False)
 
