@@ -203,7 +203,7 @@ class Engine(Generic[S]):
 
     def _judge(self, play: Play[S]) -> None:
         state = play.state
-        if state.status != "active":
+        if not state.round:  # A closed fight is judged too: closing may end the prompt that kept it open.
             return
         sides = {combatant.side for combatant in state.standing}
         decided = len(sides) <= 1 and not state.prompts and not self.system.pending(state)

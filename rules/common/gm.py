@@ -18,8 +18,9 @@ from rules.state import S
 def start(play: Play[S], action: Start) -> None:
     if play.state.status != "setup":
         raise NotNow("already_started", "The fight has already started.")
-    if len(play.state.standing) < 2:
-        raise NotNow("too_few_combatants", "A fight needs two active combatants: `join` another.")
+    present = [combatant for combatant in play.state.combatants.values() if combatant.status != "left"]
+    if len(present) < 2 or not play.state.standing:
+        raise NotNow("too_few_combatants", "A fight needs two combatants, at least one of them active: `join` another.")
     play.system.start(play)
 
 

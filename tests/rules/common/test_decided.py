@@ -34,3 +34,9 @@ def test_healing_or_a_newcomer_opens_it_again():
 def test_play_goes_on_and_closing_keeps_the_winner():
     table = fencers().when("leave", "b").end_round()
     assert (table.turn, outcome(table.when("close"))) == ("a", (True, "a"))
+
+
+def test_closing_while_a_roll_is_awaited_gives_the_winner_back():
+    table = fencers().when("leave", "b").when("next_round", force=True)
+    assert (table.asked, outcome(table)) == ([("a", "roll")], (False, None))
+    assert outcome(table.when("close")) == (True, "a")

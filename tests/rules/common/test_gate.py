@@ -12,11 +12,19 @@ def test_before_the_start_there_is_no_round_turn_or_order_and_nobody_acts():
     table.refuses("not_started", "next_round")
 
 
-def test_a_fight_starts_once_and_with_two_who_are_active():
+def test_a_fight_starts_once_and_with_two_who_have_not_left():
     table = FudgeTable(ENGINE, {"a": {}, "b": {}}).when("leave", "b")
     assert table.choices == []
     table.refuses("too_few_combatants", "start")
     fencers().refuses("already_started", "start")
+
+
+def test_it_may_start_with_one_of_the_two_down_but_not_with_both():
+    table = FudgeTable(ENGINE, {"a": {}, "b": {}}).adjust("a", body=-5).adjust("b", body=-5)
+    table.refuses("too_few_combatants", "start")
+    table.adjust("b", body=4).when("start", rolls=table.initiative("b"))
+    assert (table.state.order, table.turn, table.state.winner) == (("b",), "b", "b")
+    assert table.adjust("a", body=4).state.order == ("b", "a")
 
 
 def test_only_the_one_whose_turn_it_is_acts():
