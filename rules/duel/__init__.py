@@ -4,6 +4,7 @@ from events.actions import Action, Pass
 from events.duel import actions as a
 from events.duel.sheet import DuelOptions, DuelSheet
 from events.formula import parse
+from rules.common.fighters import release
 from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
 from rules.duel.candidates import candidates
 from rules.duel.lines import LINES
@@ -53,7 +54,7 @@ SYSTEM = System(
     sealed_purposes=frozenset({"damage"}),
     deciders={
         **{action: turns.whole_turn(decider) for action, decider in _ONE_A_TURN.items()},
-        a.Release: restraint.release,
+        a.Release: release,
         a.RollLock: locks.roll_lock,
     },
     start=turns.start,

@@ -1,11 +1,11 @@
-"""Restraints: who may be in one, escaping, and letting go."""
+"""Restraints: who may be in one, and escaping."""
 
-from events.duel.actions import Escape, Release
+from events.duel.actions import Escape
 from events.duel.events import EscapeTried, HoldContested
 from events.rolls import Sum
 from rules.common.fighters import end_hold
 from rules.duel.conditions import still_standing
-from rules.duel.landing import land_all, lose_hold
+from rules.duel.landing import land_all
 from rules.duel.state import Duel, Duelist
 from rules.play import Play
 from rules.refusals import NotNow
@@ -42,9 +42,3 @@ def escape(play: Play[Duel], action: Escape) -> None:
     )
     if free:
         end_hold(play, hold)
-
-
-def release(play: Play[Duel], action: Release) -> None:
-    if not play.state.hold_by(action.actor):
-        raise NotNow("no_effect", f"{play.state[action.actor].name} holds nobody, so there is nobody to release.")
-    lose_hold(play, action.actor)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from events.actions import Deed, Pass
 from events.fudge import actions as a
-from rules.common.gate import OUT_OF_REACH
+from rules.common.fighters import targets_for
 from rules.fudge.attack import BARE_HANDS
 from rules.fudge.defense import parrying_weapons
 from rules.fudge.seconds import YARDS_A_SECOND
@@ -22,8 +22,7 @@ def _defenses(actor: FudgeCombatant) -> Iterator[Deed]:
 
 
 def _turn(state: FudgeState, actor: FudgeCombatant) -> Iterator[Deed]:
-    others = [c for c in state.combatants.values() if c.id != actor.id and c.status not in OUT_OF_REACH]
-    others.sort(key=lambda other: (other.side == actor.side, not other.active))
+    others = targets_for(state, actor)
     if "attack" not in actor.done:
         yield from _attacks(actor, others)
     if state.may_press == actor.id:

@@ -4,6 +4,7 @@ from events.actions import NextRound, Pass
 from events.formula import parse
 from events.palladium import actions as a
 from events.palladium.sheet import PalladiumOptions, PalladiumSheet
+from rules.common.fighters import release
 from rules.palladium import (
     adjust,
     attacks,
@@ -56,7 +57,7 @@ SYSTEM = System(
         a.TakeHit: defense.take_hit,
         a.RollWithPunch: impact.roll_with_punch,
         a.KeepEntangle: entangle.keep_entangle,
-        a.Release: entangle.release,
+        a.Release: release,
     },
     start=rounds.open_round,
     settle=rounds.settle,

@@ -6,7 +6,7 @@ from functools import lru_cache
 from events.actions import Deed, Pass
 from events.formula import parse
 from events.palladium import actions as a
-from rules.common.gate import OUT_OF_REACH
+from rules.common.fighters import targets_for
 from rules.palladium.parry import parrying_arms
 from rules.palladium.simultaneous import returning_arms
 from rules.palladium.state import Fighter, Melee
@@ -41,8 +41,7 @@ _PLAIN_ANSWERS = {
 def _on_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
     id, arms = fighter.id, hardest_first(free_arms(state, fighter))
     pair = pairable(fighter, arms)
-    targets = [other for other in state.combatants.values() if other.id != id and other.status not in OUT_OF_REACH]
-    for target in sorted(targets, key=lambda other: (other.side == fighter.side, not other.active)):
+    for target in targets_for(state, fighter):
         yield from (a.Strike(actor=id, target=target.id, weapon=arm.id) for arm in arms)
         if pair:
             yield a.Strike(actor=id, target=target.id, weapon=pair[0].id, second_weapon=pair[1].id)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from events.common import Entanglement, HoldTaken
-from events.palladium.actions import BreakFree, Entangle, KeepEntangle, Release
+from events.common import HoldTaken
+from events.palladium.actions import BreakFree, Entangle, KeepEntangle
 from events.palladium.outcomes import EscapeTried, HoldRenewed
 from events.rolls import Sum
 from rules.common.fighters import end_hold
@@ -52,14 +52,11 @@ def ask_upkeep(play: Play[Melee], holders: Iterable[str]) -> None:
 
 def keep_entangle(play: Play[Melee], action: KeepEntangle) -> None:
     """The new roll becomes the score, however low (ruling)."""
-    hold = _hold_by(play.state, action.actor)
+    hold = play.state.hold_by(action.actor)
+    assert hold, "an `upkeep` prompt is open only to a holder"
     roll = _pay_and_roll(play, action.actor)
     play.emit(HoldRenewed(actor=action.actor, roll=roll))
     _hold(play, hold.holder, hold.held, hold.weapon, roll.total)
-
-
-def release(play: Play[Melee], action: Release) -> None:
-    end_hold(play, _hold_by(play.state, action.actor))
 
 
 def break_free(play: Play[Melee], action: BreakFree) -> None:
@@ -88,9 +85,3 @@ def _pay_and_roll(play: Play[Melee], id: str) -> Sum:
 
 def _hold(play: Play[Melee], holder: str, held: str, weapon: str | None, score: int) -> None:
     play.emit(HoldTaken(kind="entangle", holder=holder, held=held, weapon=weapon, score=score))
-
-
-def _hold_by(state: Melee, id: str) -> Entanglement:
-    if hold := state.hold_by(id):
-        return hold
-    raise NotNow("no_effect", f"{state[id].name} holds nobody, so there is nothing to release.")
