@@ -16,7 +16,7 @@ from rules.simulation.progress import Progress, advance
 from rules.simulation.report import result
 from services import clock
 from services.cli.encounters import whole_encounter
-from services.cli.failures import Failed, Mistyped
+from services.cli.failures import Failed, Mistyped, Refused
 from services.cli.options import given
 from services.rosters.reader import read_roster
 
@@ -53,7 +53,8 @@ class Rehearsal:
 
 def _roster(content: bytes, system: str | None) -> list[Json]:
     if not system or system not in ENGINES:
-        raise Mistyped(f"Say which rules the roster is for, with --system: {', '.join(ENGINES)}.")
+        known = ", ".join(ENGINES)
+        raise Mistyped(f"This is not a whole encounter in JSON. If it is a roster, give its --system: {known}.")
     return read_roster(ENGINES[system], content)
 
 
@@ -62,6 +63,12 @@ def _explained() -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise Failed(Malformed.of(faults(error)).detail) from None
+        raise _failed(Malformed.of(faults(error))) from None
     except Refusal as refusal:
-        raise Failed(refusal.detail) from None
+        raise _failed(refusal) from None
+
+
+def _failed(refusal: Refusal) -> Failed:
+    """In the words that the service would use."""
+    errors = [{"field": field, "detail": detail} for field, detail in getattr(refusal, "faults", ())]
+    return Refused({"code": refusal.code, "detail": refusal.detail, "errors": errors})

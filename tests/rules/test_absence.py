@@ -56,3 +56,10 @@ def test_a_standing_order_comes_first_whatever_it_costs():
 def test_a_plain_turn_is_no_question():
     for table in (given(), fencers(), duel(), a_holds_b().passes("a")):
         assert questions(table.engine.system, table.state) == []
+
+
+def test_a_prompt_is_a_question_even_while_a_roll_has_put_it_aside_and_so_is_a_turn_under_attack():
+    for table, prompt in ((given().strike(14), "3-1"), (duel().attacks("a", "b", 9), None)):
+        (asked,) = questions(table.engine.system, table.state)
+        assert (asked.combatant, asked.prompt) == ("b", prompt)
+        assert questions(table.engine.system, table.when("parry" if prompt else "block", "b").state) == [asked]

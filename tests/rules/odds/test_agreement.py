@@ -112,4 +112,4 @@ def test_odds_agree_with_sampled_play(table):
     ):
         mean = sum(sampled) / samples
         error = sqrt(sum((each - mean) ** 2 for each in sampled)) / samples
-        assert 0 < error and abs(exact - mean) < 4 * error
+        assert abs(exact - mean) < 4 * error

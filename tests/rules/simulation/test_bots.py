@@ -1,12 +1,15 @@
 """How the bots play, as `docs/odds.md` tells it."""
 
 import random
+from functools import partial
 from importlib import import_module
 
 import pytest
 
 from benchmarks.mirrors import against_chance, figures, mirror
+from rules.dice.seeded import SeededDice
 from rules.registry import ENGINES
+from rules.simulation import runs
 from rules.simulation.runs import Scenario, moves
 from tests.rules.duel.fights import GUNNER, SABER, a_and_b_locked, a_holds_b, apart, duel
 from tests.rules.fudge.fights import SWORD, fencers
@@ -73,6 +76,34 @@ def test_a_mirror_match_is_even_within_its_interval(name):
     half = (1 - found.draws / found.runs) / 2
     assert found.unfinished == 0
     assert [side.low <= half <= side.high for side in found.sides] == [True, True]
+
+
+class SwappedDice(SeededDice):
+    """Each pair of throws in the other order."""
+
+    held = None
+
+    def throw(self, formula):
+        if not self.held:
+            self.held = [super().throw(formula), super().throw(formula)]
+        return self.held.pop()
+
+
+@pytest.mark.parametrize("name", ENGINES)
+def test_swapping_the_initiative_swaps_the_winner(name, monkeypatch):
+    """Exactly, so that joining first is worth nothing, however small an edge the interval would hide."""
+    scenario = mirror(name)
+    for run in range(1, 31):
+        straight = list(moves(scenario, run))
+        steps = {move.step for move in straight if "initiative" in {roll.purpose for roll in move.decision.rolls}}
+        with monkeypatch.context() as patch:
+            patch.setattr(runs, "SeededDice", partial(swapped_at, steps))
+            *_, last = moves(scenario, run)
+        assert last.decision.state.winner == {"a": "b", "b": "a", None: None}[straight[-1].decision.state.winner]
+
+
+def swapped_at(steps, seed, run, step):
+    return (SwappedDice if step in steps else SeededDice)(seed, run, step)
 
 
 @pytest.mark.parametrize("name", ENGINES)

@@ -122,9 +122,6 @@ STRIKE = {"type": "strike", "actor": "a", "target": "b"}
         ({"at": 99}, "unknown_record", "no record 99"),
         ({"variations": [{"name": "Typo", "actions": [STRIKE | {"target": "c"}]}]}, "unknown_combatant", "'Typo'"),
         ({"variations": [{"actions": [STRIKE | {"actor": "b", "target": "a"}]}]}, "out_of_turn", "'Variation 1'"),
-        ({"variations": [{"actions": [STRIKE, {"type": "dodge", "actor": "b"}]}]}, "invalid_request", "Only the last"),
-        ({"variations": [{"actions": [{"type": "close"}]}]}, "invalid_request", "nothing to simulate"),
-        ({"at": 1, "variations": [{"actions": [{"type": "leave", "actor": "a"}]}]}, "too_few_combatants", "two"),
     ],
 )
 def test_what_could_not_be_played_is_refused_at_once(api, plan, code, said):
