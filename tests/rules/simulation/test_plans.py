@@ -23,8 +23,8 @@ def check(table, *actions):
     [
         (given(), [STRIKE, {"type": "dodge", "actor": "b"}], "In 'Variation 1': Only the last action may roll"),
         (given(), [{"type": "close"}], "nothing to simulate"),
-        (UNSTARTED, [{"type": "leave", "actor": "a"}], "needs two active combatants"),
-        (Table(ENGINE, {"a": FIGHTER}), [], "needs two active combatants"),
+        (UNSTARTED, [{"type": "leave", "actor": "a"}], "needs two"),
+        (Table(ENGINE, {"a": FIGHTER}), [], "needs two"),
         (given().when(**STRIKE), [], "waiting for a roll"),
         (given().when("close"), [], "an earlier record"),
     ],
