@@ -16,6 +16,7 @@
  * @property {any[]} [examples]
  * @property {string[]} [enum]
  * @property {string[]} [labels] The console's own: what each of `enum` is called.
+ * @property {string} [blank] The console's own: what choosing none of `enum` is called.
  * @property {string} [pattern]
  * @property {Schema} [items]
  * @property {Record<string, Schema>} [properties]

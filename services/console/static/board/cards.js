@@ -1,6 +1,6 @@
 // A card for each combatant. One is drawn again only when what it shows has changed.
 
-import { classes, fill, h } from "../lib/dom.js";
+import { classes, fill, h, keepInView, onResize } from "../lib/dom.js";
 import { chip, meter } from "../lib/widgets.js";
 import { title } from "../lib/words.js";
 import { BUDGET, conditions, fullOf, HEALTH } from "./readings.js";
@@ -14,9 +14,10 @@ const MOST_PIPS = 10;
 
 /** @param {System} system @param {string[]} own @param {(combatant: Combatant) => Child} [toolsFor] */
 export function cards(system, own, toolsFor) {
-  const node = h("section", { class: "cards", "aria-label": "Combatants" });
+  const node = h("section", { class: "cards", "aria-label": "Combatants", tabindex: 0 });
   /** @type {Map<string, HTMLElement>} */
   let drawn = new Map();
+  let followed = "";
 
   /** @param {State} state */
   const show = (state) => {
@@ -35,7 +36,10 @@ export function cards(system, own, toolsFor) {
       drawn.set(look, before.get(look) ?? draw());
     }
     fill(node, [...drawn.values()]);
+    if (waitedOn[0] !== followed) keepInView(node, node.querySelector(".awaited"));
+    if (node.isConnected) followed = waitedOn[0];
   };
+  onResize(node, () => keepInView(node, node.querySelector(".awaited")));
   return { node, show };
 }
 

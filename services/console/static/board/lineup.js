@@ -7,7 +7,7 @@ import { awaited, inOrder, sideColors, tiesOf } from "./ties.js";
 
 /** @import { Combatant, State } from "../types.js" */
 
-const [NARROWEST, WIDEST] = [76, 190];
+const [NARROWEST, WIDEST] = [84, 190];
 
 /** @param {import("../lib/dom.js").Child} [tools] */
 export function lineup(tools) {
@@ -49,7 +49,7 @@ export function lineup(tools) {
 /** @param {State} state @param {Combatant[]} combatants */
 function tokens(state, combatants) {
   const [colorOf, waitedOn] = [sideColors(state), awaited(state)];
-  const items = combatants.map(({ id, name, status, visibility }) => {
+  const items = combatants.map(({ id, name, status, visibility, health }) => {
     const hasTurn = id === state.turn && state.status === "active";
     const asked = state.prompts.length > 0 && waitedOn.includes(id);
     const marks = classes(
@@ -62,7 +62,7 @@ function tokens(state, combatants) {
       { class: marks, "aria-current": hasTurn ? "step" : undefined, "--side": colorOf(id), title: name },
       h("span", { class: "token", "aria-hidden": true }, initials(name)),
       h("span", "name", name),
-      h("span", "standing", asked ? "to answer" : hasTurn ? "has the turn" : status !== "active" && status),
+      h("span", "standing", asked ? "to answer" : hasTurn ? "has the turn" : status === "active" ? health : status),
     );
   });
   return h("ol", {}, items);

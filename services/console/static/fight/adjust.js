@@ -47,7 +47,7 @@ export function adjustDialog(fight, actor) {
     return fight.act({ type: "adjust", actor, ...change });
   };
   ask(`Adjust ${combatant.name}`, body, "Adjust", send, {
-    intro: "Type +5 or -5 to add to a number, or =5 to set it.",
+    intro: "+5 adds, -5 takes away, and =5 sets.",
   });
 }
 

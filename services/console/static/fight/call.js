@@ -18,7 +18,7 @@ export function callPanel(fight, signal) {
   const trimmings = extras(fight);
   let shown = "";
   fight.watch(() => {
-    const look = `${fight.view.seq} ${fight.choices.length} ${fight.odds.length}`;
+    const look = `${fight.view.seq} ${fight.isWhole}`;
     if (look === shown) return;
     shown = look;
     const hadFocus = node.contains(document.activeElement);
@@ -58,8 +58,12 @@ function summons(fight, id, send) {
   return h(
     "div",
     "summons",
-    h("header", {}, heading, choices.length > 0 && button("Other action…", other, { class: "quiet small" })),
-    threats(fight, id),
+    h(
+      "header",
+      {},
+      h("div", "headline", heading, threats(fight, id)),
+      choices.length > 0 && button("All actions…", other, { class: "quiet small" }),
+    ),
     !fight.actsFor(id) && h("p", "muted", `Waiting for ${name}.`),
     fight.actsFor(id) && (prompt?.purpose ? rollForm(fight, prompt) : choiceButtons(fight, choices, send)),
   );
@@ -83,7 +87,9 @@ function threats(fight, id) {
 
 /** @param {Fight} fight @param {(action: Action) => Promise<void>} send When nobody in sight is to act. */
 function lull({ state, choices, isGm }, send) {
-  const openers = choices.map((choice) => button(title(choice.type), () => send(choice), { class: "primary large" }));
+  const openers = choices.map((choice) =>
+    button(title(choice.type), () => send(choice), { class: "primary large", "data-action": choice.type }),
+  );
   const [heading, aside] = lullWords(state, isGm, choices.length > 0);
   return h(
     "div",

@@ -11,6 +11,7 @@ import { costOf, oddsOf, particulars, targetsOf } from "./labels.js";
 
 /** An answer with more variants than this opens like any other action. */
 const MOST_VARIANTS = 4;
+const KEY = "Each shows its chance of working, its cost, and the damage to expect.";
 
 /** @param {Fight} fight @param {Action[]} choices One combatant's. @param {Send} send */
 export function choiceButtons(fight, choices, send) {
@@ -20,7 +21,7 @@ export function choiceButtons(fight, choices, send) {
   const [answers, deeds] = [kinds.filter(isAnswer).flat(), kinds.filter((kind) => !isAnswer(kind))];
   return [
     answers.length > 0 && h("div", "answers", ...answers.map((choice) => answer(fight, choice, send))),
-    answers.length > 0 && deeds.length > 0 && h("p", "caption", "Or instead"),
+    answers.some((choice) => oddsOf(fight, choice)) && h("p", "key", KEY),
     deeds.length > 0 && deedButtons(fight, deeds, send, !answers.length),
   ];
 }
@@ -59,12 +60,12 @@ function deedButtons(fight, kinds, send, openFirst) {
 
 /** @param {Fight} fight @param {Action[]} kind @param {Send} send A row for each target, if there is more to choose. */
 function variants(fight, kind, send) {
+  if (oddsOf(fight, kind[0])) return h("div", "answers", ...kind.map((choice) => answer(fight, choice, send)));
   const verb = title(kind[0].type);
   const byTarget = Map.groupBy(kind, (choice) => targetsOf(fight, choice));
   /** @param {Action} choice @param {string} label */
   const variant = (choice, label) => {
-    const odds = oddsOf(fight, choice);
-    const node = sender(fight, choice, [label, odds && h("span", "muted", percent(odds.success))], send, "variant");
+    const node = sender(fight, choice, label, send, "variant");
     node.ariaLabel = [verb, targetsOf(fight, choice), label]
       .filter((part, at, all) => part && all.indexOf(part) === at)
       .join(", ");

@@ -1,7 +1,8 @@
 // One encounter as it stands now, kept fresh by its stream. Every page of a fight draws from this.
 
+import { FracasError } from "/fracas.js";
 import { coalesced } from "../lib/tasks.js";
-import { session, statusOf, systemNamed } from "../shell/api.js";
+import { session, systemNamed } from "../shell/api.js";
 import { Records } from "./records.js";
 
 /** @import { Encounter, Status } from "/fracas.js" */
@@ -10,6 +11,9 @@ import { Records } from "./records.js";
 export class Fight {
   #changes = new EventTarget();
   #open = new AbortController();
+  #latest = 0;
+  /** Whether the choices and odds are those of the view. */
+  isWhole = false;
   /** @type {Action[]} */
   choices = [];
   /** @type {({action: Action, success: number} & Json)[]} */
@@ -66,10 +70,10 @@ export class Fight {
   async post(path, body) {
     try {
       const answer = await this.api.post(path, body);
-      await this.#catchUp();
+      await this.#reach(answer.seq);
       return answer;
     } catch (error) {
-      if (statusOf(error) === 409) await this.#catchUp();
+      if (error instanceof FracasError) await this.#reach(error.problem.current_seq ?? 0);
       throw error;
     }
   }
@@ -88,11 +92,11 @@ export class Fight {
     const onStatus = (/** @type {Status} */ status) => {
       this.connection = status;
       this.#changed();
-      if (status === "live" && this.#stale) this.#catchUp();
     };
+    this.#catchUp();
     for await (const record of this.api.follow({ after: this.view.seq, onStatus, signal: this.#open.signal })) {
       this.records.add(record);
-      if (record.seq > this.view.seq) this.#catchUp();
+      if (record.seq > this.view.seq) this.#reach(record.seq);
       else this.#changed();
     }
   }
@@ -101,12 +105,18 @@ export class Fight {
     this.#open.abort();
   }
 
-  #stale = false;
+  /** @param {number} seq A record that is known to exist. */
+  #reach(seq) {
+    this.#latest = Math.max(this.#latest, seq);
+    return this.#catchUp();
+  }
 
-  /** It never fails: what was written stays written, and the stream says when to try again. */
+  /** It never fails, since what was written stays written. It tries again until the page is up to date. */
   #catchUp = coalesced(async () => {
+    const isOver = this.#open.signal.aborted || ["revoked", "deleted"].includes(this.connection);
+    if (isOver || (this.isWhole && this.view.seq >= this.#latest)) return;
     const now = await readNow(this.api).catch(() => null);
-    this.#stale = !now;
+    if (!now?.isWhole) setTimeout(this.#catchUp, now ? 0 : 2000);
     if (!now) return;
     if (!this.seesAll && secrets(now.view) !== secrets(this.view)) this.records.forget();
     Object.assign(this, now);
@@ -118,19 +128,16 @@ export class Fight {
   }
 }
 
-/** @param {Encounter} api Choices and odds that belong to another record are dropped: its own refresh is coming. */
+/** @param {Encounter} api If a record lands between the answers, only the view is kept. */
 async function readNow(api) {
   const plays = ["gm", "player"].includes(session().me.role);
   const [view, offered, reckoned] = await Promise.all([
     /** @type {Promise<View>} */ (api.get("")),
     plays ? api.choices() : null,
-    plays ? api.get("/odds", { retries: 0 }).catch(() => null) : null, // Play goes on without odds.
+    plays ? api.get("/odds", { retries: 1 }).catch(() => null) : null, // Play goes on without odds.
   ]);
-  return {
-    view,
-    choices: offered?.seq === view.seq ? offered.choices : [],
-    odds: reckoned?.seq === view.seq ? reckoned.odds : [],
-  };
+  const isWhole = [offered, reckoned].every((answer) => !answer || answer.seq === view.seq);
+  return { view, isWhole, choices: (isWhole && offered?.choices) || [], odds: (isWhole && reckoned?.odds) || [] };
 }
 
 /** @param {View} view When this changes, so does what a player may read of the past. */

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
+import { chip } from "../lib/widgets.js";
 import { reviewPage } from "../review/page.js";
 import { header } from "../shell/header.js";
 import { forksPage } from "../time/forks.js";
@@ -42,6 +43,11 @@ export function fightFrame(fight, path, signal) {
     fill(lamp, word);
     fill(banner, trouble && [icon("warning"), trouble]);
   }, signal);
-  const name = h("h1", { title: fight.view.name }, fight.view.name);
+  const name = h(
+    "h1",
+    { title: fight.view.name },
+    fight.view.parent && [chip("fork", "outline"), " "],
+    fight.view.name,
+  );
   return [header(name, h("nav", { "aria-label": "This fight" }, links), lamp), banner, current.page(fight, signal)];
 }

@@ -19,7 +19,7 @@ export function gmTools(fight, signal) {
   const redo = button("Redo", () => fight.postAsSeen("/redo"), { icon: "redo" });
   const whileOpen = [
     button("Join", () => joinDialog(fight), { icon: "plus" }),
-    button("Ruling or other action…", () => actionDialog(fight)),
+    button("Ruling or any action…", () => actionDialog(fight)),
     button("Close the fight…", () => closeDialog(fight)),
   ];
   const [join, ...items] = whileOpen;

@@ -35,7 +35,7 @@ export const oddsOf = (fight, choice) => fight.odds.find(({ action }) => identit
 export function costOf({ cost, cost_unit: unit, expected_damage: damage, down }) {
   const parts = [
     cost ? counted(cost, unit) : "free",
-    damage > 0 && `−${damage.toFixed(1)} on average`,
+    damage > 0 && `${damage.toFixed(1)} damage`,
     down > 0 && `${percent(down)} down`,
   ];
   return parts.filter(Boolean).join(" · ");

@@ -34,7 +34,7 @@ export function liveNarration(fight, signal) {
   };
   const earlier = button("Show earlier", lengthen, { class: "quiet small" });
   const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Records" }, list, earlier);
-  const latest = h("p", { class: "unseen", "aria-live": "polite" });
+  const latest = h("p", { class: "latest told", "aria-live": "polite" });
   /** @type {WeakMap<LogRecord, HTMLElement>} */
   const lines = new WeakMap();
   const lineOf = (/** @type {LogRecord} */ record) =>
@@ -49,5 +49,5 @@ export function liveNarration(fight, signal) {
     if (latest.textContent !== newest) latest.textContent = newest;
   });
   fight.watch(draw, signal);
-  return h("aside", "beside narration", panel("Narration", null, scroller, latest));
+  return { node: h("aside", "beside narration", panel("Narration", null, scroller)), latest };
 }

@@ -2,7 +2,8 @@
 
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
-import { fill, h } from "../lib/dom.js";
+import { sheetTool } from "../board/sheet.js";
+import { h } from "../lib/dom.js";
 import { callPanel } from "./call.js";
 import { cardTools, gmTools } from "./gm.js";
 import { liveNarration } from "./narration.js";
@@ -10,12 +11,15 @@ import { liveNarration } from "./narration.js";
 /** @param {import("./fight.js").Fight} fight @param {AbortSignal} signal */
 export function fightPage(fight, signal) {
   const order = lineup(fight.isGm && gmTools(fight, signal));
-  const deck = cards(fight.system, fight.own, (combatant) => fight.runs && cardTools(fight, combatant));
-  const table = h("div", "stack");
+  const deck = cards(fight.system, fight.own, (combatant) =>
+    fight.runs ? cardTools(fight, combatant) : sheetTool(combatant),
+  );
+
   fight.watch(() => {
     order.show(fight.state);
     deck.show(fight.state);
   }, signal);
-  fill(table, order.node, callPanel(fight, signal), deck.node);
-  return h("main", "split", table, liveNarration(fight, signal));
+  const narration = liveNarration(fight, signal);
+  const middle = h("div", "stack", order.node, narration.latest, callPanel(fight, signal));
+  return h("main", "tabletop", middle, deck.node, narration.node);
 }

@@ -8,7 +8,8 @@ const PAGE = 50;
 export class Records {
   /** @type {Map<number, LogRecord>} */
   #known = new Map();
-  #rewinds = 0;
+  /** Counts the times that the past has changed: by a rewind, or by what a player may see. */
+  #edition = 0;
 
   /** @param {Encounter} api */
   constructor(api) {
@@ -20,11 +21,12 @@ export class Records {
     this.#known.set(record.seq, record);
     this.#mark(record.undid, true);
     this.#mark(record.restored, false);
-    if (record.undid) this.#rewinds++;
+    if (record.undid) this.#edition++;
   }
 
   forget() {
     this.#known.clear();
+    this.#edition++;
   }
 
   /** @param {number} first @param {number} last @returns {Promise<LogRecord[]>} */
@@ -38,10 +40,9 @@ export class Records {
 
   /** @param {number} first */
   async #fetch(first) {
-    const rewinds = this.#rewinds;
+    const edition = this.#edition;
     const { records } = await this.api.get("/log", { query: { after: first - 1, limit: PAGE } });
-    if (rewinds !== this.#rewinds)
-      await this.#fetch(first); // What is undone has changed on the way.
+    if (edition !== this.#edition) await this.#fetch(first);
     else for (const record of records) this.#known.set(record.seq, record);
   }
 

@@ -47,7 +47,10 @@ export function control(label, schema, value) {
   if (schema.enum) {
     /** @type {[string, string][]} */
     const options = schema.enum.map((option, index) => [option, schema.labels?.[index] ?? title(option)]);
-    const list = select(schema.default === null ? [["", "—"], ...options] : options, value ?? schema.default);
+    const list = select(
+      schema.default === null ? [["", schema.blank ?? "—"], ...options] : options,
+      value ?? schema.default,
+    );
     return labelled(
       label,
       list,

@@ -27,7 +27,7 @@ export function diceHint(formula) {
  * @param {string} formula
  */
 export function readDice(typed, formula) {
-  const text = typed.trim().replace(/[−–—]/g, "-");
+  const text = typed.normalize("NFKC").trim().replace(/[−–—]/g, "-");
   if (!text) return undefined;
   if (formula.includes("dF") && /^[-+0\s]{3,}$/.test(text)) return text;
   const parts = text.split(/[\s,]+|(?<=\d)\+/).filter((part) => part && part !== "+");

@@ -5,7 +5,7 @@ import { only } from "./schema.js";
 /** @import { Json, System } from "../types.js" */
 
 const IDENTITY = ["name", "side", "count", "visibility"];
-const SELDOM = ["id", "meta"];
+const SELDOM = ["orders", "id", "meta"];
 const FIXED = ["id", "count"];
 
 /**
@@ -15,7 +15,10 @@ const FIXED = ["id", "count"];
  * @param {{editing?: boolean, open?: boolean}} [options]
  */
 export function sheetField(system, sheet, { editing = false, open = false } = {}) {
-  const schema = only(system.sheet, (name) => !(editing && FIXED.includes(name)));
+  // `meta` is an integration's own. It shows only if a roster brought some, so that none is lost.
+  const schema = only(system.sheet, (name) =>
+    name === "meta" ? !editing && sheet?.meta : !(editing && FIXED.includes(name)),
+  );
   const parts = properties(schema, sheet, { defs: schema.$defs ?? {}, editing });
   const first = new Set([...IDENTITY, ...(schema.required ?? []), ...system.tracks]);
   const rest = Object.keys(parts).filter((name) => !first.has(name) && !SELDOM.includes(name));

@@ -1,4 +1,4 @@
-import { h, newId } from "./dom.js";
+import { focusOn, h, newId } from "./dom.js";
 import { iconButton } from "./widgets.js";
 
 /**
@@ -10,7 +10,12 @@ export function dialog(heading, ...body) {
   const name = h("h2", { id: newId() }, heading);
   const closer = iconButton("close", "Close", () => node.close());
   const node = h("dialog", { "aria-labelledby": name.id }, h("header", {}, name, closer), ...body);
-  node.addEventListener("close", () => node.remove());
+  const opener = document.activeElement?.getAttribute("data-key");
+  node.addEventListener("close", () => {
+    node.remove();
+    // The browser gives the focus back only to the very button that had it, which may have been drawn again.
+    if (opener && document.activeElement === document.body) focusOn(document.body, opener);
+  });
   document.body.append(node);
   node.showModal();
   /** @type {HTMLElement | null} */ (node.querySelector("input, select, textarea"))?.focus();

@@ -35,9 +35,14 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   parent.replaceChildren(...nodes(children));
   if (!focused || focused === document.activeElement) return;
-  const key = focused.getAttribute("data-key");
-  const successor = focused.isConnected ? focused : key && parent.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (successor instanceof HTMLElement) successor.focus({ preventScroll: true });
+  if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
+  else focusOn(parent, focused.getAttribute("data-key") ?? "");
+}
+
+/** @param {Element} within @param {string} key */
+export function focusOn(within, key) {
+  const found = within.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (found instanceof HTMLElement) found.focus({ preventScroll: true });
 }
 
 /**
@@ -51,6 +56,17 @@ export function onResize(element, draw) {
     if (element.clientWidth && element.clientWidth !== width) requestAnimationFrame(draw);
     width = element.clientWidth;
   }).observe(element);
+}
+
+/**
+ * Scrolls a box, and never the page, until one of its parts shows.
+ * @param {Element} box
+ * @param {Element | null} part
+ */
+export function keepInView(box, part) {
+  if (!part) return;
+  const [outer, inner] = [box.getBoundingClientRect(), part.getBoundingClientRect()];
+  if (inner.top < outer.top || inner.bottom > outer.bottom) box.scrollTop += inner.top - outer.top - outer.height / 3;
 }
 
 let lastId = 0;

@@ -32,14 +32,21 @@ const CLOCK = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyl
 /** @param {string} time */
 export const when = (time) => CLOCK.format(new Date(time));
 
-/** @param {unknown} value @returns {string} Any value of a state or an event, on one line. */
-export function spoken(value) {
+/**
+ * Any value of a state or an action, on one line.
+ * @param {unknown} value
+ * @param {Record<string, {name: string}>} combatants Their ids read as their names.
+ * @returns {string}
+ */
+export function spoken(value, combatants) {
+  const say = (/** @type {unknown} */ inner) => spoken(inner, combatants);
   if (value === null || value === undefined) return "none";
   if (typeof value === "boolean") return value ? "yes" : "no";
-  if (Array.isArray(value)) return value.map(spoken).join("; ") || "none";
+  if (typeof value === "string" && Object.hasOwn(combatants, value)) return combatants[value].name;
+  if (Array.isArray(value)) return value.map(say).join("; ") || "none";
   if (typeof value !== "object") return String(value);
   const parts = Object.entries(value).filter(([, inner]) => inner !== null && inner !== false);
-  return parts.map(([name, inner]) => words(name) + (inner === true ? "" : ` ${spoken(inner)}`)).join(", ") || "none";
+  return parts.map(([name, inner]) => words(name) + (inner === true ? "" : ` ${say(inner)}`)).join(", ") || "none";
 }
 
 /** @param {string} name "Goblin 12" is "G12", and "Kara" is "Ka". */

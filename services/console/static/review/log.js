@@ -86,7 +86,7 @@ async function findPage(fight, filters, after, signal) {
 /** @param {Fight} fight @param {AbortSignal} signal */
 async function filterFields(fight, signal) {
   /** @param {string} label @param {string[]} values @param {string[]} [labels] */
-  const among = (label, values, labels) => control(label, { enum: values, labels, default: null });
+  const among = (label, values, labels) => control(label, { enum: values, labels, default: null, blank: "All" });
   /** @type {Json[]} */
   const seats = fight.seesAll ? (await fight.api.get("/seats", { signal })).seats : [];
   const authors = [{ id: "admin", label: "The owner" }, { id: "clock", label: "The clock" }, ...seats];

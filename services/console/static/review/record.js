@@ -40,12 +40,14 @@ function facts(fight, { seq, hash, by, time, action, rolls = [], events = [] }) 
   /** @param {string} name @param {Child[]} lines */
   const fact = (name, lines) =>
     lines.some(Boolean) && [h("dt", {}, name), h("dd", {}, ...lines.map((line) => h("div", {}, line)))];
-  const { type, rolls: _, expected_seq: __, ...fields } = action ?? {};
+  const { type, rolls: _rolls, note: _note, expected_seq: _seq, ...fields } = action ?? {};
   return h(
     "dl",
     "facts",
     fact("Author", [by && `${authorOf(by)}, ${when(time)}`]),
-    fact("Action", [type && [h("b", {}, title(type)), " ", Object.keys(fields).length > 0 && spoken(fields)]]),
+    fact("Action", [
+      type && [h("b", {}, title(type)), " ", Object.keys(fields).length > 0 && spoken(fields, fight.state.combatants)],
+    ]),
     fact(
       "Dice",
       rolls.map((/** @type {Json} */ roll) => diceLine(fight, roll)),

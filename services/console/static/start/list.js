@@ -22,7 +22,7 @@ export function fightList(signal) {
   const oninput = coalesced(() => load());
   const search = h("input", {
     type: "search",
-    placeholder: "Fight or combatant",
+    placeholder: "Search by name",
     "aria-label": "Search",
     maxlength: 200,
     oninput,

@@ -18,6 +18,9 @@ const DICE = {
   table: "The table rolls everything",
 };
 
+/** @type {Record<string, number>} */
+const DEADLINES = { "A minute": 60, "An hour": 3600, "A day": 86_400, "Three days": 259_200, "A week": 604_800 };
+
 /** @type {File | null} A roster that was dropped on the first page. */
 let brought = null;
 
@@ -42,6 +45,7 @@ export function newFightPage() {
     name: control("Name of the fight", { type: "string" }),
     system: control("System", { ...choice, default: roster ? null : undefined }),
     dice: control("Dice", { enum: Object.keys(DICE), labels: Object.values(DICE) }),
+    deadline: deadlineField(),
   };
   /** @type {Record<string, Field>} */
   const parts = { ...basics };
@@ -61,6 +65,13 @@ export function newFightPage() {
   const body = group(parts, h("div", "stack", h("div", "panel padded basics", group(basics).node), place));
   const create = (/** @type {Json} */ fight) => api.post("/encounters", fight).then(openFight);
   return h("main", "home", h("div", "stack", h("h1", {}, "New fight"), form(body, "Create the fight", create)));
+}
+
+/** @returns {Field} For play by post: how long someone has to defend before the clock answers for them. */
+function deadlineField() {
+  const labels = Object.keys(DEADLINES);
+  const field = control("Time to defend", { enum: labels, labels, default: null, blank: "No limit" });
+  return { ...field, read: () => DEADLINES[field.read()] };
 }
 
 /** @param {System} system @param {File | null} roster */

@@ -10,7 +10,7 @@ import { title } from "../lib/words.js";
 /** @import { Fight } from "../fight/fight.js" */
 /** @import { Json } from "../types.js" */
 
-const [HEIGHT, TOP, BOTTOM, INSET] = [150, 16, 6, 10];
+const [HEIGHT, TOP, BOTTOM, INSET] = [160, 20, 10, 10];
 const DASHES = ["none", "7 4", "2 4", "10 3 2 3"];
 /** Past this many combatants, the legend names sides. */
 const FEW = 8;
@@ -47,7 +47,15 @@ export function trackChart(fight, signal, go) {
     const drawn = series.filter(({ shares }) => shares.length);
     fill(
       lines,
-      drawn.map((each) => stroke(each, `${steps(each.shares, xOf)}H${xOf(fight.view.seq)}`)),
+      drawn.map((each, index) => {
+        // Nudged apart, or equal lines would hide one another.
+        const nudge = drawn.length > FEW ? 0 : 2 * index - drawn.length + 1;
+        return svg(
+          "g",
+          { transform: `translate(0 ${nudge})` },
+          stroke(each, `${steps(each.shares, xOf)}H${xOf(fight.view.seq)}`),
+        );
+      }),
     );
     const named = new Map(drawn.map((each) => [drawn.length > FEW ? each.label : each.id, each]));
     fill(
@@ -99,7 +107,7 @@ const yOf = (share) => Math.round(TOP + (1 - share) * (HEIGHT - TOP - BOTTOM));
 const rules = () =>
   [1, 0.5, 0].map((share) => [
     svg("line", { class: "rule", x1: 0, x2: "100%", y1: yOf(share), y2: yOf(share) }),
-    svg("text", { x: INSET + 4, y: yOf(share) - 5 }, `${share * 100}%`),
+    svg("text", { x: INSET + 4, y: yOf(share) - 8 }, `${share * 100}%`),
   ]);
 
 /** @param {Fight} fight A side shares a color, and its members differ in their dashes. */

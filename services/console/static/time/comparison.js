@@ -28,15 +28,13 @@ export async function comparison(system, leftId, rightId, signal) {
 
 /** @param {Json} compared @param {Json} combatants */
 function differences(compared, combatants) {
-  const named = (/** @type {any} */ value) =>
-    typeof value === "string" && Object.hasOwn(combatants, value) ? combatants[value].name : value;
-  const say = (/** @type {unknown} */ value) => spoken(Array.isArray(value) ? value.map(named) : named(value));
+  const say = (/** @type {unknown} */ value) => spoken(value, combatants);
   /** @param {string} label @param {Json} pair */
   const row = (label, pair) => [label, say(pair.this), say(pair.other)];
   return [
     ...Object.entries(compared.state).map(([name, pair]) => row(title(name), pair)),
     ...Object.entries(compared.combatants).flatMap(([id, fields]) =>
-      Object.entries(fields).map(([name, pair]) => row(`${named(id)}: ${words(name)}`, pair)),
+      Object.entries(fields).map(([name, pair]) => row(`${say(id)}: ${words(name)}`, pair)),
     ),
   ];
 }

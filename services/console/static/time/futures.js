@@ -44,7 +44,7 @@ export function futures(state, { name, sides, rounds, draws, unfinished, combata
     h("ul", "chances", ...bySide),
     others.map((text) => (text && h("p", "muted", text)) || null),
     rounds && [
-      h("p", "caption", `Decided in round ${rounds.median}, as a rule`),
+      h("p", "caption", `Deciding round, median ${rounds.median}`),
       histogram("Runs by round", roundBars(rounds)),
     ],
     h("details", {}, h("summary", {}, "Chance of going down"), h("div", "gauges", ...fates)),

@@ -3,7 +3,7 @@
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
 import { told } from "../fight/narration.js";
-import { fill, h } from "../lib/dom.js";
+import { fill, h, keepInView } from "../lib/dom.js";
 import { coalesced } from "../lib/tasks.js";
 import { button, iconButton, panel } from "../lib/widgets.js";
 import { trackChart } from "./chart.js";
@@ -46,6 +46,7 @@ export function timelinePage(fight, signal) {
       );
     });
     fill(nearby, lines);
+    keepInView(nearby, nearby.querySelector("[aria-current]"));
   });
 
   /** @param {number} seq */
@@ -83,8 +84,10 @@ export function timelinePage(fight, signal) {
   const scrubber = panel("Timeline", chart.picker, h("div", "scrubber", chart.node, slider, controls, caption));
   return h(
     "main",
-    "split",
-    h("div", "stack", scrubber, whatIf.node, order.node, deck.node),
+    "tabletop",
+    h("div", "stack", scrubber, order.node),
+    deck.node,
+    whatIf.node,
     h("aside", "beside nearby", panel("Around this record", null, nearby)),
   );
 }

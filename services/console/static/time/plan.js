@@ -34,9 +34,9 @@ function variation(fight, choices) {
     ...new Set([...Object.keys(fight.system.adjustable), ...all.flatMap(({ sheet }) => changeable(sheet))]),
   ];
   const parts = group({
-    actor: control("If", { enum: all.map(({ id }) => id), labels: all.map(({ name }) => name) }),
-    name: control("Had", { enum: values, default: null }),
-    value: control("Of", { orInteger: true }),
+    actor: control("Combatant", { enum: all.map(({ id }) => id), labels: all.map(({ name }) => name) }),
+    name: control("Change", { enum: values, default: null }),
+    value: control("To", { orInteger: true }),
     ...(choices.length && { first: control("First action", { enum: Object.keys(choices), labels, default: null }) }),
   });
   const read = () => {

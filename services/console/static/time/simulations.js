@@ -13,7 +13,7 @@ import { planDialog } from "./plan.js";
 
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function simulations(fight, signal) {
-  const node = h("div", { hidden: true });
+  const node = h("div", { class: "what-if", hidden: true });
   let watched = "";
 
   /** @param {Json} first */
@@ -27,7 +27,10 @@ export function simulations(fight, signal) {
       await pause(400);
     }
   };
-  const start = async (/** @type {Json} */ plan) => void follow(await fight.api.post("/simulations", plan));
+  const start = async (/** @type {Json} */ plan) => {
+    follow(await fight.api.post("/simulations", plan));
+    node.scrollIntoView({ behavior: "smooth" });
+  };
   if (fight.seesAll) {
     fight.api.get("/simulations", { signal }).then(({ simulations: [latest] }) => latest && !watched && follow(latest));
   }
