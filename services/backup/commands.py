@@ -6,10 +6,10 @@ import shutil
 import signal
 import sys
 import tempfile
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from redis.exceptions import RedisError
 
@@ -23,52 +23,59 @@ from services.launch.install import ensure_redis
 from services.launch.outside_redis import check_store, shown
 from services.launch.private_redis import private_redis
 from services.settings import CannotStart, Settings
+from services.tasks import stop_tasks
 
 PIPE = Path("-")
 
 
-def run(command: Awaitable[str]) -> str:
-    """Being told to stop cancels the command, which then removes its draft and stops any Redis that it started."""
-
-    async def until_stopped() -> str:
-        task = asyncio.ensure_future(command)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            asyncio.get_running_loop().add_signal_handler(number, lambda: task.cancelling() or task.cancel())
-        try:
-            return await task
-        except asyncio.CancelledError:
-            raise CannotStart("Stopped before the end. Run the same command again.") from None
-
-    return asyncio.run(until_stopped())
-
-
-async def back_up(settings: Settings, path: Path, force: bool) -> str:
+def back_up(settings: Settings, path: Path, force: bool) -> str:
     """Gives a sentence that says what it did."""
     with _new_file(path, force) as file:
-        async with _redis(settings, may_be_new=False) as (db, where):
-            try:
-                if await db.call("EXISTS", keys.RESTORING):
-                    raise CannotStart(f"A restore into {where} is unfinished. Run `fracas restore` again first.")
-                count = await dump(db, file)
-            except RedisError as error:
-                raise CannotStart(f"No backup was made, because Redis failed: {error}") from None
+        return asyncio.run(_unless_stopped(_back_up(settings, file)))
+
+
+def restore(settings: Settings, path: Path) -> str:
+    """Gives a sentence that says what it did."""
+    with _checked(path) as backup:
+        return asyncio.run(_unless_stopped(_restore(settings, backup)))
+
+
+async def _back_up(settings: Settings, file: IO[bytes]) -> str:
+    async with _redis(settings, may_be_new=False) as (db, where):
+        try:
+            if await db.call("EXISTS", keys.RESTORING):
+                raise CannotStart(f"A restore into {where} is unfinished. Run `fracas restore` again first.")
+            count = await dump(db, file)
+        except RedisError as error:
+            raise CannotStart(f"No backup was made, because Redis failed: {error}") from None
     return f"Backed up {_encounters(count)} from {where}. The backup holds dice secrets, so keep it private."
 
 
-async def restore(settings: Settings, path: Path) -> str:
-    """Gives a sentence that says what it did."""
-    with _checked(path) as backup:
-        async with _redis(settings, may_be_new=True) as (db, where):
-            try:
-                await load(db, backup)
-            except Occupied as error:
-                raise CannotStart(f"Nothing was restored: {where} {error}") from None
-            except RedisError as error:
-                raise CannotStart(f"The restore is unfinished. Run it again once Redis is well: {error}") from None
+async def _restore(settings: Settings, backup: Backup) -> str:
+    async with _redis(settings, may_be_new=True) as (db, where):
+        try:
+            await load(db, backup)
+        except Occupied as error:
+            raise CannotStart(f"Nothing was restored: {where} {error}") from None
+        except RedisError as error:
+            raise CannotStart(f"The restore is unfinished. Run it again once Redis is well: {error}") from None
     return (
         f"Restored {_encounters(backup.trailer.encounters)} from {backup.header.made_at} into {where}. "
         "The workers will rebuild the projections."
     )
+
+
+async def _unless_stopped(job: Coroutine[Any, Any, str]) -> str:
+    """A signal cancels the job, so that the draft is removed and any Redis that it started is stopped."""
+    stop = asyncio.Event()
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    tasks = (working := asyncio.create_task(job), asyncio.create_task(stop.wait()))
+    await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+    await stop_tasks(tasks)
+    if working.cancelled():
+        raise CannotStart("Stopped before the end. Run the same command again.")
+    return working.result()
 
 
 @asynccontextmanager

@@ -5,7 +5,7 @@ import gzip
 import hashlib
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import IO, Annotated, Literal, Self
 
 import orjson
@@ -19,6 +19,7 @@ _CLOSING = b'{"sha256":'
 
 Kind = Literal["string", "hash", "list", "set", "zset", "stream"]
 _WIDTH = {"string": 1, "hash": 2, "list": 1, "set": 1, "zset": 2}
+_Lines = gzip.GzipFile | IO[bytes]
 
 
 class BadBackup(Exception):
@@ -118,13 +119,12 @@ class Backup:
             yield from (Piece.model_validate_json(line) for line in lines if not line.startswith(_CLOSING))
 
     @contextmanager
-    def _opened(self) -> Iterator[gzip.GzipFile]:
+    def _opened(self) -> Iterator[_Lines]:
         self._file.seek(0)
-        if self._file.read(2) != b"\x1f\x8b":
-            raise BadBackup("is not a Fracas backup. `fracas backup` makes those; an export is for `fracas import`.")
+        zipped = self._file.read(2) == b"\x1f\x8b"  # A download may have unzipped it.
         self._file.seek(0)
         try:
-            with gzip.GzipFile(mode="rb", fileobj=self._file) as lines:
+            with gzip.GzipFile(mode="rb", fileobj=self._file) if zipped else nullcontext(self._file) as lines:
                 yield lines
         except EOFError:
             raise BadBackup("has been cut short.") from None
@@ -134,13 +134,13 @@ class Backup:
 
 def _header(line: bytes) -> Header:
     if not line.startswith(_OPENING):
-        raise BadBackup("is not a Fracas backup.")
+        raise BadBackup("is not a Fracas backup. `fracas backup` makes those; an export is for `fracas import`.")
     if orjson.loads(line)["fracas_backup"] != VERSION or Header.model_validate_json(line).layout.format > FORMAT:
         raise BadBackup("was made by a later Fracas. Upgrade to restore it.")
     return Header.model_validate_json(line)
 
 
-def _checked_to_the_end(first: bytes, lines: gzip.GzipFile) -> Trailer:
+def _checked_to_the_end(first: bytes, lines: _Lines) -> Trailer:
     hash = hashlib.sha256(first)
     for line in lines:
         if line.startswith(_CLOSING):

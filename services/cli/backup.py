@@ -18,7 +18,7 @@ def backup(
     """Save every fight, seat and secret to one file. Play can go on meanwhile."""
     from services.backup import commands
 
-    warn(commands.run(commands.back_up(load_settings(data_dir=data_dir), file, force)))
+    warn(commands.back_up(load_settings(data_dir=data_dir), file, force))
 
 
 def restore(
@@ -28,4 +28,4 @@ def restore(
     """Load a backup into an empty Redis or data folder. If it is interrupted, run it again."""
     from services.backup import commands
 
-    warn(commands.run(commands.restore(load_settings(data_dir=data_dir), file)))
+    warn(commands.restore(load_settings(data_dir=data_dir), file))

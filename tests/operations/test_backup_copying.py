@@ -215,6 +215,12 @@ async def test_a_redis_is_empty_until_it_holds_something_lasting(source, target)
     await load(target, opened(data))
 
 
+async def test_a_backup_that_has_been_unzipped_is_as_good(source):
+    await begun(source, 3)
+    data = await backed_up(source)
+    assert list(opened(gzip.decompress(data)).pieces()) == list(opened(data).pieces()) != []
+
+
 def rewritten(change):
     return lambda data: gzip.compress(change(gzip.decompress(data)))
 

@@ -1,5 +1,7 @@
 import json
 import os
+import re
+import subprocess
 import sys
 import tomllib
 
@@ -24,6 +26,14 @@ def test_no_secret_has_a_default(tmp_path, lacking):
     refused = compose_config(tmp_path, **{name: value for name, value in SECRETS.items() if name != lacking})
     assert refused.returncode != 0
     assert lacking in refused.stderr and "openssl rand" in refused.stderr
+
+
+def test_the_docs_line_makes_a_private_env_file_that_compose_accepts(tmp_path):
+    line = re.search(r"^.*> \.env.*", (ROOT / "docs/operations.md").read_text(), re.MULTILINE)[0]
+    subprocess.run(line, shell=True, cwd=tmp_path, check=True)
+    made = dict(pair.split("=") for pair in (tmp_path / ".env").read_text().split())
+    assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600 and len(set(made.values())) == 2
+    assert compose_config(tmp_path, **made).returncode == 0
 
 
 def test_only_the_proxy_is_published_and_redis_keeps_its_files_in_a_volume(tmp_path):
