@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Collection, Sequence
 
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import RedisError
 
 from events.store.receipts import Gone
 from events.timeline import is_action, rewound_to
@@ -18,7 +18,6 @@ from services.reading import entry
 
 log = logging.getLogger(__name__)
 
-REDIS_FAILURES = (RedisError, RedisClusterException)
 BATCH = 32
 """Records between two chances for the watchers to send, so that a burst makes nobody look slow."""
 
@@ -77,7 +76,7 @@ class Channel:
             self._woken.clear()
             try:
                 await self._advance(await self._head())
-            except REDIS_FAILURES:  # The hub reports it, and wakes every channel when Redis is back.
+            except RedisError:  # The hub reports it, and wakes every channel when Redis is back.
                 self._unsure = True
 
     def _look_anyway(self) -> None:

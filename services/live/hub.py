@@ -5,11 +5,13 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
+from redis.exceptions import RedisError
+
 from events.store.receipts import Gone
 from services.access import Caller
 from services.core import Core
 from services.history import Latest
-from services.live.channel import REDIS_FAILURES, Channel
+from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
 from services.reading import entries
 from services.tasks import stop_tasks
@@ -52,7 +54,7 @@ class Hub:
                 watcher.end("deleted")
             except Exception as error:
                 facts = {"encounter": latest.encounter.id, "error": error}
-                log.warning("Could not catch a watcher up", extra=facts, exc_info=not isinstance(error, REDIS_FAILURES))
+                log.warning("Could not catch a watcher up", extra=facts, exc_info=not isinstance(error, RedisError))
                 watcher.end("interrupted")
             while not watcher.ended:
                 yield await watcher.take()
@@ -101,7 +103,7 @@ class Hub:
                 places = await self._core.feeds.ends(feeds)
                 failing = False
                 await self._relay(places)
-            except REDIS_FAILURES as error:
+            except RedisError as error:
                 if not failing:
                     log.warning("Streams are waiting for Redis", extra={"error": error})
                 failing = True

@@ -6,7 +6,7 @@ import secrets
 import time
 from contextlib import aclosing
 
-from redis.exceptions import RedisClusterException, RedisError
+from redis.exceptions import RedisError
 
 from events.store.log import Damaged
 from events.store.outbox import Attempt, Lane, Outbox, Outcome
@@ -71,7 +71,7 @@ class Courier:
             await self._deliver(lane)
         except Gone:
             await self._outbox.forget(lane.encounter)
-        except (RedisError, RedisClusterException):
+        except RedisError:
             raise
         except Exception:  # One encounter's fault must neither spin nor stop the others.
             log.exception("Could not make a delivery", extra={"webhook": self._webhook.id, "encounter": lane.encounter})
