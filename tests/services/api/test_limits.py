@@ -170,6 +170,18 @@ def test_an_encounter_and_a_key_each_have_10_webhooks_with_urls_of_2000_characte
                 ok(holder.delete(f"/webhooks/{webhook['id']}"))
 
 
+def test_a_token_has_5_simulations_of_100000_runs_and_8_variations(api):
+    fight = api.new_key().start(dice="mixed")
+    largest = {"runs": 100_000, "variations": [{"actions": [RULING]}] * 8}
+    for past in ({"runs": 100_001}, {"variations": [{"actions": [RULING]}] * 9}):
+        problem(fight.post("/simulations", largest | past), "invalid_request")
+    begun = [ok(fight.post("/simulations", largest)) for _ in range(5)]
+    refused = fight.post("/simulations", largest)
+    for simulation in begun:
+        ok(fight.delete(f"/simulations/{simulation['id']}"))
+    assert "5" in problem(refused, "too_many_simulations")["detail"]
+
+
 def test_forks_nest_100_deep_and_a_family_has_1000(api):
     root = deepest = api.new_key().create({})
     for _ in range(100):
