@@ -5,10 +5,10 @@ import { fightFrame } from "./fight/frame.js";
 import { fill, h } from "./lib/dom.js";
 import { complain, reason, toasts } from "./lib/toast.js";
 import { button } from "./lib/widgets.js";
-import { signIn, statusOf } from "./shell/api.js";
+import { signedIn, signIn, signOut, statusOf } from "./shell/api.js";
 import { header } from "./shell/header.js";
 import { signInPage } from "./shell/sign-in.js";
-import { forgetToken, storedToken, takeTokenFromAddress } from "./shell/tokens.js";
+import { storedToken, takeTokenFromAddress } from "./shell/tokens.js";
 import { homePage } from "./start/home.js";
 import { newFightPage } from "./start/new-fight.js";
 
@@ -28,9 +28,10 @@ async function route() {
   if (offered || !token || fight?.id !== id) leaveFight();
   if (!token) return show("Sign in", header(), signInPage());
   try {
+    const isArriving = offered || !signedIn();
     const me = await signIn(token);
     if (signal.aborted) return;
-    if (offered && me.encounter && !section) return location.replace(`#/fights/${me.encounter}`);
+    if (isArriving && me.encounter && !section) return location.replace(`#/fights/${me.encounter}`);
     if (section === "new" && !me.encounter) return show("New fight", header(), newFightPage());
     if (section !== "fights" || !id) return show("Fights", header(), homePage(signal));
     const opened = fight ?? (await Fight.open(id));
@@ -39,7 +40,7 @@ async function route() {
     fight = opened;
     show(fight.view.name, fightFrame(fight, tab, signal));
   } catch (error) {
-    if (!signal.aborted) showFailure(error, token);
+    if (!signal.aborted) showFailure(error);
   }
 }
 
@@ -48,10 +49,11 @@ function leaveFight() {
   fight = null;
 }
 
-/** @param {unknown} error @param {string} token */
-function showFailure(error, token) {
+/** @param {unknown} error */
+function showFailure(error) {
   if (statusOf(error) === 401) {
-    forgetToken(token);
+    signOut();
+    leaveFight();
     return show("Sign in", header(), signInPage("That token is not valid, or has been revoked."));
   }
   const home = h("a", { href: "#/", class: "button" }, "All fights");

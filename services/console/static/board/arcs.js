@@ -26,7 +26,14 @@ export function tieArcs(ties, places, floor) {
   return [...parts.map(({ line }) => line), ...parts.map(({ label }) => label)];
 }
 
-/** @param {Tie} tie @param {number} from @param {number} to @param {number} floor @param {number} top @param {number} lane */
+/**
+ * @param {Tie} tie
+ * @param {number} from
+ * @param {number} to
+ * @param {number} floor
+ * @param {number} top
+ * @param {number} lane
+ */
 function arc({ kind, label, score }, from, to, floor, top, lane) {
   const way = Math.sign(to - from);
   const [start, end] = [from + way * (12 - 9 * lane), to - way * (12 - 9 * lane)];

@@ -37,7 +37,7 @@ export function cards(system, own, toolsFor) {
     }
     fill(node, [...drawn.values()]);
     if (waitedOn[0] !== followed) keepInView(node, node.querySelector(".awaited"));
-    if (node.isConnected) followed = waitedOn[0];
+    followed = waitedOn[0];
   };
   onResize(node, () => keepInView(node, node.querySelector(".awaited")));
   return { node, show };

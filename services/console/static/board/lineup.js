@@ -7,7 +7,7 @@ import { awaited, inOrder, sideColors, tiesOf } from "./ties.js";
 
 /** @import { Combatant, State } from "../types.js" */
 
-const [NARROWEST, WIDEST] = [84, 190];
+const [NARROWEST, WIDEST] = [86, 190];
 
 /** @param {import("../lib/dom.js").Child} [tools] */
 export function lineup(tools) {

@@ -24,7 +24,7 @@ export function conditions(system, combatant) {
     if (value === true) return { text: words(name), isFlag: true };
     const values = [value].flat().filter((each) => each && each !== "none" && typeof each !== "object");
     const said = [...new Set(values)].map((each) =>
-      typeof each === "number" ? String(each).replace("-", "−") : words(each),
+      typeof each === "number" ? String(each).replace("-", "−") : each.replaceAll("_", " "),
     );
     return said.length ? { text: `${words(name)}: ${said.join(", ")}`, isFlag: false } : [];
   });

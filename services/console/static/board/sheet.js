@@ -5,7 +5,9 @@ import { spoken, title } from "../lib/words.js";
 
 const ON_THE_CARD = ["id", "name", "count", "side", "visibility"];
 
-/** @param {import("../types.js").Combatant} combatant Opens their sheet, for a seat that may read it and not adjust it. */
+/**
+ * @param {import("../types.js").Combatant} combatant Opens their sheet, for a seat that may read it and not adjust it.
+ */
 export function sheetTool({ name, sheet }) {
   const open = () => {
     const lines = Object.entries(sheet).map(([field, value]) => [field, spoken(value, {})]);

@@ -39,7 +39,7 @@ export function blowsOf(state) {
   return [...Object.values(state).flat(), ...incoming].flatMap((blow) => {
     const score = blow?.score ?? blow?.total ?? blow?.result;
     if (score === undefined || !blow.actor || !blow.target) return [];
-    return { kind: "blow", from: blow.actor, to: blow.target, label: words(blow.weapon ?? blow.kind), score };
+    return { kind: "blow", from: blow.actor, to: blow.target, label: blow.weapon ?? words(blow.kind), score };
   });
 }
 

@@ -25,8 +25,11 @@ export function actionDialog(fight, begun = { type: "ruling" }) {
   const [type, place] = [labelled("Action", types, () => types.value), h("div", "stack")];
   /** @type {Field} */
   let fields;
+  /** @type {string | undefined} Named, so that a slow answer cannot land on a later prompt. */
+  let prompt;
   const draw = () => {
     const choice = fight.choices.find(({ type, actor }) => type === types.value && actor === begun.actor);
+    prompt = choice?.prompt;
     fields = actionFields(fight, types.value, choice ?? { actor: begun.actor ?? fight.state.turn });
     fill(place, h("p", "intro", plain(fight.system.actions[types.value].description)), fields.node);
   };
@@ -34,7 +37,11 @@ export function actionDialog(fight, begun = { type: "ruling" }) {
   /** @type {Field} */
   const body = {
     node: h("div", "stack", type.node, place),
-    read: () => ({ type: types.value, ...fields.read() }),
+    read: () => ({
+      type: types.value,
+      prompt: fields.read()?.actor === begun.actor ? prompt : undefined,
+      ...fields.read(),
+    }),
     blame: (path, detail) => fields.blame(path, detail),
   };
   ask("Declare an action", body, "Declare", (action) => fight.act(action));
@@ -77,7 +84,11 @@ function withOptions(fight, action, name, schema, { actor }) {
     : { description, default: schema.default, ...options };
 }
 
-/** @param {Fight} fight @param {boolean} hasActor The actor's own dice and, for a GM, anyone else's. @returns {Field} */
+/**
+ * @param {Fight} fight
+ * @param {boolean} hasActor The actor's own dice and, for a GM, anyone else's.
+ * @returns {Field}
+ */
 function rollsField({ system, state, isGm }, hasActor) {
   /** @type {Record<string, Field>} */
   const dice = {};

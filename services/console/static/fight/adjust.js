@@ -51,7 +51,11 @@ export function adjustDialog(fight, actor) {
   });
 }
 
-/** @param {System} system @param {Combatant} combatant @returns {Record<string, Field>} Each reads as `{set}`, `{add}` or `{}`. */
+/**
+ * @param {System} system
+ * @param {Combatant} combatant
+ * @returns {Record<string, Field>} Each reads as `{set}`, `{add}` or `{}`.
+ */
 function trackFields(system, combatant) {
   const fields = Object.entries(system.adjustable).map(([name, schema]) => {
     const now = combatant[name];

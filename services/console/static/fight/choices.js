@@ -9,20 +9,22 @@ import { costOf, oddsOf, particulars, targetsOf } from "./labels.js";
 /** @import { Action } from "../types.js" */
 /** @typedef {(action: Action) => Promise<void>} Send */
 
-/** An answer with more variants than this opens like any other action. */
-const MOST_VARIANTS = 4;
+/** An answer with more variants than this opens like any other action. On a turn, it shares the room with those. */
+const MOST_VARIANTS = { prompted: 4, onTurn: 2 };
 const KEY = "Each shows its chance of working, its cost, and the damage to expect.";
 
 /** @param {Fight} fight @param {Action[]} choices One combatant's. @param {Send} send */
 export function choiceButtons(fight, choices, send) {
   const kinds = [...Map.groupBy(choices, ({ type }) => type).values()];
   const isAnswer = (/** @type {Action[]} */ kind) =>
-    kind.length <= MOST_VARIANTS && Boolean(kind[0].prompt || oddsOf(fight, kind[0]));
+    kind[0].prompt
+      ? kind.length <= MOST_VARIANTS.prompted
+      : kind.length <= MOST_VARIANTS.onTurn && oddsOf(fight, kind[0]);
   const [answers, deeds] = [kinds.filter(isAnswer).flat(), kinds.filter((kind) => !isAnswer(kind))];
   return [
     answers.length > 0 && h("div", "answers", ...answers.map((choice) => answer(fight, choice, send))),
-    answers.some((choice) => oddsOf(fight, choice)) && h("p", "key", KEY),
-    deeds.length > 0 && deedButtons(fight, deeds, send, !answers.length),
+    answers.length > 1 && oddsOf(fight, answers[0]) && h("p", "key", KEY),
+    deeds.length > 0 && deedButtons(fight, deeds, send, !answers.length && !fight.state.decided),
   ];
 }
 
@@ -80,7 +82,13 @@ function variants(fight, kind, send) {
   });
 }
 
-/** @param {Fight} fight @param {Action} choice @param {import("../lib/dom.js").Child} face @param {Send} send @param {string} look */
+/**
+ * @param {Fight} fight
+ * @param {Action} choice
+ * @param {import("../lib/dom.js").Child} face
+ * @param {Send} send
+ * @param {string} look
+ */
 function sender(fight, choice, face, send, look) {
   const hint = plain(fight.system.actions[choice.type].description);
   return button(face, () => send(choice), { class: look, title: hint, "data-action": choice.type });

@@ -127,7 +127,13 @@ function several({ enum: options = [], labels = options }, chosen) {
   return { node: grid(boxes), read: () => (ticked().length ? ticked() : undefined), blame: () => false };
 }
 
-/** @param {string} noun @param {Schema} schema @param {Json | undefined} value @param {Context} context @returns {Field} */
+/**
+ * @param {string} noun
+ * @param {Schema} schema
+ * @param {Json | undefined} value
+ * @param {Context} context
+ * @returns {Field}
+ */
 function map(noun, schema, value, context) {
   /** @param {[string?, unknown?]} [entry] */
   const row = ([name, inner] = []) =>

@@ -33,7 +33,7 @@ export function svg(tag, props = {}, ...children) {
  */
 export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
-  parent.replaceChildren(...nodes(children));
+  arrange(parent, nodes(children));
   if (!focused || focused === document.activeElement) return;
   if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
   else focusOn(parent, focused.getAttribute("data-key") ?? "");
@@ -93,10 +93,21 @@ function furnish(element, props, children) {
   return element;
 }
 
+/** @param {Element} parent @param {Node[]} wanted Those in place are left alone, with their layout and selection. */
+function arrange(parent, wanted) {
+  const kept = new Set(wanted);
+  for (const child of [...parent.childNodes]) if (!kept.has(child)) child.remove();
+  let next = parent.firstChild;
+  for (const node of wanted) {
+    if (node === next) next = next.nextSibling;
+    else parent.insertBefore(node, next);
+  }
+}
+
 /** @param {Child[]} children */
 function nodes(children) {
   return children
     .flat(3)
     .filter((child) => child || child === 0)
-    .map((child) => (child instanceof Node ? child : String(child)));
+    .map((child) => (child instanceof Node ? child : new Text(String(child))));
 }

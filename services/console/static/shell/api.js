@@ -1,7 +1,7 @@
 // The client, and who is using it.
 
 import { Fracas, FracasError } from "/fracas.js";
-import { rememberToken } from "./tokens.js";
+import { forgetToken, rememberToken, storedToken } from "./tokens.js";
 
 /** @import { Me, System } from "../types.js" */
 
@@ -18,6 +18,11 @@ export async function signIn(token) {
   current = { token, api, me, systems };
   rememberToken(token, !me.encounter);
   return me;
+}
+
+export function signOut() {
+  forgetToken(storedToken());
+  current = null;
 }
 
 export const signedIn = () => current?.me;

@@ -1,8 +1,7 @@
 import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
 import { title } from "../lib/words.js";
-import { signedIn } from "./api.js";
-import { forgetToken, storedToken } from "./tokens.js";
+import { signedIn, signOut } from "./api.js";
 
 const THEME = "fracas-theme";
 const { dataset } = document.documentElement;
@@ -21,7 +20,7 @@ export function header(...middle) {
   const who = me && [me.role === "gm" ? "GM" : title(me.role), me.label].filter(Boolean).join(" · ");
   const settings = menu("Settings", [
     ...["light", "dark", "system"].map((theme) => button(`${title(theme)} theme`, () => setTheme(theme))),
-    me && button("Sign out", signOut, { class: "apart" }),
+    me && button("Sign out", leave, { class: "apart" }),
   ]);
   return h("header", "masthead", brand, ...middle, h("div", "account", who && h("span", "who", who), settings));
 }
@@ -32,7 +31,7 @@ function setTheme(theme) {
   localStorage.setItem(THEME, theme);
 }
 
-function signOut() {
-  forgetToken(storedToken());
+function leave() {
+  signOut();
   location.replace(location.pathname);
 }

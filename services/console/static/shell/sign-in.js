@@ -2,6 +2,7 @@ import { labelled } from "../forms/controls.js";
 import { group } from "../forms/fields.js";
 import { form } from "../forms/form.js";
 import { h } from "../lib/dom.js";
+import { useToken } from "./tokens.js";
 
 /** @param {string} [refusal] Why the last token did not do. */
 export function signInPage(refusal) {
@@ -10,8 +11,7 @@ export function signInPage(refusal) {
   if (refusal) token.blame([], refusal);
   const signIn = async () => {
     if (!token.read()) return token.blame([], "Paste your token, or the link that holds it.");
-    // Going there would write the token into the browser's history, if only for a moment.
-    history.replaceState(null, "", `#${new URLSearchParams({ token: token.read() })}`);
+    useToken(token.read());
     dispatchEvent(new HashChangeEvent("hashchange"));
   };
   return h(

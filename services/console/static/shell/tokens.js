@@ -8,9 +8,12 @@ export function takeTokenFromAddress() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
   if (token === null) return null;
   history.replaceState(null, "", `${location.pathname}#/`);
-  sessionStorage.setItem(KEY, token);
+  useToken(token);
   return token;
 }
+
+/** @param {string} token For this tab. */
+export const useToken = (token) => sessionStorage.setItem(KEY, token);
 
 export const storedToken = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
 

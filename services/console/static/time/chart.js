@@ -9,6 +9,7 @@ import { title } from "../lib/words.js";
 
 /** @import { Fight } from "../fight/fight.js" */
 /** @import { Json } from "../types.js" */
+/** @typedef {{id: string, label: string, color: string, dash: string, path: string}} Series */
 
 const [HEIGHT, TOP, BOTTOM, INSET] = [160, 20, 10, 10];
 const DASHES = ["none", "7 4", "2 4", "10 3 2 3"];
@@ -40,32 +41,14 @@ export function trackChart(fight, signal, go) {
     for (const end of ["x1", "x2"]) cursor.setAttribute(end, String(xOf(seq)));
   };
   const draw = () => {
-    const series = styled(fight).map((style) => ({
-      ...style,
-      shares: shares(history[style.id] ?? [], picker.value ? [picker.value] : tracks),
-    }));
-    const drawn = series.filter(({ shares }) => shares.length);
-    fill(
-      lines,
-      drawn.map((each, index) => {
-        // Nudged apart, or equal lines would hide one another.
-        const nudge = drawn.length > FEW ? 0 : 2 * index - drawn.length + 1;
-        return svg(
-          "g",
-          { transform: `translate(0 ${nudge})` },
-          stroke(each, `${steps(each.shares, xOf)}H${xOf(fight.view.seq)}`),
-        );
-      }),
-    );
-    const named = new Map(drawn.map((each) => [drawn.length > FEW ? each.label : each.id, each]));
-    fill(
-      legend,
-      [...named.values()]
-        .slice(0, 2 * FEW)
-        .map((each) =>
-          h("li", {}, svg("svg", { width: 22, height: 8, "aria-hidden": true }, stroke(each, "M0 4H22")), each.label),
-        ),
-    );
+    const summed = picker.value ? [picker.value] : tracks;
+    const series = styled(fight).flatMap((style) => {
+      const points = shares(history[style.id] ?? [], summed);
+      return points.length ? { ...style, path: `${steps(points, xOf)}H${xOf(fight.view.seq)}` } : [];
+    });
+    lines.classList.toggle("crowd", series.length > FEW);
+    fill(lines, series.map(line));
+    fill(legend, keys(series));
     point(at);
   };
   /** @type {[string, string][]} */
@@ -142,3 +125,18 @@ const steps = (points, xOf) =>
 
 /** @param {{color: string, dash: string}} style @param {string} d */
 const stroke = ({ color, dash }, d) => svg("path", { class: "series", d, "--side": color, "stroke-dasharray": dash });
+
+/** @param {Series} series @param {number} index @param {Series[]} all A few are nudged apart, or equals would hide. */
+function line(series, index, all) {
+  const nudge = all.length > FEW ? 0 : 2 * index - all.length + 1;
+  return svg("g", { transform: `translate(0 ${nudge})` }, stroke(series, series.path));
+}
+
+/** @param {Series[]} all */
+function keys(all) {
+  const named = new Map(all.map((series) => [all.length > FEW ? series.label : series.id, series]));
+  return [...named.values()].slice(0, 2 * FEW).map((series) => {
+    const sample = svg("svg", { width: 22, height: 8, "aria-hidden": true }, stroke(series, "M0 4H22"));
+    return h("li", {}, sample, h("span", {}, series.label));
+  });
+}

@@ -22,7 +22,11 @@ export function forksPage(fight, signal) {
   return page;
 }
 
-/** @param {import("../fight/fight.js").Fight} fight @param {import("./tree.js").Branch[]} family @param {AbortSignal} signal */
+/**
+ * @param {import("../fight/fight.js").Fight} fight
+ * @param {import("./tree.js").Branch[]} family
+ * @param {AbortSignal} signal
+ */
 function compare(fight, family, signal) {
   const options = family.map(/** @returns {[string, string]} */ ({ id, name }, index) => [id, `${index + 1}. ${name}`]);
   const parent = family.find(({ id }) => id === fight.view.parent?.id);

@@ -3,7 +3,9 @@
 import { classes, h, svg } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 
-/** @typedef {{id: string, name: string, seq: number, parent: {id: string, seq: number} | null, forks: Branch[]}} Branch */
+/**
+ * @typedef {{id: string, name: string, seq: number, parent: {id: string, seq: number} | null, forks: Branch[]}} Branch
+ */
 
 const ROW = 52;
 

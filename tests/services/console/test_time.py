@@ -1,0 +1,102 @@
+"""Going back, going another way, and reviewing what was done."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.services.console.console import refreshed
+
+
+@pytest.fixture
+def fight(owner):
+    """At record 4, B has taken 7 off an SDC of 10."""
+    fight = owner.start(name="Ambush", dice="mixed")
+    fight.strike()
+    fight.act("take_hit", "b")
+    return fight
+
+
+def test_undo_strikes_records_through_and_redo_restores_them(gm, fight):
+    gm.open(fight).click("Undo")
+    expect(gm.narration.locator("li:has(s) .seq")).to_have_text(["3", "4"])
+    expect(gm.card("B")).to_contain_text("10 / 10")
+    gm.click("Redo")
+    expect(gm.narration.locator("s")).to_have_count(0)
+    expect(gm.card("B")).to_contain_text("3 / 10")
+
+
+def test_scrubbing_shows_the_past_and_changes_nothing_until_a_rewind(gm, fight):
+    gm.open(fight, "timeline")
+    expect(gm.card("B")).to_contain_text("3 / 10")
+    expect(gm.page.locator(".chart > svg .series")).to_have_count(2)
+    chart = gm.page.get_by_role("img", name="Tracks over time")
+    chart.drag_to(chart, source_position={"x": 300, "y": 50}, target_position={"x": 5, "y": 50})
+    expect(gm.page.get_by_role("heading", name="Before the fight")).to_be_visible()
+    for _ in range(2):
+        gm.page.get_by_role("slider").press("ArrowRight")
+    expect(gm.card("B")).to_contain_text(re.compile("10 / 10.*sword 12 from A"))
+    assert refreshed(fight).seq == 4
+
+    gm.click("Rewind here")
+    gm.submit("Rewind", Note="meant to parry")
+    expect(gm.call.get_by_role("heading")).to_have_text("B: defend")
+    expect(gm.narration.locator("li:has(s) .seq")).to_have_text(["4"])
+
+
+def test_a_fork_goes_its_own_way_and_compares_with_its_parent(gm, fight):
+    gm.open(fight, "timeline").click("Previous record")
+    gm.click("Fork here")
+    gm.submit("Fork", Name_of_the_fork="B dodges")
+    gm.fill(gm.call, Dodge=19)
+    gm.choose("dodge")
+    gm.reaches(5)
+    gm.tab("Forks")
+    expect(gm.page.locator(".family a")).to_have_text(["1. Ambush", "2. B dodges"])
+    expect(gm.page.get_by_text("They part after record 3.")).to_be_visible()
+    expect(gm.page.get_by_role("row", name="B: SDC").get_by_role("cell")).to_have_text(["3", "10"])
+    assert refreshed(fight).seq == 4
+
+
+def test_what_if_plots_each_variation_and_opens_a_run_as_a_fork(gm, owner, fight):
+    gm.open(fight, "timeline").click("What if…")
+    gm.click("Add variation")
+    gm.submit("Simulate", Runs=20, Seed=1, Combatant="B", Change="Natural AR", To=99)
+    expect(gm.page.get_by_text("20 runs, seed 1")).to_be_visible()
+    expect(gm.page.locator(".future h3")).to_have_text(["As it stands", "B with natural AR 99"])
+    armored = gm.page.locator(".future").last
+    expect(armored.locator(".chances b")).to_have_text(["0%", "100%"])
+    gm.is_sound()
+    gm.click("See one that B won", armored)
+    assert gm.shown_fight(owner).state["winner"] == "b"
+
+
+def test_review_filters_the_log_and_opens_a_record_to_its_dice_arithmetic_and_author(gm, fight):
+    fight.seat("player", "b", label="B's player").act("strike", "b", target="a", modifier=2, rolls={"strike": 9})
+    gm.open(fight, "review")
+    records = gm.page.locator(".log .seq")
+    expect(records).to_have_count(5)
+    gm.fill(gm.page, Action="Strike")
+    expect(records).to_have_text(["3", "5"])
+    gm.fill(gm.page, Author="B's player")
+    expect(records).to_have_text(["5"])
+    records.click()
+    expect(gm.page.locator(".facts")).to_contain_text(
+        re.compile(r"B's player.*strike 9 1D20, table.*9 \+ 2 modifier = 11")
+    )
+    expect(gm.page.get_by_text("No fault in 5 records")).to_be_visible()
+    expect(gm.page.get_by_role("textbox", name="Head hash")).to_have_value(refreshed(fight).view["hash"])
+    expect(gm.page.get_by_role("img", name="8: 0, 9: 1, 10: 0")).to_be_visible()
+
+
+def test_only_a_window_of_a_long_log_is_in_the_page(gm, fight):
+    while fight.seq < 110:
+        fight.act("ruling", note="The rain goes on.")
+    gm.open(fight)
+    expect(gm.narration.locator("li")).to_have_count(50)
+    gm.click("Show earlier")
+    expect(gm.narration.locator("li")).to_have_count(100)
+    gm.tab("Review")
+    expect(gm.page.locator(".log > li")).to_have_count(100)
+    gm.click("Later")
+    expect(gm.page.locator(".log .seq")).to_have_text([str(seq) for seq in range(101, 111)])
