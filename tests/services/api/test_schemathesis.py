@@ -44,14 +44,16 @@ class Scene:
         self.fight = fight = Fight(api, ok(api.post("/encounters", {"system": system, "combatants": sheets})))
         self.ids, self.rng = list(fight.state["combatants"]), rng
         fight.act("start")
-        self.tokens = [api.token] * 3 + [fight.seat("player", *self.ids[:2]).api.token]
+        gm, player = fight.seat("gm"), fight.seat("player", *self.ids[:2])
+        self.player = player.api.token
+        self.tokens = [api.token, api.token, gm.api.token, self.player]
         self.names = {
             "id": fight.id,
             "system": system,
             "with": fight.fork().id,
             "seat": fight.seat("spectator").seat_id,
             "webhook": ok(fight.post("/webhooks", {"url": receiver.url}))["id"],
-            "simulation": ok(fight.post("/simulations", {"runs": 1})).get("id"),
+            "simulation": ok(gm.post("/simulations", {"runs": 1}))["id"],
         }
         self.choice = None
 
@@ -115,7 +117,7 @@ class Fuzzer:
         response = case.call(headers=headers, allow_redirects=False, timeout=60)
         self.statuses[response.status_code] += 1
         if response.status_code < 300:
-            self.accepted.add((case.operation.label, scene.names["system"], token == self.api.token))
+            self.accepted.add((case.operation.label, scene.names["system"], token == scene.player))
         try:
             case.validate_response(response, CHECKS, headers=headers)
         except FailureGroup as failures:
@@ -152,4 +154,4 @@ def test_no_request_gets_a_server_error_or_an_answer_that_breaks_the_schema(tmp_
     assert not fuzzer.failures, "\n\n".join(fuzzer.failures[:10])
     acted_in = {system for label, system, _ in fuzzer.accepted if label.endswith("/actions")}
     assert acted_in == ENGINES.keys()
-    assert any("{id}" in label and not as_admin for label, _, as_admin in fuzzer.accepted)
+    assert any("{id}" in label and as_player for label, _, as_player in fuzzer.accepted)
