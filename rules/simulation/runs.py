@@ -21,6 +21,10 @@ class Scenario(NamedTuple):
     opening: tuple[Action, ...] = ()
     """Played before the bots take over."""
 
+    def dice(self, run: int, step: int) -> SeededDice:
+        """Counted from the end of the opening, so that variations differ by what they change and not by their luck."""
+        return SeededDice(self.seed, run, step - len(self.opening))
+
 
 class Move(NamedTuple):
     action: Action
@@ -39,11 +43,11 @@ def moves(scenario: Scenario, run: int, state: AnyState | None = None, step: int
     engine, state = scenario.engine, state or scenario.state
     while step < len(scenario.opening):
         action = scenario.opening[step]
-        decision = engine.decide(state, action, SeededDice(scenario.seed, run, step), step)
+        decision = engine.decide(state, action, scenario.dice(run, step), step)
         yield Move(action, step, decision)
         state, step = decision.state, step + 1
     while not state.decided and step < STEPS + STEPS_A_COMBATANT * len(state.combatants):
-        if not (move := _bots_move(engine, state, SeededDice(scenario.seed, run, step), step)):
+        if not (move := _bots_move(engine, state, scenario.dice(run, step), step)):
             return
         yield move
         state, step = move.decision.state, move.next_step

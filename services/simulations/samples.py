@@ -11,7 +11,6 @@ from events.record import MAX_RECORDS
 from events.store import keys
 from events.store.receipts import Claim, Repeated
 from events.timeline import Fork
-from rules.dice.seeded import SeededDice
 from rules.refusals import Malformed
 from rules.simulation.runs import Scenario, moves
 from services import drafts
@@ -68,7 +67,7 @@ def _played(fork: Latest, caller: Caller, scenario: Scenario, run: int) -> Itera
         if fork.moment.seq >= MAX_RECORDS:
             raise Malformed("limit_exceeded", f"This run would take the fork past {MAX_RECORDS:,} records.")
         action = action.but(prompt=None, expected_seq=None)
-        draft = drafts.action(fork, caller.author, action.declared(), action, SeededDice(scenario.seed, run, step))
+        draft = drafts.action(fork, caller.author, action.declared(), action, scenario.dice(run, step))
         fork = fork._replace(moment=draft.step.after)
         yield draft
 

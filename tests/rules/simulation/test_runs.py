@@ -30,6 +30,13 @@ def test_the_answer_is_the_same_however_it_is_sliced(name):
     assert [list(tally.wins) for tally in sliced.tallies] == [["a", "b"], ["x", "b"]]
 
 
+def test_a_variation_that_changes_nothing_meets_the_same_dice():
+    engine, state, *_ = mirror("palladium")
+    scenarios = Plan(seed=5, variations=[{"actions": [{"type": "ruling", "note": "Rain."}]}]).scenarios(engine, state)
+    as_it_stands, varied = advance(scenarios, 40, Progress.fresh(2), lambda: False).tallies
+    assert varied == as_it_stands
+
+
 def test_another_seed_gives_other_runs():
     assert played(mirror("duel"), 10) != played(mirror("duel")._replace(seed=2), 10)
 
