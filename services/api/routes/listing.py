@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from events.model import Input, Json
 from events.store.derived import Place
@@ -26,6 +26,7 @@ MAX_EXAMINED = 2000
 
 
 class ListQuery(Input):
+    model_config = ConfigDict(defer_build=False)  # FastAPI warns of a query model that is built late.
     q: str = Field(default="", max_length=200)
     """Words in the name of the encounter or of its combatants, or its id."""
     system: str | None = None
