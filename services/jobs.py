@@ -4,16 +4,21 @@ A job is only a nudge. What work is owed is recorded in the store, and each duty
 job, a lost queue or a dead worker delays work but never drops it.
 """
 
-from collections.abc import Awaitable, Callable, Mapping
+import logging
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import orjson
 from arq.connections import ArqRedis
 from arq.worker import Worker, func
 from redis.asyncio import ConnectionPool
+from redis.exceptions import RedisClusterException, RedisError
 
 from events.store.database import PATIENCE
 from services.tasks import stop_tasks
+
+log = logging.getLogger(__name__)
 
 QUEUE = "fracas:jobs"
 POLL_SECONDS = 0.1
@@ -37,7 +42,7 @@ class Jobs:
 
     async def work(self, jobs: Mapping[str, Job]) -> None:
         """Runs jobs until cancelled."""
-        worker = Worker(
+        worker = _Worker(
             [func(_without_context(job), name=name) for name, job in jobs.items()],
             queue_name=QUEUE,
             redis_pool=self._redis,
@@ -58,9 +63,30 @@ class Jobs:
         await self._redis.aclose(close_connection_pool=True)
 
 
+class _Worker(Worker):
+    """arq shields these two and may never await them, so an outage would be logged as a bug."""
+
+    async def finish_job(self, *args: Any, **named: Any) -> None:
+        with _outage_expected():
+            await super().finish_job(*args, **named)
+
+    async def finish_failed_job(self, *args: Any, **named: Any) -> None:
+        with _outage_expected():
+            await super().finish_failed_job(*args, **named)
+
+
+@contextmanager
+def _outage_expected() -> Iterator[None]:
+    try:
+        yield
+    except (RedisError, RedisClusterException) as error:
+        log.warning("Redis failed a job, which will be asked for again", extra={"error": error})
+
+
 def _without_context(job: Job) -> Any:
     async def run(context: object, *args: Any) -> None:
-        await job(*args)
+        with _outage_expected():
+            await job(*args)
 
     return run
 
