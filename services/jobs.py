@@ -15,7 +15,7 @@ from arq.worker import Worker, func
 from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisClusterException, RedisError
 
-from events.store.database import PATIENCE
+from events.store.database import PATIENCE, fail_as_an_outage
 from services.tasks import stop_tasks
 
 log = logging.getLogger(__name__)
@@ -31,6 +31,7 @@ Job = Callable[..., Awaitable[None]]
 class Jobs:
     def __init__(self, url: str) -> None:
         pool: Any = ConnectionPool.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
+        fail_as_an_outage(pool)
         self._redis = ArqRedis(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
 
     async def ask(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:

@@ -8,7 +8,7 @@ from typing import Any, Self
 import orjson
 from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
-from redis.exceptions import NoScriptError
+from redis.exceptions import ConnectionError, NoScriptError
 
 from events.record import FORMAT
 from events.store import keys
@@ -45,6 +45,7 @@ class Database:
         client = kind.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
         if not cluster:
             _pack_with_hiredis(client.connection_pool)
+            fail_as_an_outage(client.connection_pool)
         try:
             return await cls.open(client)
         except BaseException:
@@ -110,6 +111,19 @@ class Database:
         for command in commands:
             pipeline.execute_command(*command)
         return list(await pipeline.execute(raise_on_error=False))
+
+
+def fail_as_an_outage(pool: Any) -> None:
+    """uvloop raises `RuntimeError` for a write to a connection that has just closed, and redis-py lets it through."""
+
+    class Connection(pool.connection_class):  # type: ignore[misc]
+        async def send_packed_command(self, *args: Any, **named: Any) -> None:
+            try:
+                await super().send_packed_command(*args, **named)
+            except RuntimeError as error:
+                raise ConnectionError(str(error)) from error
+
+    pool.connection_class = Connection
 
 
 def _pack_with_hiredis(pool: Any) -> None:

@@ -1,7 +1,8 @@
 import asyncio
 
 import pytest
-from redis.exceptions import ResponseError
+import uvloop
+from redis.exceptions import ConnectionError, ResponseError
 
 from events.store import keys
 from events.store.database import Database, UnknownLayout
@@ -38,3 +39,18 @@ async def test_a_later_format_is_not_opened(db):
     await db.call("SET", keys.LAYOUT, '{"format": 2, "partitions": 16}')
     with pytest.raises(UnknownLayout, match="format 2"):
         await Database.open(db.client)
+
+
+def test_a_connection_that_closes_just_before_a_write_is_an_outage(scratch_redis):
+    async def write_too_late():
+        db = await Database.connect(scratch_redis.url)
+        connection = await db.client.connection_pool.get_connection()
+        connection._writer.transport.abort()
+        await asyncio.sleep(0.01)
+        try:
+            await connection.send_command("PING")
+        finally:
+            await db.close()
+
+    with pytest.raises(ConnectionError):
+        uvloop.run(write_too_late())
