@@ -52,5 +52,7 @@ def test_a_connection_that_closes_just_before_a_write_is_an_outage(scratch_redis
         finally:
             await db.close()
 
+    with scratch_redis.client() as client:
+        client.flushall()
     with pytest.raises(ConnectionError):
         uvloop.run(write_too_late())
