@@ -12,10 +12,9 @@ from typing import Any
 import orjson
 from arq.connections import ArqRedis
 from arq.worker import Worker, func
-from redis.asyncio import ConnectionPool
 from redis.exceptions import RedisClusterException, RedisError
 
-from events.store.database import PATIENCE, fail_as_an_outage
+from events.store.connections import single_redis
 from services.tasks import stop_tasks
 
 log = logging.getLogger(__name__)
@@ -30,8 +29,7 @@ Job = Callable[..., Awaitable[None]]
 
 class Jobs:
     def __init__(self, url: str) -> None:
-        pool: Any = ConnectionPool.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
-        fail_as_an_outage(pool)
+        pool = single_redis(url).connection_pool
         self._redis = ArqRedis(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
 
     async def ask(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:

@@ -6,16 +6,17 @@ from collections.abc import Sequence
 from typing import Any, Self
 
 import orjson
-from redis.asyncio import Redis
-from redis.connection import HiredisRespSerializer
-from redis.exceptions import ConnectionError, NoScriptError
+from redis.exceptions import NoScriptError
+from redis.exceptions import TimeoutError as RedisTimeout
 
 from events.record import FORMAT
 from events.store import keys
 from events.store.cluster import Cluster
+from events.store.connections import PATIENCE, single_redis
 
 PARTITIONS = 16
-PATIENCE = 10.0
+BATCH = 16
+"""Commands to a trip. With no limit a crowd falls into step, and this process and Redis take turns to be idle."""
 
 Arg = str | bytes | int | float
 _Waiting = tuple[tuple[Arg, ...], "asyncio.Future[Any]"]
@@ -34,23 +35,23 @@ class Script:
 
 class Database:
     def __init__(self, client: Any, partitions: int) -> None:
-        self.client = client
+        self.client = self._batch_client = client
         self.partitions = tuple(f"{number:02x}" for number in range(partitions))
         self._waiting: list[_Waiting] = []
         self._sender: asyncio.Task[None] | None = None
 
     @classmethod
     async def connect(cls, url: str, *, cluster: bool = False) -> Self:
-        kind: Any = Cluster if cluster else Redis
-        client = kind.from_url(url, socket_timeout=PATIENCE, socket_connect_timeout=PATIENCE)
-        if not cluster:
-            _pack_with_hiredis(client.connection_pool)
-            fail_as_an_outage(client.connection_pool)
+        patience = {"socket_timeout": PATIENCE, "socket_connect_timeout": PATIENCE}
+        client = Cluster.from_url(url, **patience) if cluster else single_redis(url)
         try:
-            return await cls.open(client)
+            db = await cls.open(client)
         except BaseException:
             await client.aclose()
             raise
+        if not cluster:
+            db._batch_client = single_redis(url, timed=False)
+        return db
 
     @classmethod
     async def open(cls, client: Any) -> Self:
@@ -66,7 +67,8 @@ class Database:
     async def close(self) -> None:
         if self._sender:
             await asyncio.wait([self._sender])
-        await self.client.aclose()
+        for client in {self.client, self._batch_client}:
+            await client.aclose()
 
     @property
     def partition_groups(self) -> list[tuple[str, ...]]:
@@ -93,9 +95,13 @@ class Database:
     async def _send_all(self) -> None:
         try:
             while self._waiting:
-                batch, self._waiting = self._waiting, []
+                batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
                 try:
-                    results = await self._send([command for command, _ in batch])
+                    async with asyncio.timeout(PATIENCE):
+                        results = await self._send([command for command, _ in batch])
+                except TimeoutError:  # Those behind have waited as long, and would each wait as long again.
+                    batch, self._waiting = batch + self._waiting, []
+                    results = [RedisTimeout(f"Redis did not answer in {PATIENCE:g} seconds.")] * len(batch)
                 except Exception as error:
                     results = [error] * len(batch)
                 for (_, reply), result in zip(batch, results, strict=True):
@@ -106,27 +112,8 @@ class Database:
 
     async def _send(self, commands: list[tuple[Arg, ...]]) -> list[Any]:
         if len(commands) == 1:
-            return [await self.client.execute_command(*commands[0])]
-        pipeline = self.client.pipeline(transaction=False)
+            return [await self._batch_client.execute_command(*commands[0])]
+        pipeline = self._batch_client.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)
         return list(await pipeline.execute(raise_on_error=False))
-
-
-def fail_as_an_outage(pool: Any) -> None:
-    """uvloop raises `RuntimeError` for a write to a connection that has just closed, and redis-py lets it through."""
-
-    class Connection(pool.connection_class):  # type: ignore[misc]
-        async def send_packed_command(self, *args: Any, **named: Any) -> None:
-            try:
-                await super().send_packed_command(*args, **named)
-            except RuntimeError as error:
-                raise ConnectionError(str(error)) from error
-
-    pool.connection_class = Connection
-
-
-def _pack_with_hiredis(pool: Any) -> None:
-    """Left alone, redis-py's asyncio client encodes commands in Python, at a tenth of an action's cost."""
-    serializer: Any = HiredisRespSerializer()
-    pool.connection_class = type("Connection", (pool.connection_class,), {"pack_command": serializer.pack})

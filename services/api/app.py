@@ -84,6 +84,7 @@ def create_app(settings: Settings) -> FastAPI:
         docs_url=None,  # Both viewers load their scripts from another host.
         redoc_url=None,
         redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False},  # It would record paths, and costs each request.
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.stopping = asyncio.Event()

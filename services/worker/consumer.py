@@ -22,8 +22,6 @@ ABANDONED_MS = 2000
 MAX_TRIES = 3
 PATIENCE = 0.05
 """How long a batch may keep the next one waiting. A slow encounter finishes in the background."""
-PACE = 0.02
-"""The least time between batches. Under load, several records then share one store and one fsync."""
 
 
 class Consumer:
@@ -36,7 +34,7 @@ class Consumer:
 
     async def read(self, feeds: Sequence[str]) -> None:
         wakeups = await self._core.feeds.read(feeds, self._name, WAIT_MS)
-        await asyncio.gather(self._take([(wakeup, 0) for wakeup in wakeups]), asyncio.sleep(PACE))
+        await asyncio.gather(self._take([(wakeup, 0) for wakeup in wakeups]), asyncio.sleep(_pace(len(wakeups))))
 
     async def take_over(self) -> None:
         """Finishes what a dead worker began, and tries again what failed."""
@@ -85,3 +83,8 @@ class Consumer:
                 await self._core.feeds.park(id, error)
             return last_try
         return True
+
+
+def _pace(wakeups: int) -> float:
+    """The least time between batches. It grows with the load, so that more records share each store and its fsync."""
+    return min(max(0.02, wakeups * 0.003), 0.08)

@@ -1,0 +1,28 @@
+"""redis-py's client for a single Redis, with two of its habits mended."""
+
+from typing import Any
+
+from redis.asyncio import Redis
+from redis.connection import HiredisRespSerializer
+from redis.exceptions import ConnectionError
+
+PATIENCE = 10.0
+
+
+def single_redis(url: str, *, timed: bool = True) -> Any:
+    """Unless `timed`, the caller sets the time limits. redis-py's own cost a task and a timer for each command."""
+    client = Redis.from_url(url, socket_timeout=PATIENCE if timed else None, socket_connect_timeout=PATIENCE)
+    pool: Any = client.connection_pool
+    serializer: Any = HiredisRespSerializer()
+
+    class Connection(pool.connection_class):  # type: ignore[misc]
+        pack_command = serializer.pack  # The asyncio client's own is in Python, at a tenth of an action's cost.
+
+        async def send_packed_command(self, *args: Any, **named: Any) -> None:
+            try:
+                await super().send_packed_command(*args, **named)
+            except RuntimeError as error:  # What uvloop raises for a connection that has just closed.
+                raise ConnectionError(str(error)) from error
+
+    pool.connection_class = Connection
+    return client
