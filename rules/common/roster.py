@@ -58,12 +58,13 @@ def _numbered(stem: str, taken: set[str], *, first: int) -> Iterator[tuple[int, 
 
 def allied(sheets: Sequence[Sheet], sides: Iterable[str]) -> list[Sheet]:
     """Each side takes the spelling that it first had, so that "Party" and "party " do not fight each other."""
-    spellings = {_spoken(side): side for side in sides}
-    return [sheet.but(side=spellings.setdefault(_spoken(str(sheet.side)), str(sheet.side))) for sheet in sheets]
+    spellings = {spoken(side): side for side in sides}
+    return [sheet.but(side=spellings.setdefault(spoken(str(sheet.side)), str(sheet.side))) for sheet in sheets]
 
 
-def _spoken(side: str) -> str:
-    return " ".join(side.casefold().split())
+def spoken(side: str) -> str:
+    """What two spellings of one side have in common."""
+    return " ".join(unicodedata.normalize("NFKC", side).casefold().split()).rstrip(".")
 
 
 def _slug(name: str) -> str:

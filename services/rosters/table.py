@@ -1,10 +1,10 @@
 """A CSV roster as sheets. Any fault refuses the whole file, and is named by its row and column."""
 
-import unicodedata
 from typing import Any
 
 from events.model import Json
 from events.sheets import MAX_COMBATANTS
+from rules.common.roster import spoken
 from rules.engine import Engine
 from rules.refusals import Malformed
 from services.rosters.cells import is_number
@@ -89,5 +89,5 @@ def _with_sides_spelled_alike(sheets: list[Json]) -> list[Json]:
     first: dict[str, str] = {}
     for sheet in sheets:
         if side := sheet.get("side"):
-            sheet["side"] = first.setdefault(unicodedata.normalize("NFKC", side).casefold().rstrip("."), side)
+            sheet["side"] = first.setdefault(spoken(side), side)
     return sheets

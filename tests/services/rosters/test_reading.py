@@ -29,6 +29,8 @@ SAVED = {
     "a tick, dashes": CLEAN.replace("yes", "X").replace("9,,,", "9,-,n/a,—"),
     "padding": CLEAN.replace(",", " ,\xa0"),
     "letter case": CLEAN.replace("Tam,us", "Tam,US").replace("axe", "Axe").replace("ë", "e\u0308"),
+    "full-width": CLEAN.replace("20", "２０").replace("Tam,us", "Tam,ｕｓ"),
+    "a stop after the side": CLEAN.replace("Tam,us", "Tam,us."),
     "empty rows and columns": "\n,,\n" + "".join(f",{line},,\n\n" for line in CLEAN.splitlines()),
     "a title": "[Draft] Goblins; act 2, the ford\nName\n\n" + CLEAN,
     "headings again": CLEAN.replace("Tam", HEADER + "\nTam"),
