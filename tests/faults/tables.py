@@ -49,7 +49,9 @@ class Table:
         rng = self.gm.rng
         sheets = [random_sheet(self.cast, rng, number) for number in range(rng.randint(2, 5))]
         body = {"system": self.system, "dice": rng.choice(["mixed", "server"]), "options": self.cast.options(rng)}
-        return self.gm.post("/encounters", body | {"combatants": sheets}, key_in="name")
+        request = self.gm.prepare("/encounters", body | {"combatants": sheets}, key_in="name")
+        self.gm.send(request)
+        return self.gm.send(request)  # So that no run is without a repeat that only its key can stop.
 
     def _move_to(self, view):
         self._on_new_fight(self.gm, view["id"])

@@ -85,7 +85,8 @@ def test_the_clock_answers_and_a_simulation_finishes(api):
 
 def test_the_same_processes_carry_on_after_the_whole_cluster_has_been_down(api, cluster):
     fights = on_every_node(api, cluster)
-    with watching(fights[0], after=2) as stream:
+    with watching(fights[0]) as stream:
+        assert seqs(stream.take(2)) == [1, 2]  # A stream that was still catching up would be told to resume.
         for node in cluster.nodes:
             node.kill()
         problem(fights[0].get(), "unavailable")
