@@ -35,6 +35,11 @@ class Model(BaseModel):
         defer_build=True,
     )
 
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        # `Join[Sheet]` inherits its descriptions. It has no source, and pydantic's search for one would slow each start.
+        cls.model_config["use_attribute_docstrings"] = not cls.__pydantic_generic_metadata__["parameters"]
+
     def but(self, **changes: Any) -> Self:
         """A copy with some fields changed. Reducers live on this, and it is several times quicker than `model_copy`."""
         fields = self.__dict__ | changes
