@@ -23,11 +23,11 @@ class Table:
     def run(self, enough):
         """The GM plays too, and moves the table on: to a fork, or to a new fight."""
         gm = self.gm
-        self._move_to(self._create())
+        self._move_to(self.create())
         while not enough.is_set():
             offered = gm.get(f"{self.path}/choices").json()
             if not offered["choices"] or offered["seq"] > self._last_seq:
-                self._move_to(self._create())
+                self._move_to(self.create())
             elif gm.rng.random() < 0.01:
                 fork = gm.post(f"{self.path}/forks", {"at": gm.rng.randint(1, offered["seq"])}, key_in="name")
                 if gm.rng.random() < 0.3:
@@ -45,7 +45,7 @@ class Table:
     def close(self):
         self.gm.post(f"{self.path}/actions", {"type": "close"})
 
-    def _create(self):
+    def create(self):
         rng = self.gm.rng
         sheets = [random_sheet(self.cast, rng, number) for number in range(rng.randint(2, 5))]
         body = {"system": self.system, "dice": rng.choice(["mixed", "server"]), "options": self.cast.options(rng)}

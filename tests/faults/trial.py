@@ -81,6 +81,7 @@ class Trial:
         self._within_patience(self._workers_done, self.plan.patience / 10)
         for worker in self.deployment.workers:
             worker.line.drop_replies(1)
+        self.tables[0].create()  # Without the `head` guard, every close could be lost, and wake nobody.
         for table in self.tables:
             table.close()
         self._within_patience(self._workers_done, self.plan.patience)
