@@ -11,6 +11,13 @@ from tests.harness.redis_server import redis_server
 from tests.harness.service import TOKEN, serving
 
 
+def pytest_collection_modifyitems(items):
+    """The rules' coverage is earned by rule tests, not by random play. Tracing the rest would only slow it."""
+    for item in items:
+        if not item.nodeid.startswith("tests/rules/") or item.path.name == "test_random_play.py":
+            item.add_marker("no_cover")
+
+
 @pytest.fixture(scope="session")
 def service(tmp_path_factory):
     """One real `fracas serve`. A test that stops or reconfigures a service starts its own."""

@@ -70,6 +70,7 @@ def test_a_bot_beats_chance_at_least_seven_times_in_ten(name):
     assert figures(against_chance(name), 60).sides[0].low >= 0.7
 
 
+@pytest.mark.no_cover
 @pytest.mark.parametrize("name", ENGINES)
 def test_a_mirror_match_is_even_within_its_interval(name):
     found = figures(mirror(name), 1000)
