@@ -37,7 +37,7 @@ class Model(BaseModel):
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
-        # `Join[Sheet]` inherits its descriptions. It has no source, and pydantic's search for one would slow each start.
+        # `Join[Sheet]` inherits its descriptions. It has no source, and a search for one would slow each start.
         cls.model_config["use_attribute_docstrings"] = not cls.__pydantic_generic_metadata__["parameters"]
 
     def but(self, **changes: Any) -> Self:
