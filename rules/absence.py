@@ -33,7 +33,8 @@ def answer_for(engine: Engine[S], state: S, id: str) -> Deed | None:
     if (order := engine.standing_order(state)) and order.actor == id:
         return order
     tactics, orders = engine.system.tactics, state[id].sheet.orders
-    possible = [deed for deed in answers(engine, state, id) if deed.type not in tactics.escapes]
+    defenses = (deed for deed in answers(engine, state, id) if deed.type not in tactics.escapes)
+    possible = [deed for deed in defenses if engine.allows_unasked(state, deed)]
     wanted = [deed for deed in possible if not (orders and deed.type in orders.never)] or possible
     free = [deed for deed in wanted if cost(engine, state, deed) <= tactics.spare(state, id)] or wanted
     if len(free) < 2:
