@@ -15,7 +15,6 @@ from events.common import (
     Declared,
     Event,
     OrderFollowed,
-    Prompt,
     PromptClosed,
     Revealed,
     RollAwaited,
@@ -31,7 +30,7 @@ from rules.common.given import read_rolls
 from rules.common.orders import ordered
 from rules.common.reducers import reducers
 from rules.dice.source import Dice, RollNeeded, TableDice
-from rules.play import Play
+from rules.play import Play, roll_key
 from rules.refusals import Malformed, Refusal
 from rules.state import S
 from rules.system import System
@@ -158,8 +157,12 @@ class Engine(Generic[S]):
         supplied = RollSupplied(combatant=prompt.combatant, purpose=prompt.purpose)
         state, action = self.evolve(state, supplied), self.read_action(declared.action)
         rolls, reduced = read_rolls(self.system, state, action, answer, awaited=prompt)
-        modifiers = declared.modifiers | ({_roll_key(prompt): answer.modifier} if answer.modifier else {})
-        decision = self._attempt(state, action, [*declared.rolls, *rolls], modifiers, dice, seq)
+        given, modifiers = list(declared.rolls), dict(declared.modifiers)
+        for roll in rolls:
+            if answer.modifier and (roll.combatant, roll.purpose) == (prompt.combatant, prompt.purpose):
+                modifiers[roll_key(roll.combatant, roll.purpose, given)] = answer.modifier
+            given.append(roll)
+        decision = self._attempt(state, action, given, modifiers, dice, seq)
         return decision._replace(events=[supplied, *decision.events], answers=prompt.id, reduced=reduced)
 
     def _attempt(
@@ -219,10 +222,6 @@ class Engine(Generic[S]):
 
     def _play(self, state: S, dice: Dice | None = None, seq: int = 0, given: Iterable[Roll] = ()) -> Play[S]:
         return Play(self.system, self.evolve, state, dice or TableDice(), seq, given)
-
-
-def _roll_key(prompt: Prompt) -> str:
-    return f"{prompt.combatant}.{prompt.purpose}"
 
 
 def _essentials(action: Action) -> Json:

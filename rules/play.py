@@ -17,6 +17,12 @@ class Question(NamedTuple):
     options: tuple[str, ...]
 
 
+def roll_key(combatant: str, purpose: str, earlier: Iterable[Roll]) -> str:
+    """`kara.attack`, then `kara.attack.2`: ties and standing orders make one action call for a roll again."""
+    made = sum(roll.combatant == combatant and roll.purpose == purpose for roll in earlier)
+    return f"{combatant}.{purpose}.{made + 1}" if made else f"{combatant}.{purpose}"
+
+
 class Play(Generic[S]):
     """A scratch pad that lives for one call of `decide`, so that a rule reads top to bottom."""
 
@@ -35,7 +41,7 @@ class Play(Generic[S]):
         self.prompt: Prompt | None = None
         """The prompt that the action answers."""
         self.modifiers: Mapping[str, int] = {}
-        """By combatant, or by `combatant.purpose`."""
+        """By combatant for all of their rolls, or by `roll_key` for one."""
         self._evolve, self._dice, self._seq = evolve, dice, seq
         self._given = list(given)
         self._prompts_opened = 0
@@ -46,7 +52,9 @@ class Play(Generic[S]):
 
     def roll(self, combatant: str, purpose: str) -> Sum:
         """The purpose's own dice, plus any `modifier` that the roller declared."""
-        modifier = self.modifiers.get(combatant, 0) + self.modifiers.get(f"{combatant}.{purpose}", 0)
+        modifier = self.modifiers.get(combatant, 0)
+        if self._given and self.modifiers:  # Only a roll that was given can have a modifier of its own.
+            modifier += self.modifiers.get(roll_key(combatant, purpose, self.rolls), 0)
         return self.plain_roll(combatant, purpose).plus(modifier, "modifier")
 
     def plain_roll(self, combatant: str, purpose: str, formula: Formula | None = None, kept: Roll | None = None) -> Sum:

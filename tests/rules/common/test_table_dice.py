@@ -1,5 +1,6 @@
 from tests.rules.common.brawl import brawlers
-from tests.rules.fudge.fights import df, fencers
+from tests.rules.duel.fights import SABER, duel
+from tests.rules.fudge.fights import ENGINE, FudgeTable, df, fencers
 
 
 def swing(**fields):
@@ -34,6 +35,24 @@ def test_the_roll_prompt_stands_in_place_of_the_one_being_answered():
 
 def test_a_modifier_counts_whether_it_came_with_the_action_or_with_the_roll():
     assert swing(modifier=1).when("roll", "a", rolls=df(attack=0), modifier=2).state.attack.result == 3
+
+
+def test_a_modifier_on_a_later_roll_does_not_change_an_earlier_one():
+    table = FudgeTable(ENGINE, {"a": {}, "b": {}}).when("start", rolls=df(b__initiative=2))
+    table.when("roll", "a", rolls=df(initiative=0), modifier=2).when("roll", "a", rolls=df(initiative=-4), modifier=3)
+    assert table.when("roll", "b", rolls=df(initiative=0)).state.order == ("b", "a")
+
+
+def test_a_modifier_counts_for_each_throw_that_came_with_it():
+    table = FudgeTable(ENGINE, {"a": {}, "b": {}}).when("start", rolls={"b.initiative": "++00 +000"})
+    assert table.when("roll", "a", rolls={"initiative": "0000 0000"}, modifier=2).state.order == ("a", "b")
+
+
+def test_a_modifier_on_a_roll_does_not_reach_what_standing_orders_do_next():
+    eager = SABER | {"orders": "always counter"}
+    table = duel(a=eager, b=eager).when("attack", "a", target="b", rolls={"b.block": 20, "b.attack": 4, "block": 20})
+    table.when("roll", "a", rolls={"attack": 2}, modifier=6).when("roll", "a", rolls={"attack": 10})
+    table.when("roll", "b", rolls={"block": 1}).then("b", hp=95)
 
 
 def test_the_answer_must_bring_the_awaited_roll_and_come_from_its_owner():
