@@ -44,6 +44,13 @@ class LowestDice:
         return tuple(die[0] for die in formula.dice)
 
 
+class HighestDice:
+    source: Source = "simulated"
+
+    def throw(self, formula: Formula) -> tuple[int, ...]:
+        return tuple(die[-1] for die in formula.dice)
+
+
 def cost(engine: Engine[S], state: S, deed: Deed) -> int:
     """What the rules charge for it, which is the same however the dice fall."""
     play = Play(engine.system, engine.evolve, state, LowestDice(), 0)
@@ -63,11 +70,21 @@ class Forecast(Generic[S]):
         """With `veiled`, from no more than the player knows."""
         if veiled is None:
             return self._carried_out(self._start, answer, answer)
-        return self._over_dice(
-            self._start,
-            lambda play: self._tactics.suppose(play, self._id, veiled),
-            lambda play: self._carried_out(play.state, answer, answer),
-        )
+
+        def suppose(play: Play[S]) -> None:
+            self._tactics.suppose(play, self._id, veiled)
+
+        def follow(play: Play[S]) -> Outlook:
+            return self._carried_out(play.state, answer, answer)
+
+        if not self._with_harm:  # Unseen damage seldom decides success, and each die of it would double the work.
+            least, most = self._play(self._start, LowestDice()), self._play(self._start, HighestDice())
+            suppose(least)
+            suppose(most)
+            outlook = follow(least)
+            if not most.rolls or follow(most) == outlook:
+                return outlook
+        return self._over_dice(self._start, suppose, follow)
 
     def _carried_out(self, state: S, deed: Deed, unjudged: Deed | None) -> Outlook:
         """`unjudged` is the answer, until it is known whether it worked."""

@@ -6,6 +6,7 @@ from pytest import approx
 
 from rules.dice.seeded import SeededDice
 from rules.odds.answers import answers, odds
+from rules.odds.forecast import Forecast
 from rules.odds.throws import TooLarge
 from tests.rules.duel.fights import a_and_b_locked, a_holds_b, c_in_two_locks, duel
 from tests.rules.fudge.fights import fencers
@@ -109,6 +110,20 @@ def test_when_the_harm_is_too_large_to_work_out_success_is_still_given():
     parry = odds_at(struck_with("100D1000"))["parry"]
     assert (parry.success, parry.expected_damage, parry.down, parry.too_large) == (0.35, None, None, True)
     assert odds_at(c_in_two_locks(), "c")["roll_lock"].too_large
+
+
+def test_a_player_has_the_chance_of_stopping_a_crowd_of_fists_whose_damage_is_unseen():
+    table = duel("acdefb", **{id: {} for id in "acdef"}, b={"modifiers": {"block": 4}})
+    for id in "acdef":
+        table.attacks(id, "b", 12)
+    block = odds_at(table, veiled=[])["block"]
+    assert (block.success, block.too_large) == (8 / 20, True)
+
+
+def test_unseen_damage_counts_against_an_escape_that_it_could_cut_short():
+    table = a_holds_b("abc", c={}, b={"hp": 6}).attacks("c", "b", 12).passes("a")
+    (escape,) = [deed for deed in answers(table.engine, table.state, "b") if deed.type == "escape"]
+    assert Forecast(table.engine, table.state, "b", with_harm=False).of(escape, []).success == approx(0.45 / 2)
 
 
 def test_when_even_success_is_too_large_that_is_said():
