@@ -78,6 +78,34 @@ def test_an_auditor_reads_everything_and_is_offered_no_action(owner, sign_in):
     expect(auditor.page.get_by_text("No fault in 2 records")).to_be_visible()
 
 
+def test_a_tab_out_of_sight_frees_its_connection_and_catches_up_on_return(browser, owner, sign_in):
+    def set_hidden(hidden):  # Headless Chromium hides no tab.
+        player.page.evaluate(f"Object.defineProperty(document, 'hidden', {{value: {hidden}, configurable: true}}); 0")
+        player.page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+
+    def leave():
+        expect(player.page.locator(".lamp")).to_have_text("Live")
+        with player.page.expect_event("requestfailed", lambda request: "/stream" in request.url):
+            set_hidden("true")
+
+    fight = owner.start()
+    fight.strike()
+    seat = fight.seat("player", "b")
+    player = sign_in(seat.api.token)
+    player.reaches(3)
+    leave()
+    fight.write("/undo")
+    set_hidden("false")
+    expect(player.narration.locator("li:has(s) .seq")).to_have_text(["3"])
+    expect(player.call).to_contain_text("Waiting for A.")
+
+    leave()
+    fight.delete(f"/seats/{seat.seat_id}")
+    set_hidden("false")
+    expect(player.page.get_by_role("alert")).to_contain_text("revoked")
+    browser.forgive("401")
+
+
 def test_a_lost_connection_shows_and_mends_itself(browser, sign_in, tmp_path):
     with serving(tmp_path) as service, service.client() as http:
         fight = Api(http, service.token).start()

@@ -2,15 +2,19 @@
 
 import { FracasError } from "/fracas.js";
 import { coalesced } from "../lib/tasks.js";
-import { session, systemNamed } from "../shell/api.js";
+import { session, statusOf, systemNamed } from "../shell/api.js";
 import { Records } from "./records.js";
 
 /** @import { Encounter, Status } from "/fracas.js" */
 /** @import { Action, Json, View } from "../types.js" */
 
+const ENDINGS = ["closed", "deleted", "revoked"];
+
 export class Fight {
   #changes = new EventTarget();
   #open = new AbortController();
+  #stream = new AbortController();
+  #heard = 0;
   #latest = 0;
   /** Whether the choices and odds are those of the view. */
   isWhole = false;
@@ -88,21 +92,43 @@ export class Fight {
     return this.post(path, { expected_seq: this.view.seq, ...body });
   }
 
-  async follow() {
-    const onStatus = (/** @type {Status} */ status) => {
-      this.connection = status;
-      this.#changed();
+  /** A tab out of sight gives up its stream: over HTTP/1.1, six of them would leave no connection for an action. */
+  follow() {
+    const listenIfInSight = () => {
+      this.#stream.abort();
+      this.#stream = new AbortController();
+      if (!document.hidden && !ENDINGS.includes(this.connection)) this.#listen(this.#stream.signal);
     };
+    document.addEventListener("visibilitychange", listenIfInSight, { signal: this.#open.signal });
+    this.#heard = this.view.seq;
     this.#catchUp();
-    for await (const record of this.api.follow({ after: this.view.seq, onStatus, signal: this.#open.signal })) {
-      this.records.add(record);
-      if (record.seq > this.view.seq) this.#reach(record.seq);
-      else this.#changed();
-    }
+    listenIfInSight();
   }
 
   close() {
     this.#open.abort();
+    this.#stream.abort();
+  }
+
+  /** @param {AbortSignal} signal */
+  async #listen(signal) {
+    const onStatus = (/** @type {Status} */ status) => {
+      this.connection = status;
+      this.#changed();
+    };
+    try {
+      for await (const record of this.api.follow({ after: this.#heard, onStatus, signal })) {
+        this.#heard = record.seq;
+        this.records.add(record);
+        if (record.seq > this.view.seq) this.#reach(record.seq);
+        else this.#changed();
+      }
+    } catch (error) {
+      // The seat or the fight went while nobody was listening.
+      if (statusOf(error) === 401) onStatus("revoked");
+      else if (statusOf(error) === 404) onStatus("deleted");
+      else throw error;
+    }
   }
 
   /** @param {number} seq A record that is known to exist. */
