@@ -89,7 +89,9 @@ def test_table_dice_are_asked_for_and_given_from_the_keyboard(gm, owner):
     gm.open(fight).call.get_by_role("button", name="Start").press("Enter")
     for name, typed in (("A", "+0-0"), ("B", "+3")):
         expect(gm.call.get_by_role("heading")).to_have_text(f"{name}: roll initiative")
-        gm.page.keyboard.type(typed + "\n")
+        gm.page.keyboard.type(typed[:1])
+        gm.reaches(fight.act("ruling", note="A record arrives in mid-roll.")["seq"])
+        gm.page.keyboard.type(typed[1:] + "\n")
     expect(gm.call.get_by_role("heading")).to_have_text("B’s turn")
     assert [(roll["faces"], roll["total"]) for roll in fight.log()[-1]["rolls"]] == [([1, 0, -1, 0], 0), ([], 3)]
 
@@ -125,7 +127,8 @@ def test_every_action_of_every_system_has_a_form(gm, owner):
 def test_the_full_form_takes_several_combatants_and_someone_elses_dice(gm, owner):
     fight = owner.start({id: {} for id in "abc"}, "fudge", dice="mixed")
     gm.open(fight).click("All actions…")
-    gm.fill(gm.dialog, Action="Repartee", Target="B", Intention="Goad", Knowledge=2, C=True, Modifier=-1)
+    gm.fill(gm.dialog, Note="sneers", Action="Repartee")
+    gm.fill(gm.dialog, Target="B", Intention="Goad", Knowledge=2, C=True, Modifier=-1)
     gm.dialog.get_by_text("Typed dice").click()
     gm.fill(gm.dialog, **{"Add someone’s dice": "B"})
     gm.fill(gm.dialog.get_by_role("group", name="B", exact=True), Repartee="--00")
@@ -133,7 +136,7 @@ def test_the_full_form_takes_several_combatants_and_someone_elses_dice(gm, owner
     gm.submit("Declare")
     assert fight.log()[-1]["action"] == (
         {"type": "repartee", "actor": "a", "target": "b", "intention": "goad", "knowledge": 2, "helpers": ["c"]}
-        | {"modifier": -1, "rolls": {"b.repartee": "--00"}}
+        | {"note": "sneers", "modifier": -1, "rolls": {"b.repartee": "--00"}}
     )
 
 

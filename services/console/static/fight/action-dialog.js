@@ -27,10 +27,11 @@ export function actionDialog(fight, begun = { type: "ruling" }) {
   let fields;
   /** @type {string | undefined} Named, so that a slow answer cannot land on a later prompt. */
   let prompt;
+  const note = control("Note", { type: "string" });
   const draw = () => {
     const choice = fight.choices.find(({ type, actor }) => type === types.value && actor === begun.actor);
     prompt = choice?.prompt;
-    fields = actionFields(fight, types.value, choice ?? { actor: begun.actor ?? fight.state.turn });
+    fields = actionFields(fight, types.value, choice ?? { actor: begun.actor ?? fight.state.turn }, note);
     fill(place, h("p", "intro", plain(fight.system.actions[types.value].description)), fields.node);
   };
   draw();
@@ -47,8 +48,8 @@ export function actionDialog(fight, begun = { type: "ruling" }) {
   ask("Declare an action", body, "Declare", (action) => fight.act(action));
 }
 
-/** @param {Fight} fight @param {string} type @param {Json} values @returns {Field} */
-function actionFields(fight, type, values) {
+/** @param {Fight} fight @param {string} type @param {Json} values @param {Field} note @returns {Field} */
+function actionFields(fight, type, values, note) {
   const schema = only(fight.system.actions[type], (name) => !FOR_PROGRAMS.includes(name));
   const named = Object.entries(schema.properties ?? {}).map(([name, inner]) => [
     name,
@@ -59,7 +60,7 @@ function actionFields(fight, type, values) {
   if (schema["x-by"] === "combatant" && (fight.isGm || !serverRolls)) {
     parts.modifier = control("Modifier", { type: "integer", default: 0 });
   }
-  const [note, rolls] = [control("Note", { type: "string" }), rollsField(fight, "actor" in parts)];
+  const rolls = rollsField(fight, "actor" in parts);
   const node = h("div", "stack", grid(Object.values(parts)), note.node, !serverRolls && rolls.node);
   return group({ ...parts, note, rolls }, node);
 }

@@ -17,6 +17,8 @@ export function callPanel(fight, signal) {
   const node = h("section", { "aria-label": "What play waits on", tabindex: -1 });
   const trimmings = extras(fight);
   let shown = "";
+  /** @type {Map<string, HTMLElement>} One that a record leaves unchanged keeps its half-typed roll and open drawer. */
+  let drawn = new Map();
   fight.watch(() => {
     const look = `${fight.view.seq} ${fight.isWhole}`;
     if (look === shown) return;
@@ -25,11 +27,17 @@ export function callPanel(fight, signal) {
     const waitedOn = awaited(fight.state);
     const yours = fight.choices.length > 0 || waitedOn.some((id) => fight.actsFor(id));
     node.className = classes("call", yours && "yours");
+    const before = drawn;
+    drawn = new Map();
+    for (const id of waitedOn) {
+      const gist = gistOf(fight, id);
+      drawn.set(gist, before.get(gist) ?? summons(fight, id, trimmings.send));
+    }
     trimmings.fit();
     fill(
       node,
       verdict(fight.state),
-      waitedOn.length ? waitedOn.map((id) => summons(fight, id, trimmings.send)) : lull(fight, trimmings.send),
+      waitedOn.length ? [...drawn.values()] : lull(fight, trimmings.send),
       fight.choices.length > 0 && trimmings.node,
     );
     // The button that was pressed is gone. A die is typed at once, but no second Enter may answer by accident.
@@ -45,6 +53,19 @@ function verdict({ decided, winner, combatants }) {
   if (!decided) return null;
   const victor = winner && (combatants[winner]?.name ?? winner);
   return h("p", "verdict", victor ? ["Victory for ", h("b", {}, victor)] : "The fight is decided");
+}
+
+/** @param {Fight} fight @param {string} id All that this combatant's summons is drawn from. */
+function gistOf({ state, choices, odds }, id) {
+  const prompt = state.prompts.find(({ combatant }) => combatant === id);
+  return JSON.stringify([
+    id,
+    prompt,
+    Object.values(state.combatants).map(({ name, side }) => [name, side]),
+    blowsOf(state).filter(({ to }) => to === id),
+    choices.filter(({ actor }) => actor === id),
+    odds.filter(({ action }) => action.actor === id),
+  ]);
 }
 
 /** @param {Fight} fight @param {string} id @param {(action: Action) => Promise<void>} send */
