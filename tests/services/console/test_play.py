@@ -51,7 +51,10 @@ def test_a_prompt_draws_its_blow_and_gives_each_answer_its_cost_and_odds(gm, own
     expect(gm.call.get_by_role("button", name="Parry sword")).to_contain_text(re.compile("45%.*free"))
     expect(gm.call.get_by_role("button", name="Dodge")).to_contain_text(re.compile("45%.*1 attack"))
 
-    gm.fill(gm.call, Entangle=18)
+    gm.fill(gm.call, Parry=18)
+    gm.choose("entangle")
+    expect_fault(gm.call.get_by_label("Parry", exact=True), "Type it under Entangle")
+    gm.fill(gm.call, Parry="", Entangle=18)
     gm.choose("entangle")
     expect(gm.page.locator(".tie-label")).to_have_text("entangle 18")
     expect(gm.card("A")).to_contain_text("held by B")

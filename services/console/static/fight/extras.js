@@ -9,7 +9,7 @@ import { complain } from "../lib/toast.js";
 import { title } from "../lib/words.js";
 
 /** @import { Fight } from "./fight.js" */
-/** @import { Action, System } from "../types.js" */
+/** @import { Action, Field, System } from "../types.js" */
 
 /** @param {Fight} fight */
 export function extras(fight) {
@@ -44,15 +44,28 @@ export function extras(fight) {
     const [given, inputs] = [body, [...node.querySelectorAll("input")]];
     const action = { ...choice, ...given.read() };
     try {
+      if (blameStrayDice(fight.system, action, given)) return;
       // An answer names its prompt, and needs no more to keep it from landing on a later one.
       await (choice.prompt ? fight.act(action) : fight.postAsSeen("/actions", action));
       for (const input of inputs) input.value = "";
     } catch (error) {
       if (showFaults(given, error)) complain(error);
+    } finally {
+      sending = false;
     }
-    sending = false;
   };
   return { node, fit, send };
+}
+
+/**
+ * The API passes over dice that an action does not call for, and would roll in place of the one on the table.
+ * @param {System} system @param {Action} action @param {Field} fields
+ */
+function blameStrayDice(system, action, fields) {
+  const [wanted, typed] = [likelyPurposes(system, [action]), Object.keys(action.rolls ?? {})];
+  if (!action.actor || !wanted.length || !typed.length || typed.some((name) => wanted.includes(name))) return false;
+  const boxes = wanted.map(title).join(" or ");
+  return fields.blame(["rolls", typed[0]], `Not used by ${title(action.type)}. Type it under ${boxes}, or clear it.`);
 }
 
 /** @param {Fight} fight @returns {[key: string, label: string, formula: string | null][]} */
