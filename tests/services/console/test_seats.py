@@ -52,7 +52,7 @@ def test_a_player_sees_what_the_gm_reveals_and_acts_only_for_their_own(gm, owner
     player.reaches(2)
     assert "lurker" not in player.page.content().lower()
 
-    gm.open(fight).click("Reveal Lurker")
+    gm.open(fight).page.get_by_role("button", name="Reveal Lurker").dblclick(delay=150)
     expect(player.card("Lurker")).to_contain_text("unhurt")
     expect(player.card("Lurker")).not_to_contain_text("HP")
     gm.click("Unveil Lurker")

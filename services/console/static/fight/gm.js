@@ -35,15 +35,16 @@ export function gmTools(fight, signal) {
 
 /** @param {Fight} fight @param {Combatant} combatant */
 export function cardTools(fight, { id: actor, name, status, visibility }) {
-  /** @param {string} label @param {() => unknown} work */
-  const tool = (label, work) => button(label, work, { class: "quiet small", "aria-label": `${label} ${name}` });
+  /** @param {string} label @param {() => unknown} work @param {string} [action] What one click on it sends. */
+  const tool = (label, work, action) =>
+    button(label, work, { class: "quiet small", "aria-label": `${label} ${name}`, "data-action": action });
   const reveal = () =>
     fight.act({ type: "adjust", actor, set: { visibility: visibility === "hidden" ? "veiled" : "open" } });
   return h(
     "footer",
     {},
     tool("Adjust", () => adjustDialog(fight, actor)),
-    visibility !== "open" && tool(visibility === "hidden" ? "Reveal" : "Unveil", reveal),
+    visibility !== "open" && tool(visibility === "hidden" ? "Reveal" : "Unveil", reveal, "adjust"),
     status !== "left" && tool("Leave", () => leaveDialog(fight, actor)),
   );
 }
