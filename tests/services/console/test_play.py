@@ -43,10 +43,11 @@ def test_a_gm_and_a_player_play_an_example_to_its_winner(browser, gm, owner, sys
 
 
 def test_a_prompt_draws_its_blow_and_gives_each_answer_its_cost_and_odds(gm, owner):
-    fight = owner.start(dice="mixed")
+    fight = owner.start(dice="mixed", deadline=600)
     fight.strike(12)
     gm.open(fight)
     expect(gm.call.get_by_role("heading")).to_have_text("B: defend")
+    expect(gm.call.get_by_role("timer")).to_have_text(re.compile(r"The clock answers in \d:\d\d\."))
     expect(gm.page.locator(".tie-label.blow")).to_have_text("sword 12")
     expect(gm.call.get_by_role("button", name="Parry sword")).to_contain_text(re.compile("45%.*free"))
     expect(gm.call.get_by_role("button", name="Dodge")).to_contain_text(re.compile("45%.*1 attack"))

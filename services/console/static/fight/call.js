@@ -6,11 +6,12 @@ import { button } from "../lib/widgets.js";
 import { initials, title, words } from "../lib/words.js";
 import { actionDialog } from "./action-dialog.js";
 import { choiceButtons } from "./choices.js";
+import { deadline } from "./deadline.js";
 import { extras } from "./extras.js";
 import { rollForm } from "./roll.js";
 
 /** @import { Fight } from "./fight.js" */
-/** @import { Action, State } from "../types.js" */
+/** @import { Action, Json, State, View } from "../types.js" */
 
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function callPanel(fight, signal) {
@@ -55,12 +56,16 @@ function verdict({ decided, winner, combatants }) {
   return h("p", "verdict", victor ? ["Victory for ", h("b", {}, victor)] : "The fight is decided");
 }
 
+/** @param {View} view @param {string} id @returns {string | undefined} */
+const dueOf = ({ due }, id) => due.find((/** @type {Json} */ { combatant }) => combatant === id)?.time;
+
 /** @param {Fight} fight @param {string} id All that this combatant's summons is drawn from. */
-function gistOf({ state, choices, odds }, id) {
+function gistOf({ state, view, choices, odds }, id) {
   const prompt = state.prompts.find(({ combatant }) => combatant === id);
   return JSON.stringify([
     id,
     prompt,
+    dueOf(view, id),
     Object.values(state.combatants).map(({ name, side }) => [name, side]),
     blowsOf(state).filter(({ to }) => to === id),
     choices.filter(({ actor }) => actor === id),
@@ -75,6 +80,7 @@ function summons(fight, id, send) {
   const question = prompt && (prompt.purpose ? `roll ${words(prompt.purpose)}` : words(prompt.kind));
   const heading = h("h2", {}, prompt ? [name, h("span", "question", `: ${question}`)] : `${name}’s turn`);
   const choices = fight.choices.filter(({ actor }) => actor === id);
+  const due = dueOf(fight.view, id);
   const other = () => actionDialog(fight, choices[0]);
   return h(
     "div",
@@ -85,6 +91,7 @@ function summons(fight, id, send) {
       h("div", "headline", heading, threats(fight, id)),
       choices.length > 0 && button("All actions…", other, { class: "quiet small" }),
     ),
+    due && deadline(due),
     !fight.actsFor(id) && h("p", "muted", `Waiting for ${name}.`),
     fight.actsFor(id) && (prompt?.purpose ? rollForm(fight, prompt) : choiceButtons(fight, choices, send)),
   );

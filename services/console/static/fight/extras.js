@@ -44,7 +44,8 @@ export function extras(fight) {
     const [given, inputs] = [body, [...node.querySelectorAll("input")]];
     const action = { ...choice, ...given.read() };
     try {
-      if (blameStrayDice(fight.system, action, given)) return;
+      if (blameStrayDice(fight.system, action, given))
+        return node.querySelector("input[aria-invalid]")?.scrollIntoView({ block: "center" });
       // An answer names its prompt, and needs no more to keep it from landing on a later one.
       await (choice.prompt ? fight.act(action) : fight.postAsSeen("/actions", action));
       for (const input of inputs) input.value = "";
