@@ -23,6 +23,10 @@ def test_a_gm_and_a_player_play_an_example_to_its_winner(browser, gm, owner, sys
     gm.fill(gm.dialog, Label="Hero's player", **{hero["name"]: True})
     gm.click("Make a link")
     player = Console(browser.page(gm.page.get_by_role("textbox", name="Invitation link").input_value()), gm.url)
+    expect(gm.dialog).to_contain_text("opens only on this computer")
+    expect(gm.dialog.get_by_label(hero["name"], exact=True)).not_to_be_checked()
+    gm.click("Copy Invitation link")
+    expect(gm.dialog.get_by_role("status")).not_to_be_empty()
     gm.click("Close", gm.dialog)
 
     while not refreshed(fight).state["decided"]:

@@ -11,6 +11,7 @@ import { signInLink } from "../shell/tokens.js";
 /** @import { Fight } from "./fight.js" */
 /** @import { Json } from "../types.js" */
 
+const LOOPBACK = /^(localhost|127(\.\d+){3}|\[::1\])$/;
 const ROLES = {
   player: "Player: acts for their combatants",
   spectator: "Spectator: watches",
@@ -41,14 +42,33 @@ export async function seatsDialog(fight) {
     const { token } = await fight.api.post("/seats", seat.role === "player" ? { ...seat, combatants } : seat);
     fill(
       link,
-      h("p", {}, "Send them this link. It is shown only now."),
+      h(
+        "p",
+        {},
+        "Send this link to ",
+        h("b", {}, seat.label ?? `the ${roleName(seat.role)}`),
+        ". It is shown only now.",
+      ),
       copyable("Invitation link", signInLink(token)),
+      LOOPBACK.test(location.hostname) && h("p", "hint", ...onlyHere()),
     );
+    // Or the next player would get this one's name and combatants as well.
+    for (const input of asking.querySelectorAll("input")) Object.assign(input, { value: "", checked: false });
     await drawSeats();
   };
+  const asking = form(group(parts), "Make a link", grant);
   await drawSeats();
-  dialog("Invite", form(group(parts), "Make a link", grant), link, list);
+  dialog("Invite", asking, link, list);
 }
+
+/** @param {string} role */
+const roleName = (role) => (role === "gm" ? "GM" : role);
+
+const onlyHere = () => [
+  "It opens only on this computer. For another device, run ",
+  h("code", {}, "fracas serve --host 0.0.0.0"),
+  ` and put this computer’s network address in place of ${location.hostname}.`,
+];
 
 /** @param {Fight} fight @param {Json} seat @param {() => Promise<void>} redraw */
 function seatRow(fight, { id, role, label, combatants, revoked_at: revoked }, redraw) {

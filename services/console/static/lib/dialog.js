@@ -1,4 +1,5 @@
 import { focusOn, h, newId } from "./dom.js";
+import { toasts } from "./toast.js";
 import { iconButton } from "./widgets.js";
 
 /**
@@ -12,6 +13,7 @@ export function dialog(heading, ...body) {
   const node = h("dialog", { "aria-labelledby": name.id }, h("header", {}, name, closer), ...body);
   const opener = document.activeElement?.getAttribute("data-key");
   node.addEventListener("close", () => {
+    if (node.contains(toasts)) document.body.append(toasts);
     node.remove();
     // The browser gives the focus back only to the very button that had it, which may have been drawn again.
     if (opener && document.activeElement === document.body) focusOn(document.body, opener);

@@ -9,6 +9,9 @@ export const toasts = h("div", { class: "toasts", role: "status" });
 export function toast(text, kind = "check") {
   const node = h("p", `toast ${kind}`, icon(kind), text);
   node.addEventListener("click", () => node.remove());
+  // Outside a modal dialog, it would be dimmed or covered, and not read aloud.
+  const front = document.querySelector("dialog[open]") ?? document.body;
+  if (toasts.parentNode !== front) front.append(toasts);
   toasts.replaceChildren(node);
   setTimeout(() => node.remove(), kind === "warning" ? 10_000 : 3000);
 }
