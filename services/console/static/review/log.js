@@ -6,6 +6,7 @@ import { fill, h } from "../lib/dom.js";
 import { coalesced } from "../lib/tasks.js";
 import { button, panel } from "../lib/widgets.js";
 import { title } from "../lib/words.js";
+import { addressedRecord } from "../shell/address.js";
 import { recordDetails } from "./record.js";
 
 /** @import { Fight } from "../fight/fight.js" */
@@ -23,8 +24,9 @@ const KINDS = {
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function logPanel(fight, signal) {
   const [list, foot, filters] = [h("ol", "story log"), h("div", "foot"), h("div", "padded filters")];
+  let sought = addressedRecord(fight.view.seq);
   /** The `after` of each page up to the one shown. */
-  let trail = [0];
+  let trail = wholeTrail(sought ?? 1);
   /** @type {() => Json} */
   let asked = () => ({});
   let isLastPage = false;
@@ -32,6 +34,7 @@ export function logPanel(fight, signal) {
   const load = coalesced(async () => {
     const { records, next } = await findPage(fight, asked(), trail[trail.length - 1], signal);
     const opened = new Set([...list.querySelectorAll("details[open]")].map((details) => details.id));
+    if (sought) opened.add(`record-${sought}`);
     isLastPage = !next;
     fill(
       list,
@@ -44,6 +47,8 @@ export function logPanel(fight, signal) {
       next && button("Later", () => turnTo([...trail, next]), { icon: "forward" }),
       next && !Object.keys(asked()).length && button("Latest", () => turnTo(wholeTrail(fight.view.seq))),
     );
+    if (sought) list.querySelector("details[open]")?.scrollIntoView({ block: "center" });
+    sought = null;
   });
   /** @param {number[]} to */
   const turnTo = (to) => {

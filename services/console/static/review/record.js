@@ -3,6 +3,7 @@
 import { told } from "../fight/narration.js";
 import { h } from "../lib/dom.js";
 import { signed, spoken, title, when, words } from "../lib/words.js";
+import { recordAddress } from "../shell/address.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Fight } from "../fight/fight.js" */
@@ -41,6 +42,7 @@ function facts(fight, { seq, hash, by, time, action, rolls = [], events = [] }) 
   const fact = (name, lines) =>
     lines.some(Boolean) && [h("dt", {}, name), h("dd", {}, ...lines.map((line) => h("div", {}, line)))];
   const { type, rolls: _rolls, note: _note, expected_seq: _seq, ...fields } = action ?? {};
+  const keepPlace = () => history.replaceState(null, "", recordAddress(fight.id, "review", seq));
   return h(
     "dl",
     "facts",
@@ -58,7 +60,7 @@ function facts(fight, { seq, hash, by, time, action, rolls = [], events = [] }) 
     ),
     fact("Hash", [
       h("code", {}, hash),
-      h("a", { href: `#/fights/${fight.id}/timeline?at=${seq}` }, "See the fight at this record"),
+      h("a", { href: recordAddress(fight.id, "timeline", seq), onclick: keepPlace }, "See the fight at this record"),
     ]),
   );
 }

@@ -5,6 +5,7 @@ import { told } from "../fight/narration.js";
 import { h } from "../lib/dom.js";
 import { table } from "../lib/widgets.js";
 import { spoken, title, words } from "../lib/words.js";
+import { recordAddress } from "../shell/address.js";
 import { session } from "../shell/api.js";
 
 /** @import { Json, LogRecord, System, View } from "../types.js" */
@@ -44,7 +45,7 @@ function side(system, view, { records, next }) {
   const deck = cards(system, []);
   deck.node.ariaLabel = `Combatants of ${view.name}`;
   deck.show(view.state);
-  const rest = next && h("a", { href: `#/fights/${view.id}/timeline?at=${next}` }, "It goes on in its timeline");
+  const rest = next && h("a", { href: recordAddress(view.id, "timeline", next) }, "It goes on in its timeline");
   const story = h("ol", "story", ...records.map((record) => h("li", {}, told(record))));
   return h(
     "div",

@@ -6,6 +6,7 @@ import { told } from "../fight/narration.js";
 import { fill, h, keepInView } from "../lib/dom.js";
 import { coalesced } from "../lib/tasks.js";
 import { button, iconButton, panel } from "../lib/widgets.js";
+import { addressedRecord, recordAddress } from "../shell/address.js";
 import { trackChart } from "./chart.js";
 import { forkDialog, rewindDialog } from "./departures.js";
 import { simulations } from "./simulations.js";
@@ -17,9 +18,11 @@ const NEARBY = 7;
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function timelinePage(fight, signal) {
   let head = fight.view.seq;
-  let at = Math.min(head, Math.max(1, Number(new URLSearchParams(location.hash.split("?")[1]).get("at")) || head));
+  let at = addressedRecord(head) ?? head;
   const [order, deck, nearby] = [lineup(), cards(fight.system, fight.own), h("ol", "story")];
   const [place, caption] = [h("span", "place"), h("p", "caption-line")];
+  const toReview = h("a", { class: "button quiet small" }, "Open in Review");
+  toReview.addEventListener("click", () => history.replaceState(null, "", recordAddress(fight.id, "timeline", at)));
   const slider = h("input", { type: "range", min: 1, "aria-label": "Record" });
   slider.addEventListener("input", () => go(slider.valueAsNumber));
   const chart = trackChart(fight, signal, (seq) => go(seq));
@@ -55,6 +58,7 @@ export function timelinePage(fight, signal) {
     slider.max = String(head);
     slider.valueAsNumber = at;
     chart.point(at);
+    toReview.href = recordAddress(fight.id, "review", at);
     fill(
       place,
       h("b", {}, `Record ${at.toLocaleString("en")}`),
@@ -88,6 +92,6 @@ export function timelinePage(fight, signal) {
     h("div", "stack", scrubber, order.node),
     deck.node,
     whatIf.node,
-    h("aside", "beside nearby", panel("Around this record", null, nearby)),
+    h("aside", "beside nearby", panel("Around this record", toReview, nearby)),
   );
 }
