@@ -51,7 +51,7 @@ export function spoken(value, combatants) {
 
 /** @param {string} name "Goblin 12" is "G12", and "Kara" is "Ka". */
 export function initials(name) {
-  const parts = name.match(/[\p{L}\p{N}]+/gu) ?? [name];
+  const parts = name.match(/\p{L}+|\p{N}+/gu) ?? [name];
   const [first = "", second = ""] = parts[0];
   const last = parts[parts.length - 1];
   if (parts.length === 1) return first.toUpperCase() + second;

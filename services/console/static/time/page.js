@@ -21,7 +21,7 @@ export function timelinePage(fight, signal) {
   let at = addressedRecord(head) ?? head;
   const [order, deck, nearby] = [lineup(), cards(fight.system, fight.own), h("ol", "story")];
   const [place, caption] = [h("span", "place"), h("p", "caption-line")];
-  const toReview = h("a", { class: "button quiet small" }, "Open in Review");
+  const toReview = h("a", {}, "Open in Review");
   toReview.addEventListener("click", () => history.replaceState(null, "", recordAddress(fight.id, "timeline", at)));
   const slider = h("input", { type: "range", min: 1, "aria-label": "Record" });
   slider.addEventListener("input", () => go(slider.valueAsNumber));
