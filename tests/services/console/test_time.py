@@ -64,6 +64,7 @@ def test_what_if_plots_each_variation_and_opens_a_run_as_a_fork(gm, owner, fight
     gm.submit("Simulate", Runs=20, Seed=1, Combatant="B", Change="Natural AR", To=99)
     expect(gm.page.get_by_text("20 runs, seed 1")).to_be_visible()
     expect(gm.page.locator(".future h3")).to_have_text(["As it stands", "B with natural AR 99"])
+    expect(gm.page.locator(".future .chances").last).to_be_in_viewport(ratio=0.9)
     armored = gm.page.locator(".future").last
     expect(armored.locator(".chances b")).to_have_text(["0%", "100%"])
     gm.is_sound()

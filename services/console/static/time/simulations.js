@@ -16,20 +16,22 @@ export function simulations(fight, signal) {
   const node = h("div", { class: "what-if", hidden: true });
   let watched = "";
 
-  /** @param {Json} first */
-  const follow = async (first) => {
+  /** @param {Json} first @param {boolean} [isAwaited] Keeps it in view until its first runs are plotted. */
+  const follow = async (first, isAwaited = false) => {
+    let isSought = isAwaited;
     const path = `/simulations/${first.id}`;
     watched = path;
     for (let simulation = first; watched === path; simulation = await fight.api.get(path, { signal })) {
       node.hidden = false;
       fill(node, report(fight, simulation, path));
+      if (isSought) node.scrollIntoView({ behavior: "smooth" });
+      isSought &&= !simulation.done;
       if (!isUnderWay(simulation)) return;
       await pause(400);
     }
   };
   const start = async (/** @type {Json} */ plan) => {
-    follow(await fight.api.post("/simulations", plan));
-    node.scrollIntoView({ behavior: "smooth" });
+    follow(await fight.api.post("/simulations", plan), true);
   };
   if (fight.seesAll) {
     fight.api.get("/simulations", { signal }).then(({ simulations: [latest] }) => latest && !watched && follow(latest));
