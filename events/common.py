@@ -51,7 +51,7 @@ class Declared(Model):
     action: Json
     rolls: tuple[Roll, ...]
     modifiers: dict[str, int]
-    """What came with each `roll` answer, by `combatant.purpose`."""
+    """What came with each `roll` answer, by `combatant.purpose`, with `.2` and so on for a repeated roll."""
 
 
 class Change(Model):

@@ -18,7 +18,10 @@ class Offense(Deed):
 
 
 class Attack(Offense):
-    """Strike one or several in range, or shoot one at any range. The attack waits for each target's turn."""
+    """Strike one or several in range, or shoot one at any range. The attack waits for each target's turn.
+
+    Rolls `attack`.
+    """
 
     model_config = example(type="attack", actor="kara", target="ogre", rolls={"attack": 14})
     type: Public[Literal["attack"]] = "attack"
@@ -36,7 +39,7 @@ class Attack(Offense):
 
 
 class Disarm(Offense):
-    """Knock the weapon from the hand of someone in range. Against any defense it needs a 20."""
+    """Knock the weapon from the hand of someone in range. Against any defense it needs a 20. Rolls `attack`."""
 
     model_config = example(type="disarm", actor="kara", target="ogre")
     type: Public[Literal["disarm"]] = "disarm"
@@ -44,7 +47,7 @@ class Disarm(Offense):
 
 
 class Knockdown(Offense):
-    """Put someone in range on the ground. Against any defense it needs a 20."""
+    """Put someone in range on the ground. Against any defense it needs a 20. Rolls `attack`."""
 
     model_config = example(type="knockdown", actor="kara", target="ogre", unarmed=True)
     type: Public[Literal["knockdown"]] = "knockdown"
@@ -52,7 +55,7 @@ class Knockdown(Offense):
 
 
 class Restrain(Offense):
-    """Take hold of someone in range. Against any defense it needs a 20."""
+    """Take hold of someone in range. Against any defense it needs a 20. Rolls `attack`."""
 
     model_config = example(type="restrain", actor="kara", target="ogre")
     type: Public[Literal["restrain"]] = "restrain"
@@ -60,7 +63,7 @@ class Restrain(Offense):
 
 
 class Block(Deed):
-    """Meet all that is incoming with one block. A tie with a melee attack makes a lock."""
+    """Meet all that is incoming with one block. A tie with a melee attack makes a lock. Rolls `block`."""
 
     model_config = example(type="block", actor="ogre", rolls={"block": 12})
     defends = True
@@ -68,7 +71,10 @@ class Block(Deed):
 
 
 class Avoid(Deed):
-    """Meet all that is incoming with one avoidance, and leave the range of each melee attacker that it beats."""
+    """Meet all that is incoming with one avoidance, and leave the range of each melee attacker that it beats.
+
+    Rolls `avoid`.
+    """
 
     model_config = example(type="avoid", actor="ogre", stay=True)
     defends = True
@@ -78,7 +84,10 @@ class Avoid(Deed):
 
 
 class Counter(Offense):
-    """Block and, if that beats the target's melee attack, strike back. Both scores are halved."""
+    """Block and, if that beats the target's melee attack, strike back. Both scores are halved.
+
+    Rolls `block` and `attack`.
+    """
 
     model_config = example(type="counter", actor="ogre", target="kara", rolls={"block": 18, "attack": 15})
     defends = True
@@ -87,7 +96,7 @@ class Counter(Offense):
 
 
 class EnterStrike(Offense):
-    """Close with someone who is out of range, and strike for half the score."""
+    """Close with someone who is out of range, and strike for half the score. Rolls `attack`."""
 
     model_config = example(type="enter_strike", actor="kara", target="ogre")
     type: Public[Literal["enter_strike"]] = "enter_strike"
@@ -95,7 +104,7 @@ class EnterStrike(Offense):
 
 
 class EnterBlock(Deed):
-    """The chase: close with someone who is out of range, and block for half the score."""
+    """The chase: close with someone who is out of range, and block for half the score. Rolls `block`."""
 
     model_config = example(type="enter_block", actor="ogre", target="kara")
     defends = True
@@ -104,7 +113,10 @@ class EnterBlock(Deed):
 
 
 class EvasiveStrike(Offense):
-    """Avoid whatever is incoming, and strike someone in range on the way out. Both scores are halved."""
+    """Avoid whatever is incoming, and strike someone in range on the way out. Both scores are halved.
+
+    Rolls `avoid` and `attack`.
+    """
 
     model_config = example(type="evasive_strike", actor="kara", target="ogre")
     defends = True
@@ -113,7 +125,10 @@ class EvasiveStrike(Offense):
 
 
 class EvasiveBlock(Deed):
-    """Avoid and block at once, each for half the score. Either stops an attack; only the avoidance moves you."""
+    """Avoid and block at once, each for half the score. Either stops an attack; only the avoidance moves you.
+
+    Rolls `avoid` and `block`.
+    """
 
     model_config = example(type="evasive_block", actor="ogre", rolls={"avoid": 9, "block": 17})
     defends = True
@@ -174,7 +189,10 @@ class LeaveCover(Deed):
 
 
 class Escape(Deed):
-    """Try to break a restraint, by matching its score or, if the holder has attacked you, the holder's roll."""
+    """Try to break a restraint, by matching its score or, if the holder has attacked you, the holder's roll.
+
+    Rolls `escape`.
+    """
 
     model_config = example(type="escape", actor="ogre", rolls={"escape": 16})
     type: Public[Literal["escape"]] = "escape"
@@ -195,7 +213,7 @@ class UseForce(Deed):
 
 
 class RollLock(Deed):
-    """Roll for a lock. The higher of the two rolls is dealt as damage."""
+    """Roll for a lock. The higher of the two rolls is dealt as damage. Rolls `lock`."""
 
     model_config = example(type="roll_lock", actor="kara", rolls={"lock": 17})
     answers = ("lock",)

@@ -41,7 +41,7 @@ class Draw(Deed):
 
 
 class Attack(Deed):
-    """Attack, for a second, once a round."""
+    """Attack, for a second, once a round. Rolls `attack`."""
 
     model_config = example(type="attack", actor="kara", target="ogre", weapon="sword", rolls={"attack": "+0-+"})
     type: Public[Literal["attack"]] = "attack"
@@ -55,7 +55,7 @@ class Attack(Deed):
 
 
 class Heal(Deed):
-    """Try to stop someone's bleeding, or your own, for a second, once a round."""
+    """Try to stop someone's bleeding, or your own, for a second, once a round. Rolls `healing`."""
 
     model_config = example(type="heal", actor="kara", target="tam")
     type: Public[Literal["heal"]] = "heal"
@@ -63,7 +63,7 @@ class Heal(Deed):
 
 
 class Repartee(Deed):
-    """Attack with words, for a second, once a round."""
+    """Attack with words, for a second, once a round. Rolls `repartee`."""
 
     model_config = example(type="repartee", actor="kara", target="ogre", intention="goad", knowledge=2)
     type: Public[Literal["repartee"]] = "repartee"
@@ -78,7 +78,10 @@ class Repartee(Deed):
 
 
 class Presence(Deed):
-    """Awe foes or win the respect of friends, for a second, once a round. A speech or a feat is a `modifier`."""
+    """Awe foes or win the respect of friends, for a second, once a round. A speech or a feat is a `modifier`.
+
+    Rolls `presence`.
+    """
 
     model_config = example(type="presence", actor="kara", targets=["ogre"], modifier=1)
     type: Public[Literal["presence"]] = "presence"
@@ -107,7 +110,7 @@ class Answer(Deed):
 
 
 class Parry(Answer):
-    """Meet a melee attack with a ready melee weapon, for a second."""
+    """Meet a melee attack with a ready melee weapon, for a second. Rolls `parry`."""
 
     model_config = example(type="parry", actor="kara", rolls={"parry": "++0-"})
     type: Public[Literal["parry"]] = "parry"
@@ -116,14 +119,14 @@ class Parry(Answer):
 
 
 class Block(Answer):
-    """Meet any attack with a shield, for a second."""
+    """Meet any attack with a shield, for a second. Rolls `block`."""
 
     model_config = example(type="block", actor="kara")
     type: Public[Literal["block"]] = "block"
 
 
 class Dodge(Answer):
-    """Get out of the way of any attack, for a second, once a round."""
+    """Get out of the way of any attack, for a second, once a round. Rolls `dodge`."""
 
     model_config = example(type="dodge", actor="kara")
     type: Public[Literal["dodge"]] = "dodge"

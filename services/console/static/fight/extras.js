@@ -81,10 +81,6 @@ function purposesOnOffer({ system, choices, state, view }) {
 
 /** @param {System} system @param {Action[]} choices The purposes that their schemas name. The dialog has all. */
 function likelyPurposes(system, choices) {
-  const named = [...new Set(choices.map(({ type }) => type))].flatMap((type) => {
-    const { description = "", examples = [] } = system.actions[type];
-    const inExamples = examples.flatMap(({ rolls }) => Object.keys(rolls ?? {}));
-    return [type, ...inExamples, ...description.split("`").filter((_, index) => index % 2)];
-  });
-  return Object.keys(system.purposes).filter((purpose) => named.includes(purpose));
+  const descriptions = choices.map(({ type }) => system.actions[type].description ?? "");
+  return Object.keys(system.purposes).filter((purpose) => descriptions.some((text) => text.includes(`\`${purpose}\``)));
 }
