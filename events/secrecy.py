@@ -1,7 +1,8 @@
 """Marks that say who may see each field. `projections.visibility` is the one filter that reads them.
 
-A field with no mark is shown only to a viewer who may see everything about every combatant that its model names. An
-event or a state that names nobody shows only its marked fields. So a forgotten mark hides a field; it never leaks one.
+A field with no mark is shown only to a viewer who may see everything about every combatant that its model names,
+or, for a combatant's own field, about that combatant. An event or a state that names nobody shows only its marked
+fields. So a forgotten mark hides a field; it never leaks one.
 """
 
 from collections.abc import Iterator

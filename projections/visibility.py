@@ -84,6 +84,8 @@ class Lens:
                 if self.sees_all_of(getattr(model, owner)):
                     return value
                 return Aloud(value.total) if total_aloud and isinstance(value, Sum) else WITHHELD
+            case None if isinstance(model, Combatant):  # Whoever else it names, as a duelist does those in range.
+                return value if self.sees_all_of(model.id) else WITHHELD
             case None if not naming_fields(type(model)):
                 return value if inner else WITHHELD
             case None if Mark.WHO in marks(type(model)).values() and all(map(self.sees_all_of, named(model))):

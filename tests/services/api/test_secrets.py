@@ -152,3 +152,15 @@ def test_a_secret_revealed_mid_fight_is_kept_from_players_who_could_work_out_vei
     ambush.act("close")
     assert ["secret" in record for record in ambush.log()[-2:]] == [True, True]
     assert ["secret" in record for record in ambush.seat("spectator").log()[-2:]] == [False, True]
+
+
+@pytest.mark.parametrize("visibility", ["veiled", "hidden"])
+@pytest.mark.parametrize("system", ENGINES)
+def test_a_concealed_foe_takes_nothing_from_what_is_shown_of_the_open(api, system, visibility):
+    rng = random.Random(0)
+    sheets = {id: CASTS[system].sheet(rng) for id in ("hero", "friend")}
+    fight = api.start(sheets | {"foe": CASTS[system].sheet(rng) | {"visibility": visibility}}, system)
+    shown = ok(fight.seat("player", "hero").get())["state"]["combatants"]
+    for id in sheets:
+        whole = fight.state["combatants"][id]
+        assert (shown[id].keys(), shown[id].get("sheet")) == (whole.keys(), whole["sheet"])
