@@ -15,6 +15,7 @@ from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import Transcript
 from projections.viewer import Viewer
 from services.history import History, Latest
+from services.json_lines import one_line
 from services.pacing import Pace
 from services.reading import entry
 
@@ -41,7 +42,7 @@ async def fairness(history: History, latest: Latest) -> Fairness:
 
 async def json_lines(history: History, latest: Latest) -> AsyncIterator[bytes]:
     async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
-        yield b"\n".join(page) + b"\n"
+        yield b"\n".join(map(one_line, page)) + b"\n"
 
 
 async def written_out(

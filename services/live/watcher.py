@@ -7,6 +7,7 @@ import orjson
 
 from events.model import Json
 from services.access import Caller
+from services.json_lines import one_line
 
 Reason = Literal["closed", "deleted", "revoked", "too_slow", "shutting_down", "interrupted"]
 
@@ -16,16 +17,9 @@ HEARTBEAT = b": heartbeat\n\n"
 MAX_BACKLOG = 2**20
 """Bytes that may wait for one reader."""
 
-# JSON leaves these as they are, but many readers, httpx among them, would take one in a note for the end of a line.
-_LINE_BREAKS = {chr(code).encode(): b"\\u%04x" % code for code in (0x85, 0x2028, 0x2029)}
-
 
 def frame(entry: Json) -> bytes:
-    data = orjson.dumps(entry)
-    if not data.isascii():
-        for character, escape in _LINE_BREAKS.items():
-            data = data.replace(character, escape)
-    return b"id: %d\ndata: %b\n\n" % (entry["seq"], data)
+    return b"id: %d\ndata: %b\n\n" % (entry["seq"], one_line(orjson.dumps(entry)))
 
 
 def last_frame(reason: Reason) -> bytes:

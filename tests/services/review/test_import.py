@@ -224,3 +224,10 @@ async def test_damaged_bytes_are_refused(core):
         with pytest.raises(Refusal) as caught:
             await import_file(core, ADMIN, io.BytesIO(content))
         assert caught.value.code == "bad_import" and caught.value.detail.encode()
+
+
+def test_a_line_separator_in_a_note_does_not_split_its_record(api, fight):
+    fight.act("ruling", note="pasted\u2028from\u2029a\x85document")
+    lines = fight.get("/export").text.splitlines()
+    assert json.loads(lines[-1])["action"]["note"] == "pasted\u2028from\u2029a\x85document"
+    assert ok(send(api, "\r\n".join(lines)))["seq"] == fight.seq + 1
