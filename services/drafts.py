@@ -66,7 +66,9 @@ def rewind(latest: Latest, by: Author, declared: Json, how: Literal["rewind", "u
 
 def fork(id: str, parent: Latest, at: Moment, by: Author, declared: Json, asked: Fork) -> Draft:
     if at.state.status == "closed":
-        raise NotNow("encounter_closed", f"The encounter was closed by record {at.seq}: fork it `at` an earlier one.")
+        raise NotNow(
+            "encounter_closed", f"At record {at.seq} the encounter is closed: fork it `at` one before `close`."
+        )
     event = Forked(
         name=asked.name or f"{parent.encounter.name[:170]}, from record {at.seq}",
         parent=Parent(id=parent.encounter.id, seq=at.seq, hash=at.hash),

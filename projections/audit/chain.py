@@ -98,6 +98,12 @@ class Chain:
         if last and record["time"] < last["time"]:
             self._report.remark(f"Record {seq} is dated before record {seq - 1}. A server's clock may have been wrong.")
         if last and kind(record) == "forked":
-            self._report.remark(f"Record {seq} forks from {last['encounter']}, where play may have gone otherwise.")
+            parent, writer = record["events"][0]["parent"]["id"][:40], last["encounter"]
+            self._report.remark(f"Record {seq} forks from {parent}, where play may have gone otherwise.")
+            if parent != writer:  # Forking an import from before its own record leaves no other trace of it.
+                self._report.remark(
+                    f"{parent} did not write record {seq - 1}, which says that {writer} did. "
+                    "Its export will show whether it shares that record as a fork, or took it from an imported file."
+                )
         if kind(record) == "imported":
             self._report.remark(f"Record {seq} is an import: whoever made it supplied all the records before it.")

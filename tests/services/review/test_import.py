@@ -231,3 +231,10 @@ def test_a_line_separator_in_a_note_does_not_split_its_record(api, fight):
     lines = fight.get("/export").text.splitlines()
     assert json.loads(lines[-1])["action"]["note"] == "pasted\u2028from\u2029a\x85document"
     assert ok(send(api, "\r\n".join(lines)))["seq"] == fight.seq + 1
+
+
+def test_a_fork_of_an_import_does_not_pass_for_a_fork_of_the_original(api, fight):
+    copied = Fight(api, ok(send(api, fight.get("/export").content)))
+    honest, of_the_copy = (ok(each.fork(at=fight.seq).get("/verification"))["remarks"] for each in (fight, copied))
+    assert f"forks from {fight.id}" in honest[0] and "imported" not in " ".join(honest)
+    assert f"forks from {copied.id}" in of_the_copy[0] and "imported" in of_the_copy[1]
