@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from contextlib import suppress
 
 from events.formula import DASHES
 from events.model import unknown
@@ -74,6 +75,17 @@ def as_id(name: str) -> str:
     id = re.sub("['’]", "", plain).replace(" ", "-")
     if not re.fullmatch(r"[a-z0-9_-]{1,40}", id) or "--" in id:
         raise ValueError(f"{name[:60]!r} cannot be an id, which has up to 40 Latin letters, digits, spaces, - and _.")
+    return id
+
+
+def weapon_id(name: str) -> str:
+    """As `as_id`, but a weapon's may have any alphabet, and the point of a caliber."""
+    with suppress(ValueError):
+        return as_id(name)
+    id = re.sub("['’]", "", line(name).casefold()).replace(" ", "-")
+    letters = re.sub(r"[-_]|\.(?=[0-9])", "", id)
+    if not letters or "--" in id or any(unicodedata.category(c)[0] not in "LMN" for c in letters):
+        raise ValueError(f"Write {name[:60]!r} with only letters, digits, spaces and hyphens, as one weapon's name.")
     return id
 
 

@@ -18,9 +18,9 @@ def things(slots: dict[str, Slot], text: str) -> list[tuple[str, Json]]:
         if not (written := re.fullmatch(r"([^()]+)(?:\(([^()]*)\))?", part)):
             raise ValueError(f"Cannot read {part[:60]!r}: write a name, with any details in parentheses after it.")
         name = cells.line(written[1])
-        if re.search(r"\s(\W\s?[0-9]+|[0-9]*d[0-9]\S*)$", name, re.IGNORECASE):
+        if re.search(r"\s([^\w.]\s?[0-9]+|[0-9]*d[0-9]\S*)$", name, re.IGNORECASE):
             raise ValueError(f"Put the numbers of {name[:60]!r} in parentheses, or in a column of their own.")
-        fields: Json = {"id": cells.as_id(name)}
+        fields: Json = {"id": cells.weapon_id(name)}
         for detail in _parts(written[2] or ""):
             put(fields, *_detail(slots, detail))
         found.append((name, fields))

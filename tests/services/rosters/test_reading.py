@@ -72,6 +72,16 @@ def test_a_fudge_weapon_finds_the_skill_that_has_its_name():
     assert (sheet.weapons[0].id, sheet.skill(sheet.weapons[0].skill_name)) == ("epee-longue", 2)
 
 
+@pytest.mark.parametrize(
+    ("name", "id"),
+    [("Боевой топор", "боевой-топор"), ("Øks", "øks"), ("ガン", "ガン"), ("Colt .45", "colt-.45")],
+)
+def test_a_weapon_is_named_in_any_alphabet_or_by_its_caliber(name, id):
+    (declared,) = read(f"Name,Skill: {name},Weapon\nIsa,great,{name}".encode("utf-16"), "fudge")
+    sheet = ENGINES["fudge"].system.sheet.model_validate(declared)
+    assert (sheet.weapons[0].id, sheet.skill(sheet.weapons[0].skill_name)) == (id, 2)
+
+
 REFUSED = [
     ("name,hp,Boxng\nA,1,x", "row 1, column C (Boxng): Unknown column: did you mean 'boxing'?"),
     ("name,hp,Armor\nA,1,12", "column C (Armor): This could be 'armor ar' or 'armor sdc'"),
@@ -116,6 +126,8 @@ REFUSED = [
 REFUSED_IN_FUDGE = [
     ("name,body\nA,3\nVillains", "row 3, column A (name): Nothing else is in this row"),
     ("name,weapon\nA,Sword +2", "Put the numbers of 'Sword +2' in parentheses"),
+    ("name,weapon\nA,Sword/Axe", "as one weapon's name"),
+    ("name,weapon\nA,Sword.", "as one weapon's name"),
     ("name,weapon,ready\nA,axe,x", "an empty cell already means yes"),
     ("name,weapon,weapon skill\nA,axe,Great", "column C (weapon skill): Unknown skill 'Great'"),
     ("name,skills,dodge\nA,Dodge: Good,Fair", "listed twice"),
