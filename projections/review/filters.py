@@ -3,11 +3,13 @@
 A filter reads an entry only as its viewer is shown it, so it can tell nobody what the entry does not.
 """
 
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field
+from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from events.model import Id, Input, Json, unknown
 from events.rolls import Source
@@ -19,7 +21,17 @@ TIMELINE_ACTIONS = ("create", "rewind", "undo", "redo", "fork", "import", "revea
 _BYSTANDERS = ("turn_passed", "order_set")
 """Events that name a combatant only for being next."""
 
-Time = Annotated[datetime, AfterValidator(lambda time: time if time.tzinfo else time.replace(tzinfo=UTC))]
+
+def _read_time(given: Any, read: ValidatorFunctionWrapHandler) -> datetime:
+    """A bare number is refused: `20270131` would be taken for seconds since 1970, and quietly match nothing."""
+    with suppress(ValidationError):
+        if re.match(r"[0-9]{4}-", str(given)):
+            time: datetime = read(given)
+            return time if time.tzinfo else time.replace(tzinfo=UTC)
+    raise ValueError("Write a time as 2027-01-31 or 2027-01-31T20:00:00Z. In an address, an offset's + is %2B.")
+
+
+Time = Annotated[datetime, WrapValidator(_read_time)]
 
 
 class Filter(Input):

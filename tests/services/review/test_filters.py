@@ -75,6 +75,8 @@ def test_a_full_page_goes_on_from_its_last_match(table):
         ({"type": "strik"}, "did you mean 'strike'"),
         ({"combatants": "a"}, "did you mean 'combatant'"),
         ({"since": "x"}, "since"),
+        ({"until": "20270131"}, "2027-01-31"),
+        ({"since": "2027-01-31T20:00:00 01:00"}, "%2B"),
     ],
 )
 def test_a_mistyped_filter_is_refused(table, filters, says):
