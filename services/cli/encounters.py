@@ -44,7 +44,7 @@ def new(
             encounter.setdefault("name", safe(file.stem)[:200])
         if options and isinstance(own := encounter.get("options", {}), dict):
             encounter["options"] = own | options
-        flags = given(system=system, name=name, dice=dice, deadline=deadline)
+        flags = given(system=system and system.lower(), name=name, dice=dice, deadline=deadline)
         report(remote, remote.post("/encounters", encounter | flags), as_json)
 
 

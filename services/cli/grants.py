@@ -11,6 +11,7 @@ from services.cli import scenes
 from services.cli.failures import Failed
 from services.cli.finding import find, path
 from services.cli.options import AsJson, Fight, connected, given
+from services.cli.phrases import combatant_ids
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, say, show, table, warn
 from services.launch.folder import console_link
@@ -57,7 +58,7 @@ def list_seats(fight: Fight, as_json: AsJson = False, data_dir: DataDir = None) 
 def add_seat(
     fight: Fight,
     role: Annotated[str, typer.Argument(help="gm, player, spectator or auditor.")],
-    combatants: Annotated[list[str] | None, typer.Argument(help="The ids that a player acts for.")] = None,
+    combatants: Annotated[list[str] | None, typer.Argument(help="Whom a player acts for, by id or name.")] = None,
     label: Annotated[str | None, typer.Option(help="Whose it is. It is written into their records.")] = None,
     link: Annotated[bool, typer.Option("--link", help="Print a link to the console in place of the token.")] = False,
     as_json: AsJson = False,
@@ -65,7 +66,9 @@ def add_seat(
 ) -> None:
     """Grant a seat, and print its token."""
     with connected(data_dir, as_json) as remote:
-        seat = remote.post(_place(remote, fight)[0], given(role=role.lower(), combatants=combatants, label=label))
+        view = find(remote, fight)
+        asked = given(role=role.lower(), combatants=combatant_ids(combatants, view["state"]), label=label)
+        seat = remote.post(path(view, "/seats"), asked)
         _hand_over(seat, "Granted seat", as_json, console_link(remote.url, seat["token"]) if link else None)
 
 

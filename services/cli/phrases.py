@@ -24,7 +24,7 @@ def read_phrase(words: Sequence[str], system: Json, state: Json) -> Json:
         if not inner:
             action[field] = _typed(value, schema["properties"].get(field, {}))
         elif isinstance(within := action.setdefault(field, {}), dict):
-            within[name.partition(".")[2]] = value if field == "meta" else plain(value)
+            within[name.partition(".")[2]] = value if "meta" in name.split(".")[:2] else plain(value)
         else:
             raise Mistyped(f"{field} is given twice.")
     _place([word for word in words[1:] if "=" not in word], action, schema)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -36,7 +37,7 @@ def log(
     authors: Annotated[bool, typer.Option("--who", help="Say who made each record, and when.")] = False,
     after: Annotated[int, _filter("After this record.")] = 0,
     combatant: Annotated[list[str] | None, _filter("Who acts, is acted on, or rolls.")] = None,
-    seat: Annotated[list[str] | None, _filter("Made by this seat or key, admin or clock.")] = None,
+    seat: Annotated[list[str] | None, _filter("Made by this seat or key (its id or label), admin or clock.")] = None,
     type: Annotated[list[str] | None, _filter("Of this action, such as strike or undo.")] = None,
     round: Annotated[list[int] | None, _filter("In this round.")] = None,
     since: Annotated[str | None, _filter("From this time on, as in '2027-01-31 20:00'.")] = None,
@@ -48,15 +49,18 @@ def log(
     data_dir: DataDir = None,
 ) -> None:
     """Show a fight's records, undone ones too."""
-    filters = {"seat": seat, "type": type, "round": round, "source": source, "undone": undone}
+    by_label = not all(re.fullmatch(r"[0-9][0-9a-z]{15}|admin|clock", each) for each in seat or ())
+    filters = {"seat": None if by_label else seat, "type": type, "round": round, "source": source, "undone": undone}
     times = {"since": _local(since), "until": _local(until)}
     with connected(data_dir, as_json) as remote:
         view = find(remote, fight)
         asked = filters | times | {"combatant": combatant_ids(combatant, view["state"])}
         asked["corrections"] = corrections or None
-        if last and all(value is None for value in asked.values()):
+        if last and not seat and all(value is None for value in asked.values()):
             after = max(after, view["seq"] - last)
         records: Iterable[Json] = _records(remote, view, after, asked)
+        if seat and by_label:  # `--who` shows labels, and the service knows only ids.
+            records = (record for record in records if _made_by(record, seat))
         records = deque(records, last) if last else records
         if as_json:
             print_json({"records": list(records)})
@@ -104,6 +108,12 @@ def _records(remote: Remote, view: Json, after: int | None, filters: Json) -> It
         page = remote.get(path(view, "/log"), after=after, limit=500, **filters)
         yield from page["records"]
         after = page["next"]
+
+
+def _made_by(record: Json, seats: list[str]) -> bool:
+    by = record.get("by", {})  # A stub has none.
+    names = {name.casefold() for name in (by.get("seat"), by.get("label")) if name}
+    return not names.isdisjoint(map(str.casefold, seats))
 
 
 def _local(time: str | None) -> str | None:

@@ -4,7 +4,7 @@ import pytest
 
 from rules.registry import ENGINES
 from services.example_fights import FOLDER, example_fights
-from tests.harness.api import FIGHTER, ok
+from tests.harness.api import FIGHTER, Fight, ok
 from tests.harness.service import ROOT
 from tests.harness.waiting import eventually
 
@@ -134,3 +134,14 @@ def test_a_revoked_seat_stops_working(cli, gm):
     assert gm.using(seat["token"]).get(fight.path).status_code == 200
     cli(f"seats revoke {fight.id} {seat['id'][:8]}")
     assert gm.using(seat["token"]).get(fight.path).status_code == 401
+
+
+def test_the_names_that_are_shown_can_be_typed(cli, gm):
+    made = cli("new - -s Palladium --json", input=b"name,hp\nOld Tam,9\nOgre,9").json
+    fight = Fight(gm, made)
+    token = cli(f"seats add {fight.id} player 'old tam' --label 'Ann B'").out.strip()
+    fight.act("start", rolls={"old-tam.initiative": 20, "ogre.initiative": 1})
+    Fight(gm.using(token), made).act("pass", "old-tam")
+    adjusted = cli(f"act {fight.id} adjust Ogre set.meta.token=12 --json").json
+    assert adjusted["state"]["combatants"]["ogre"]["meta"] == {"token": "12"}
+    assert [record["seq"] for record in cli(f"log {fight.id} --seat 'ann b' -n 1 --json").json["records"]] == [3]
