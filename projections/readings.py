@@ -85,7 +85,9 @@ def show(name: Name, stored: list[Json], lens: Lens) -> Any:
             return history
         case "stats":
             shown = lens.show_all([Counts.model_validate(counts) for counts in stored])
-            return {counts["combatant"]: counts["counts"] for counts in shown if "counts" in counts}
+            # A blow's force, less the damage that it dealt, is its target's armor.
+            telling = ("damage_dealt", "damage_taken") if lens.veiled else ()
+            return {counts["combatant"]: _without(counts["counts"], *telling) for counts in shown if "counts" in counts}
         case "entanglements":
             return lens.show_all([Entanglement.model_validate(hold) for hold in stored])
         case "locks":
@@ -111,5 +113,5 @@ def _points(stored: Iterable[Json], lens: Lens) -> Iterator[tuple[str, Json]]:
             yield vitals.combatant, {"seq": shown["seq"], "status": shown["status"], **tracks}
 
 
-def _without(values: Json, name: str) -> Json:
-    return {key: value for key, value in values.items() if key != name}
+def _without(values: Json, *names: str) -> Json:
+    return {key: value for key, value in values.items() if key not in names}

@@ -164,3 +164,15 @@ def test_a_concealed_foe_takes_nothing_from_what_is_shown_of_the_open(api, syste
     for id in sheets:
         whole = fight.state["combatants"][id]
         assert (shown[id].keys(), shown[id].get("sheet")) == (whole.keys(), whole["sheet"])
+
+
+def test_the_stats_do_not_give_away_veiled_armor(api):
+    sheets = {"a": {"weapons": [{"id": "axe", "damage": 4}]}, "b": {"visibility": "veiled", "armor": 3}}
+    fight = api.start(sheets, "fudge", "mixed")
+    player = fight.seat("player", "a")
+    fight.act("attack", "a", target="b", weapon="axe", rolls={"attack": "++++"})
+    if fight.state["prompts"]:
+        fight.act("take_hit", "b")
+    player.view = fight.view
+    assert fight.projection("stats")["a"]["damage_dealt"] > 0
+    assert player.projection("stats") == {"a": {"actions": 1, "attacks": 1, "hits": 1, "defenses": 0, "stopped": 0}}
