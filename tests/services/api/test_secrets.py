@@ -171,8 +171,6 @@ def test_the_stats_do_not_give_away_veiled_armor(api):
     fight = api.start(sheets, "fudge", "mixed")
     player = fight.seat("player", "a")
     fight.act("attack", "a", target="b", weapon="axe", rolls={"attack": "++++"})
-    if fight.state["prompts"]:
-        fight.act("take_hit", "b")
-    player.view = fight.view
+    player.view = fight.act("take_hit", "b")
     assert fight.projection("stats")["a"]["damage_dealt"] > 0
     assert player.projection("stats") == {"a": {"actions": 1, "attacks": 1, "hits": 1, "defenses": 0, "stopped": 0}}
