@@ -113,6 +113,9 @@ class Fuzzer:
         scene.ground(case)
         self.tame(case)
         token = self.rng.choice(scene.tokens)
+        if case.path.endswith("/actions") and (case.operation.label, scene.names["system"], False) not in self.accepted:
+            # Few made-up actions are legal, and each system must get an outcome checked whatever the dice do.
+            case.body, case.path_parameters["id"], token = scene.choice, scene.fight.id, self.api.token
         headers = {"Authorization": f"Bearer {token}"}
         response = case.call(headers=headers, allow_redirects=False, timeout=60)
         self.statuses[response.status_code] += 1
