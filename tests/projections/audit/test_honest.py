@@ -1,5 +1,6 @@
 """The verifier accuses no honest log, however its file was saved."""
 
+import gc
 import json
 import tracemalloc
 
@@ -77,6 +78,12 @@ def test_a_file_that_an_editor_has_saved_verifies_the_same(how, chunk, monkeypat
     assert not failures(expected)
 
 
+def fill_free_lists():
+    """Python keeps up to 2,000 freed tuples of each small size. Until it has them, they look like growth."""
+    spares = [(None,) * size for size in range(1, 21) for _ in range(2000)]
+    spares.clear()
+
+
 def test_memory_does_not_grow_with_the_length_of_the_log(monkeypatch):
     monkeypatch.setattr(file, "CHUNK", 4096)
 
@@ -87,12 +94,17 @@ def test_memory_does_not_grow_with_the_length_of_the_log(monkeypatch):
             for _ in range(8):
                 book.act("ruling", note="So it is.")
         text = exported(book.records)
-        tracemalloc.start()
-        assert checked(text).ok
-        _, most = tracemalloc.get_traced_memory()
-        tracemalloc.stop()
+        gc.disable()  # A collection would empty the free lists again.
+        try:
+            fill_free_lists()
+            tracemalloc.start()
+            assert checked(text).ok
+            _, most = tracemalloc.get_traced_memory()
+        finally:
+            tracemalloc.stop()
+            gc.enable()
         return most, len(text)
 
     peak(10)
     (short, _), (long, size) = peak(300), peak(1200)
-    assert long - short < size / 4  # Python's free lists and the index of rewinds take about a tenth.
+    assert long - short < size / 10
