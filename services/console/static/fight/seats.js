@@ -5,7 +5,7 @@ import { form } from "../forms/form.js";
 import { dialog } from "../lib/dialog.js";
 import { fill, h } from "../lib/dom.js";
 import { button, chip, copyable } from "../lib/widgets.js";
-import { title } from "../lib/words.js";
+import { title, words } from "../lib/words.js";
 import { signInLink } from "../shell/tokens.js";
 
 /** @import { Fight } from "./fight.js" */
@@ -42,13 +42,7 @@ export async function seatsDialog(fight) {
     const { token } = await fight.api.post("/seats", seat.role === "player" ? { ...seat, combatants } : seat);
     fill(
       link,
-      h(
-        "p",
-        {},
-        "Send this link to ",
-        h("b", {}, seat.label ?? `the ${roleName(seat.role)}`),
-        ". It is shown only now.",
-      ),
+      h("p", {}, "Send this link to ", h("b", {}, seat.label ?? `the ${words(seat.role)}`), ". It is shown only now."),
       copyable("Invitation link", signInLink(token)),
       LOOPBACK.test(location.hostname) && h("p", "hint", ...onlyHere()),
     );
@@ -61,9 +55,6 @@ export async function seatsDialog(fight) {
   dialog("Invite", asking, link, list);
 }
 
-/** @param {string} role */
-const roleName = (role) => (role === "gm" ? "GM" : role);
-
 const onlyHere = () => [
   "It opens only on this computer. For another device, run ",
   h("code", {}, "fracas serve --host 0.0.0.0"),
@@ -72,7 +63,7 @@ const onlyHere = () => [
 
 /** @param {Fight} fight @param {Json} seat @param {() => Promise<void>} redraw */
 function seatRow(fight, { id, role, label, combatants, revoked_at: revoked }, redraw) {
-  const name = label ?? (role === "gm" ? "GM" : title(role));
+  const name = label ?? title(role);
   const whom = combatants.map((/** @type {string} */ id) => fight.nameOf(id)).join(", ");
   const revoke = () => fight.api.delete(`/seats/${id}`).then(redraw);
   return h(

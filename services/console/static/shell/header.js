@@ -17,7 +17,7 @@ export function header(...middle) {
     logo,
     h("span", {}, "Fracas"),
   );
-  const who = me && [me.role === "gm" ? "GM" : title(me.role), me.label].filter(Boolean).join(" · ");
+  const who = me && [title(me.role), me.label].filter(Boolean).join(" · ");
   const settings = menu("Settings", [
     ...["light", "dark", "system"].map((theme) => button(`${title(theme)} theme`, () => setTheme(theme))),
     me && button("Sign out", leave, { class: "apart" }),
