@@ -34,7 +34,7 @@ def answer_for(engine: Engine[S], state: S, id: str) -> Deed | None:
         return order
     tactics, orders = engine.system.tactics, state[id].sheet.orders
     defenses = (deed for deed in answers(engine, state, id) if deed.type not in tactics.escapes)
-    possible = [deed for deed in defenses if engine.allows_unasked(state, deed)]
+    possible = [deed for deed in defenses if engine.spares_friends(state, deed)]
     wanted = [deed for deed in possible if not (orders and deed.type in orders.never)] or possible
     free = [deed for deed in wanted if cost(engine, state, deed) <= tactics.spare(state, id)] or wanted
     if len(free) < 2:

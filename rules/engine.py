@@ -140,15 +140,18 @@ class Engine(Generic[S]):
         """What a sheet says to do about an open prompt or, on its turn, about an attack."""
         for id in state.awaited:
             if (orders := state[id].sheet.orders) and (state.prompts or self.system.tactics.threats(state, id)):
-                candidates, allowed = partial(self.system.candidates, state, id), partial(self.allows_unasked, state)
+                candidates, allowed = partial(self.system.candidates, state, id), partial(self._allows_order, state)
                 if deed := ordered(orders, candidates, allowed, prompted=bool(state.prompts)):
                     return deed
         return None
 
-    def allows_unasked(self, state: S, deed: Deed) -> bool:
+    def spares_friends(self, state: S, deed: Deed) -> bool:
         """Only its player may turn a combatant on a friend who is not attacking them."""
         friends = {id for id in named(deed) if id != deed.actor and state[id].side == state[deed.actor].side}
-        return friends.issubset(self.system.tactics.threats(state, deed.actor)) and self.allows(state, deed)
+        return friends.issubset(self.system.tactics.threats(state, deed.actor))
+
+    def _allows_order(self, state: S, deed: Deed) -> bool:
+        return self.spares_friends(state, deed) and self.allows(state, deed)
 
     def _resume(self, state: S, answer: a.SupplyRoll, dice: Dice, seq: int) -> Decision[S]:
         prompt = admit(state, answer)
