@@ -49,6 +49,7 @@ def log(
     data_dir: DataDir = None,
 ) -> None:
     """Show a fight's records, undone ones too."""
+    # Narrower than `keys.is_id`, which a label of 16 letters could pass.
     by_label = not all(re.fullmatch(r"[0-9][0-9a-z]{15}|admin|clock", each) for each in seat or ())
     filters = {"seat": None if by_label else seat, "type": type, "round": round, "source": source, "undone": undone}
     times = {"since": _local(since), "until": _local(until)}
