@@ -1,7 +1,9 @@
 """The one place that wires the parts together. The API and the worker each hold one `Core`."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from weakref import WeakValueDictionary
 
 from redis.exceptions import RedisClusterException, RedisError
 
@@ -22,6 +24,7 @@ class Core:
         self.log, self.derived, self.feeds, self.grants = Log(db), Derived(db), Feeds(db), Grants(db)
         self.history = History(self.log, self.derived)
         self.referee = Referee(self.log, self.history, self.grants)
+        self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 @asynccontextmanager

@@ -20,14 +20,16 @@ SLICE = 500
 
 async def project(core: Core, id: str) -> Latest:
     """Raises `Gone` if the encounter has been deleted."""
-    while True:
-        was, (encounter, seq, _, secret) = await asyncio.gather(core.derived.checkpoint(id), core.log.head(id))
-        if was.version > VERSION or was >= (VERSION, seq):  # A newer worker's projections are left to it.
-            return await core.history.latest(id)
-        if moment := await _fold(core, encounter, was, seq):
-            latest = Latest(encounter, moment, secret)
-            core.history.remember(latest)
-            return latest
+    # Each fork asks for its parent. Without the lock, a backlog would fold an ancestor once for every descendant.
+    async with core.projecting.setdefault(id, asyncio.Lock()):
+        while True:
+            was, (encounter, seq, _, secret) = await asyncio.gather(core.derived.checkpoint(id), core.log.head(id))
+            if was.version > VERSION or was >= (VERSION, seq):  # A newer worker's projections are left to it.
+                return await core.history.latest(id)
+            if moment := await _fold(core, encounter, was, seq):
+                latest = Latest(encounter, moment, secret)
+                core.history.remember(latest)
+                return latest
 
 
 async def _fold(core: Core, encounter: Encounter, was: Checkpoint, last: int) -> Moment | None:

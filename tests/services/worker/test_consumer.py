@@ -2,9 +2,13 @@
 
 import asyncio
 from contextlib import asynccontextmanager
+from unittest.mock import patch
+
+import pytest
 
 from events.store import keys
 from events.store.rebuilds import Rebuilds
+from events.timeline import Fork
 from projections.moment import VERSION
 from services.access import ADMIN
 from services.worker import rebuild
@@ -93,6 +97,19 @@ async def test_a_slow_encounter_holds_up_no_other(core):
         release.set()
         await drained(core)
     assert await core.derived.checkpoint(slow) == (VERSION, 3)
+
+
+@pytest.mark.parametrize("parent", [0, -1], ids=["side by side", "nested"])
+async def test_a_backlog_of_forks_folds_each_encounter_once(core, parent):
+    family = [await fight(core)]
+    for _ in range(30):
+        family.append(
+            (await core.referee.fork(ADMIN, await core.history.latest(family[parent]), {}, Fork())).encounter.id
+        )
+    with patch.object(core.derived, "store", wraps=core.derived.store) as store:
+        async with working(core):
+            await drained(core)
+    assert sorted(call.args[0].id for call in store.call_args_list) == sorted(family)
 
 
 async def test_the_wakeups_of_a_deleted_encounter_are_simply_dropped(core):
