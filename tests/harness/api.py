@@ -2,6 +2,8 @@
 
 import httpx
 
+from tests.harness.waiting import eventually
+
 SWORD = {"id": "sword", "damage": "2D6"}
 FIGHTER = {"hp": 20, "sdc": 10, "hand_to_hand": True, "weapons": [SWORD]}
 
@@ -105,6 +107,8 @@ class Fight:
         return records
 
     def projection(self, name):
-        answer = ok(self.get(f"/projections/{name}", min_seq=self.seq))
-        assert answer["seq"] >= self.seq
-        return answer["data"]
+        def caught_up():  # The service waits only 5 seconds, and a busy machine may need longer.
+            answer = self.get(f"/projections/{name}", min_seq=self.seq)
+            return answer.status_code != 503 and ok(answer)["seq"] >= self.seq and answer
+
+        return ok(eventually(caught_up, "the workers"))["data"]
