@@ -84,27 +84,26 @@ def fill_free_lists():
     spares.clear()
 
 
+def peak_of_checking(text):
+    gc.disable()  # A collection would empty the free lists again.
+    try:
+        fill_free_lists()
+        tracemalloc.start()
+        assert checked(text).ok
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+        gc.enable()
+
+
 def test_memory_does_not_grow_with_the_length_of_the_log(monkeypatch):
     monkeypatch.setattr(file, "CHUNK", 4096)
-
-    def peak(length):
-        book = Book().act("start")
-        while len(book.records) < length:
-            book.strike().undo()
-            for _ in range(8):
-                book.act("ruling", note="So it is.")
-        text = exported(book.records)
-        gc.disable()  # A collection would empty the free lists again.
-        try:
-            fill_free_lists()
-            tracemalloc.start()
-            assert checked(text).ok
-            _, most = tracemalloc.get_traced_memory()
-        finally:
-            tracemalloc.stop()
-            gc.enable()
-        return most, len(text)
-
-    peak(10)
-    (short, _), (long, size) = peak(300), peak(1200)
-    assert long - short < size / 10
+    book = Book().act("start")
+    while len(book.records) < 1200:
+        book.strike().undo()
+        for _ in range(8):
+            book.act("ruling", note="So it is.")
+    texts = exported(book.records[:300]), exported(book.records)
+    # The whole process is traced, so any one try may include a cache that fills or a table that doubles.
+    short, long = (min(peak_of_checking(text) for _ in range(3)) for text in texts)
+    assert long - short < len(texts[1]) / 10
