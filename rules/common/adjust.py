@@ -3,7 +3,7 @@
 Maps are walked in sorted order: a record's hash ignores the order of its keys, so its outcome must too.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from events.actions import Adjust
 from events.common import Change
 from events.model import Json, faults, unknown
 from events.sheets import Sheet
+from rules.common.roster import allied
 from rules.refusals import Malformed
 from rules.state import Combatant
 
@@ -20,8 +21,10 @@ Path = tuple[str, ...]
 _FIXED = {"id", "count"}
 
 
-def adjusted(combatant: Combatant, action: Adjust, adjustable: Mapping[str, Any]) -> tuple[Json, Sheet, list[Change]]:
-    """The tracks that were named, the new sheet, and each value that differs."""
+def adjusted(
+    combatant: Combatant, action: Adjust, adjustable: Mapping[str, Any], sides: Iterable[str]
+) -> tuple[Json, Sheet, list[Change]]:
+    """The tracks that were named, the new sheet, and each value that differs. `sides` are the other combatants'."""
     tracks: Json = {}
     sheet = combatant.sheet
     for verb, values in (("set", action.set), ("add", action.add)):
@@ -36,7 +39,7 @@ def adjusted(combatant: Combatant, action: Adjust, adjustable: Mapping[str, Any]
                 path = _on_sheet(path, verb, sheet, adjustable)
                 _write(draft, path, _added(path, _read(sheet, draft, path), value) if verb == "add" else value)
         sheet = _checked(_adapter(type(sheet)), draft, verb)
-    sheet = sheet.but(side=sheet.side or combatant.id)
+    (sheet,) = allied([sheet.but(side=sheet.side or combatant.id)], sides)
     changes = [
         *_changes({name: getattr(combatant, name) for name in tracks}, tracks, ""),
         *_changes(combatant.sheet.dump(), sheet.dump(), "sheet."),

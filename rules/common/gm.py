@@ -53,7 +53,8 @@ def leave(play: Play[S], action: Leave) -> None:
 
 def adjust(play: Play[S], action: Adjust) -> None:
     before = play.state[action.actor]
-    tracks, sheet, changes = adjusted(before, action, play.system.adjustable)
+    sides = (each.side for each in play.state.combatants.values() if each is not before)
+    tracks, sheet, changes = adjusted(before, action, play.system.adjustable, sides)
     _check_orders(play, sheet)
     if sheet != before.sheet:
         check_size(sheet if each is before else each.sheet for each in play.state.combatants.values())

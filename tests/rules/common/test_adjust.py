@@ -33,6 +33,14 @@ def test_name_side_visibility_and_meta_follow_the_sheet():
     fencers().adjust("a", **changes).then("a", id="a", **changes).adjust("a", side=None).then("a", side="a")
 
 
+def test_a_turncoat_joins_a_side_however_the_gm_spells_it():
+    fencers(b={"side": "The Guard"}).adjust("a", side=" the  guard").then("a", side="The Guard")
+
+
+def test_a_side_of_one_can_be_spelled_anew():
+    fencers(b={"side": "the guard"}).adjust("b", side="The Guard").then("b", side="The Guard")
+
+
 def test_standing_orders_are_replaced_and_not_merged():
     table = fencers(a={"orders": "always parry"}).adjust("a", orders={"never": ["dodge"]})
     assert table.state["a"].sheet.orders.dump() == {"always": [], "never": ["dodge"]}
