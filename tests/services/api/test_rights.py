@@ -84,6 +84,11 @@ def test_every_route_is_classified(api):
     assert {f"{method.upper()} {path}" for path, operations in paths.items() for method in operations} == set(RIGHTS)
 
 
+@pytest.mark.parametrize("path", ["/healthz", "/readyz"])
+def test_a_monitor_may_ask_with_head(api, path):
+    assert api.http.head(path, headers={"Authorization": ""}).status_code == 200
+
+
 @pytest.fixture(scope="module")
 def outsiders(api):
     other = api.new_key()
