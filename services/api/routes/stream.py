@@ -8,6 +8,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
+from pydantic import BeforeValidator, NonNegativeInt
 from starlette.types import Receive, Scope, Send
 
 from events.model import Input
@@ -23,6 +24,12 @@ from services.live.tickets import LIFETIME, Tickets, ticket_for
 from services.problems import Problem
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Live"])
+
+LastEventId = Annotated[
+    NonNegativeInt | None,
+    BeforeValidator(lambda given: None if given == "" else given),  # To server-sent events, an empty id is none.
+    Header(alias="Last-Event-ID", description="Wins over `after`."),
+]
 
 
 class NewTicket(Input):
@@ -76,7 +83,7 @@ _ANSWERS = {
 async def follow_stream(
     call: Annotated[Visit, Depends(_by_token_or_ticket)],
     after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
-    resumed: Annotated[int | None, Header(alias="Last-Event-ID", ge=0, description="Wins over `after`.")] = None,
+    resumed: LastEventId = None,
 ) -> Response:
     """The log as server-sent events: the records after `after`, and then each new one."""
     after, head = after if resumed is None else resumed, call.latest.moment

@@ -85,6 +85,11 @@ def test_last_event_id_wins_over_after(api):
         assert seqs(stream.take(1)) == [2]
 
 
+def test_an_empty_last_event_id_is_none(api):
+    with watching(api.start(), {"Last-Event-ID": ""}, after=1) as stream:
+        assert seqs(stream.take(1)) == [2]
+
+
 def test_a_place_that_is_not_in_the_log_is_refused_before_the_stream_starts(api):
     fight = api.start()
     assert "ends at 2" in problem(fight.get("/stream", after=3), "unknown_record")["detail"]
