@@ -90,6 +90,22 @@ def test_review_filters_the_log_and_opens_a_record_to_its_dice_arithmetic_and_au
     expect(gm.page.get_by_role("img", name="8: 0, 9: 1, 10: 0")).to_be_visible()
 
 
+def test_review_keeps_its_filters_until_it_is_sent_to_a_record_that_they_hide(sign_in, owner, fight):
+    gm = sign_in(owner.token, timezone_id="Asia/Kolkata").open(fight, "review")
+    records = gm.page.locator(".log .seq")
+    gm.fill(gm.page, Since="2020-02-03T04:05", Action="Strike")
+    expect(records).to_have_text(["3"])
+    records.click()
+    gm.page.get_by_role("link", name="See the fight at this record").click()
+    expect(records).to_have_count(0)
+    gm.page.go_back()
+    expect(records).to_have_text(["3"])
+    expect(gm.page.get_by_label("Action", exact=True)).to_have_value("strike")
+    expect(gm.page.get_by_label("Since")).to_have_value("2020-02-03T04:05")
+    gm.open(fight, "review?at=4")
+    expect(records).to_have_text(["1", "2", "3", "4"])
+
+
 def test_only_a_window_of_a_long_log_is_in_the_page(gm, fight):
     while fight.seq < 110:
         fight.act("ruling", note="The rain goes on.")

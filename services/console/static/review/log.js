@@ -21,18 +21,26 @@ const KINDS = {
   "Only corrections": { corrections: true },
 };
 
+/**
+ * @typedef {object} Place Where a reviewer was, to come back to from another tab.
+ * @property {Json} values What the filters' fields read.
+ * @property {number[]} trail The `after` of each page up to the one shown.
+ * @property {number[]} shown
+ */
+
+/** @type {WeakMap<Fight, Place>} */
+const places = new WeakMap();
+
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function logPanel(fight, signal) {
   const [list, foot, filters] = [h("ol", "story log"), h("div", "foot"), h("div", "padded filters")];
   let sought = addressedRecord(fight.view.seq);
-  /** The `after` of each page up to the one shown. */
-  let trail = wholeTrail(sought ?? 1);
-  /** @type {() => Json} */
-  let asked = () => ({});
+  let { values, trail } = startingPlace(fight, sought);
   let isLastPage = false;
 
   const load = coalesced(async () => {
-    const { records, next } = await findPage(fight, asked(), trail[trail.length - 1], signal);
+    const { records, next } = await findPage(fight, asQuery(values), trail[trail.length - 1], signal);
+    places.set(fight, { values, trail, shown: records.map(({ seq }) => seq) });
     const opened = new Set([...list.querySelectorAll("details[open]")].map((details) => details.id));
     if (sought) opened.add(`record-${sought}`);
     isLastPage = !next;
@@ -45,7 +53,7 @@ export function logPanel(fight, signal) {
       !records.length && h("p", "empty", "No record matches."),
       trail.length > 1 && button("Earlier", () => turnTo(trail.slice(0, -1)), { icon: "back" }),
       next && button("Later", () => turnTo([...trail, next]), { icon: "forward" }),
-      next && !Object.keys(asked()).length && button("Latest", () => turnTo(wholeTrail(fight.view.seq))),
+      next && !Object.keys(values).length && button("Latest", () => turnTo(wholeTrail(fight.view.seq))),
     );
     if (sought) list.querySelector("details[open]")?.scrollIntoView({ block: "center" });
     sought = null;
@@ -56,14 +64,13 @@ export function logPanel(fight, signal) {
     return load().then(() => filters.scrollIntoView({ block: "nearest" }));
   };
 
-  filterFields(fight, signal).then((fields) => {
-    asked = () => {
-      const { kind, ...rest } = fields.read() ?? {};
-      return { ...rest, ...KINDS[kind] };
-    };
+  filterFields(fight, values, signal).then((fields) => {
     fill(filters, fields.node);
+    filters.addEventListener("change", () => {
+      values = fields.read() ?? {};
+      turnTo([0]);
+    });
   });
-  filters.addEventListener("change", () => turnTo([0]));
   let seen = 0;
   fight.watch(() => {
     if (!seen || (isLastPage && fight.view.seq !== seen)) load();
@@ -71,6 +78,15 @@ export function logPanel(fight, signal) {
   }, signal);
   return panel("Log", null, filters, list, foot);
 }
+
+/** @param {Fight} fight @param {number | null} sought The filters give way to a record that they might hide. */
+function startingPlace(fight, sought) {
+  const left = places.get(fight);
+  return left && (!sought || left.shown.includes(sought)) ? left : { values: {}, trail: wholeTrail(sought ?? 1) };
+}
+
+/** @param {Json} values */
+const asQuery = ({ kind, ...rest }) => ({ ...rest, ...KINDS[kind] });
 
 /** @param {number} head */
 const wholeTrail = (head) => Array.from({ length: Math.ceil(head / PAGE) }, (_, page) => page * PAGE);
@@ -88,10 +104,11 @@ async function findPage(fight, filters, after, signal) {
   return found;
 }
 
-/** @param {Fight} fight @param {AbortSignal} signal */
-async function filterFields(fight, signal) {
-  /** @param {string} label @param {string[]} values @param {string[]} [labels] */
-  const among = (label, values, labels) => control(label, { enum: values, labels, default: null, blank: "All" });
+/** @param {Fight} fight @param {Json} values @param {AbortSignal} signal */
+async function filterFields(fight, values, signal) {
+  /** @param {string} label @param {string | undefined} value @param {string[]} options @param {string[]} [labels] */
+  const among = (label, value, options, labels) =>
+    control(label, { enum: options, labels, default: null, blank: "All" }, value);
   /** @type {Json[]} */
   const seats = fight.seesAll ? (await fight.api.get("/seats", { signal })).seats : [];
   const authors = [{ id: "admin", label: "The owner" }, { id: "clock", label: "The clock" }, ...seats];
@@ -99,30 +116,34 @@ async function filterFields(fight, signal) {
   return group({
     combatant: among(
       "Combatant",
+      values.combatant,
       all.map(({ id }) => id),
       all.map(({ name }) => name),
     ),
-    type: among("Action", [...Object.keys(fight.system.actions), ...ABOUT_THE_LOG].sort()),
+    type: among("Action", values.type, [...Object.keys(fight.system.actions), ...ABOUT_THE_LOG].sort()),
     ...(fight.seesAll && {
       seat: among(
         "Author",
+        values.seat,
         authors.map(({ id }) => id),
         authors.map(authorLabel),
       ),
     }),
-    source: among("Dice from", ["server", "table", "foundry", "roll20", "simulated"]),
-    kind: among("Show", Object.keys(KINDS)),
-    round: control("Round", { type: "integer" }),
-    since: moment("Since"),
-    until: moment("Until"),
+    source: among("Dice from", values.source, ["server", "table", "foundry", "roll20", "simulated"]),
+    kind: among("Show", values.kind, Object.keys(KINDS)),
+    round: control("Round", { type: "integer" }, values.round),
+    since: moment("Since", values.since),
+    until: moment("Until", values.until),
   });
 }
 
 /** @param {Json} seat */
 const authorLabel = ({ label, role, combatants }) => label ?? [title(role), ...combatants].join(", ");
 
-/** @param {string} label */
-function moment(label) {
+/** @param {string} label @param {string} [time] */
+function moment(label, time) {
   const input = h("input", { type: "datetime-local" });
+  // The control's number is the time on the local clock, counted as if that were UTC.
+  if (time) input.valueAsNumber = Date.parse(time) - new Date(time).getTimezoneOffset() * 60_000;
   return labelled(label, input, () => (input.value ? new Date(input.value).toISOString() : undefined));
 }
