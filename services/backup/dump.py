@@ -78,13 +78,13 @@ async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feed
 
 
 async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
-    """The keys outside any encounter, in groups that share a slot; and each encounter's that `keys` does not list."""
+    """The keys outside any encounter, in groups that share a slot; and each encounter's that `keys` may not list."""
     loose = defaultdict(set, {p: {keys.shelf(p, name) for name in get_args(keys.Shelf)} for p in db.partitions})
     unlisted: dict[str, set[str]] = defaultdict(set)
     async for key, partition, encounter in lasting_keys(db):
         if not encounter:
             loose[partition or key].add(key)
-        elif key not in keys.all_of(encounter):
+        elif key not in keys.all_of(encounter) or key == keys.webhooks(encounter):  # Its id may be an API key's.
             unlisted[encounter].add(key)
     for id in [id for id in unlisted if not await db.call("EXISTS", keys.of(id, "head"))]:
         # The id may be a webhook's. Its keys come and go as it works, and a scan can miss one.
@@ -114,8 +114,8 @@ async def _dump_family(db: Database, root: str, unlisted: dict[str, set[str]], w
 async def _read_family(db: Database, root: str, unlisted: dict[str, set[str]]) -> tuple[list[str], list[_Held]]:
     family = await Log(db).family(root)
     while family:
-        names = [key for id in family for key in (*keys.all_of(id), *unlisted.get(id, ())) if lasting(key)]
-        found = await _read(db, names)
+        names = dict.fromkeys(key for id in family for key in (*keys.all_of(id), *unlisted.get(id, ())))
+        found = await _read(db, list(filter(lasting, names)))
         members = [id.decode() for held in found if held.key == keys.of(root, "family") for id in held.values]
         if members == family:
             return family, found

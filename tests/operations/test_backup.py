@@ -1,11 +1,17 @@
 """`fracas backup` and `fracas restore`, as an operator runs them."""
 
 import hashlib
+import io
 import subprocess
 from types import SimpleNamespace
 
 import pytest
+from redis import Redis
 
+from events.store import keys
+from services.backup.file import Backup
+from services.backup.survey import lasting
+from services.launch.folder import DataFolder
 from tests.harness.api import FIGHTER, Api, Fight, ok, problem
 from tests.harness.receiver import Receiver
 from tests.harness.redis_server import redis_server
@@ -67,6 +73,35 @@ def test_everything_that_users_hold_still_works_after_a_restore(saved, tmp_path)
 
         again = fracas("restore", saved.file, "--data-dir", tmp_path)
         assert again.returncode == 1 and "already holds fights" in again.stderr
+
+
+def test_a_backup_holds_every_lasting_key_of_a_service_with_each_feature_in_use(tmp_path):
+    with (
+        Receiver() as receiver,
+        serving(tmp_path / "data", FRACAS_WEBHOOKS_ALLOW_PRIVATE=True) as service,
+        service.client() as http,
+        Redis.from_url(DataFolder(service.data_dir).running().redis_url, decode_responses=True) as redis,
+    ):
+        admin = Api(http, service.token)
+        for owner in (admin, admin.new_key()):
+            fight = owner.start(dice="mixed", deadline=3600)
+            fight.seat("player", "a")
+            for scope in (owner, fight):
+                ok(scope.post("/webhooks", {"url": receiver.url}, key="webhook"))
+            fight.strike()
+            fight.fork().write("/undo")
+            ok(fight.post("/simulations", {"runs": 1}))
+        eventually(lambda: not redis.exists(keys.SIMULATION_QUEUE), "the simulations")
+        receiver.wait_for(4)
+
+        def stored():
+            return set(filter(lasting, redis.keys("fracas:*")))
+
+        before = stored()
+        fracas("backup", file := tmp_path / "backup", "--data-dir", service.data_dir).check_returncode()
+        throughout = {key for key in before & stored() if redis.type(key) != "stream" or redis.xlen(key)}
+    assert len([key for key in throughout if key.endswith(":webhooks")]) == 4
+    assert throughout - {piece.key for piece in Backup(io.BytesIO(file.read_bytes())).pieces()} == set()
 
 
 def test_a_stopped_folder_can_be_piped_into_a_cluster(saved, scratch_cluster):
