@@ -63,6 +63,8 @@ class Deed(Action):
     """Whether it may be done on the actor's turn, with no prompt open."""
     defends: ClassVar[bool] = False
     """Whether, though done on a turn, it meets an attack. Standing orders and odds treat it as an answer."""
+    gives_up: ClassVar[bool] = False
+    """Whether it lets an attack land unmet. The clock chooses that last."""
 
     actor: Who
     modifier: Annotated[Int, Of("actor")] = 0
@@ -72,6 +74,7 @@ class Pass(Deed):
     """Do nothing."""
 
     model_config = example(type="pass", actor="kara")
+    gives_up = True
     type: Public[Literal["pass"]] = "pass"
 
 

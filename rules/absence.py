@@ -52,5 +52,5 @@ def _best(engine: Engine[S], state: S, deeds: list[Deed], veiled: Collection[str
 
 
 def _risk(each: Odds) -> tuple[float, ...]:
-    """Anything that might work comes before giving up, which also loses a tie, since it is listed last."""
-    return not each.success, each.down or 0, each.expected_damage or 0, -each.success
+    """Harm counts before success: a defense that cannot stop every attack may still stop the worst."""
+    return each.action.gives_up, each.down or 0, each.expected_damage or 0, -each.success

@@ -136,4 +136,5 @@ class TakeHit(Answer):
     """Make no defense, and keep the second."""
 
     model_config = example(type="take_hit", actor="kara")
+    gives_up = True
     type: Public[Literal["take_hit"]] = "take_hit"

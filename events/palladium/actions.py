@@ -100,6 +100,7 @@ class TakeHit(_Answer):
 
     model_config = example(type="take_hit", actor="ogre")
     answers = ("defend", "impact")
+    gives_up = True
     type: Public[Literal["take_hit"]] = "take_hit"
 
 

@@ -36,6 +36,12 @@ ANSWERS = {
     "an avoidance of what cannot be blocked": (duel(a=GUNNER).attacks("a", "b", 12), "avoid"),
     "a block of what cannot be avoided": (duel(a=UNAVOIDABLE, b=NIMBLE).attacks("a", "b", 12), "block"),
     "no better than the player would know": (duel(a=UNAVOIDABLE | VEILED, b=NIMBLE).attacks("a", "b", 12), "avoid"),
+    "a block of the deadly blow, though a shot gets past it": (
+        duel("acb", a=GUNNER, b=SABER | {"hp": 15, "modifiers": {"block": 8, "avoid": -2}})
+        .attacks("a", "b", 3)
+        .attacks("c", "b", 15),
+        "block",
+    ),
     "a block and not an escape": (a_holds_b().attacks("a", "b", 18), "block"),
     "its roll in a lock": (a_and_b_locked(), "roll_lock"),
 }
