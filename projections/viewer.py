@@ -48,7 +48,7 @@ class Viewer(NamedTuple):
         record, events, after = step
         system, lens = after.engine.system, self.lens(after.state, now)
         if not lens.restricted:
-            return {**record, "text": _text(narrate(system, events, after.state, lens), record["action"])}
+            return {**record, "text": _text(step, narrate(system, events, after.state, lens), record["action"])}
         if not (action := self._action(step, lens)):
             # A new order, for no reason that shows, would announce the newcomer.
             events = [event for event in events if not isinstance(event, OrderSet)]
@@ -64,7 +64,7 @@ class Viewer(NamedTuple):
             "action": action,
             "rolls": rolls,
             "events": lens.show_all(events),
-            "text": _text(sentences, action),
+            "text": _text(step, sentences, action),
         }
 
     def choices(self, moment: Moment) -> list[Action]:
@@ -98,7 +98,9 @@ class Viewer(NamedTuple):
         return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
 
 
-def _text(sentences: Sequence[str], action: Json) -> str:
+def _text(step: Step, sentences: Sequence[str], action: Json) -> str:
+    if step.record["by"]["role"] == "clock" and (actor := step.after.state.combatants.get(action.get("actor", ""))):
+        sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
     return " ".join([*sentences, f'"{action["note"]}"'] if action.get("note") else sentences)
 
 

@@ -164,6 +164,8 @@ def test_a_real_worker_answers_as_the_clock(api):
     assert (record["by"]["role"], record["action"]["type"], record["answers"]) == ("clock", "parry", "3-1")
     assert record["time"] >= told["time"]
     assert ok(fight.get())["due"] == []
+    for reader in (fight, fight.seat("spectator")):
+        assert reader.log()[3]["text"].startswith("Time is up, so the clock answers for B. B ")
 
 
 def test_a_player_is_not_told_that_the_clock_runs_for_someone_hidden(api):
