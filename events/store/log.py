@@ -49,12 +49,12 @@ if earlier then return {'repeated', earlier} end
 """
 _WRITE = """
 redis.call('XADD', log, seq .. '-0', 'record', record)
-redis.call('HSET', head, 'seq', seq, 'hash', hash)
+local entry = redis.call('XADD', feed, '*', 'encounter', id, 'seq', seq)
+redis.call('HSET', head, 'seq', seq, 'hash', hash, 'last_entry', entry)
 if secret ~= '' then redis.call('HSET', head, 'secret', secret) end
 if mark ~= '' then redis.call('HSET', marks, seq, mark) end
 if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
 if field ~= '' then redis.call('HSET', receipts, field, receipt) end
-redis.call('XADD', feed, '*', 'encounter', id, 'seq', seq)
 """
 _APPEND = Script(f"""{_NAMES}
 if not there[1] then return {{'gone'}} end
@@ -70,6 +70,8 @@ if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
 if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
 {_WRITE}
 redis.call('HSET', head, 'encounter', encounter, 'first', first, 'receipt', field)
+-- The record that made it: a fork's is its first, though a simulated run follows it; an import's is its last.
+redis.call('HSET', head, 'made_seq', root == head and seq or first, 'made_entry', entry)
 for at = 13, #ARGV, 2 do redis.call('HSET', seats, ARGV[at], ARGV[at + 1]) end
 for _, staged in ipairs({{log, marks, snapshots}}) do redis.call('PERSIST', staged) end
 redis.call('RPUSH', family, id)

@@ -86,13 +86,19 @@ class Webhooks:
     async def start(self, webhook: Webhook, encounter: str) -> int | None:
         """The record that the webhook starts after, or None if nothing has been written since it was made.
 
-        The feed tells which record came first, where the clocks of two machines could not. Its entry is still there,
-        because a feed keeps what has not been followed.
+        The feed tells which record came first, where the clocks of two machines could not. The head answers for an
+        encounter that is idle or new. Otherwise the entry is still there, since a feed keeps what is not yet followed.
         """
         if webhook.encounter:
             return webhook.after
         partition = keys.partition_of(encounter)
         feed, seen = keys.shelf(partition, "feed"), webhook.feeds.get(partition, "0-0")
+        head = keys.of(encounter, "head")
+        made_seq, made, last = await self.db.call("HMGET", head, "made_seq", "made_entry", "last_entry")
+        if not last or _place(last.decode()) <= _place(seen):
+            return None
+        if _place(made.decode()) > _place(seen):
+            return int(made_seq) - 1
         while page := wakeups(feed, await self.db.call("XRANGE", feed, f"({seen}", "+", "COUNT", BATCH)):
             for wakeup in page:
                 if wakeup.encounter == encounter and wakeup.seq:
@@ -110,6 +116,10 @@ class Webhooks:
 
     async def drop_follower(self, encounter: str, ref: Ref) -> None:
         await self.db.call("SREM", keys.followers(encounter), str(ref))
+
+
+def _place(entry: str) -> tuple[int, ...]:
+    return tuple(map(int, entry.split("-")))
 
 
 def receipts_of(scope: str, encounter: str | None) -> str:
