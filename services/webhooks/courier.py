@@ -76,7 +76,8 @@ class Courier:
         except Exception:  # One encounter's fault must neither spin nor stop the others.
             log.exception("Could not make a delivery", extra={"webhook": self._webhook.id, "encounter": lane.encounter})
             fault = Reply(error="Fracas failed. The cause is in the service's log.")
-            await self._settle(lane, Message(lane.cursor, lane.cursor, None), fault)
+            id = message_id(self._webhook.id, lane.encounter, lane.cursor, "unsent")
+            await self._settle(lane, id, Message(lane.cursor, lane.cursor, None), fault)
 
     async def _deliver(self, lane: Lane) -> None:
         latest = await self._core.history.latest(lane.encounter)
@@ -88,25 +89,26 @@ class Courier:
         after, last = lane.cursor.seq, min(lane.head, lane.cursor.seq + RECORDS_AT_ONCE)
         records = [each async for each in entries(self._core.history, latest, viewer_for(self._webhook), after, last)]
         for message in self._format.messages(latest.encounter, lane.cursor, records):
-            if not await self._send(lane, message) or not self._has_time():
+            first = records[message.begins.seq - after]
+            id = message_id(self._webhook.id, lane.encounter, message.begins, first["hash"])
+            if not await self._send(lane, id, message) or not self._has_time():
                 break
             lane = lane._replace(cursor=message.reaches)
         return None
 
-    async def _send(self, lane: Lane, message: Message) -> bool:
+    async def _send(self, lane: Lane, id: str, message: Message) -> bool:
         """Whether the next message may follow at once."""
         if message.body is None:
             return await self._outbox.settle(self._token, lane, Outcome(message.reaches))
-        id = message_id(self._webhook.id, lane.encounter, message.begins)
         headers = signed_headers(self._webhook.secret, id, int(time.time()), message.body)
-        return await self._settle(lane, message, await self._sender.post(message.body, headers))
+        return await self._settle(lane, id, message, await self._sender.post(message.body, headers))
 
-    async def _settle(self, lane: Lane, message: Message, reply: Reply) -> bool:
+    async def _settle(self, lane: Lane, id: str, message: Message, reply: Reply) -> bool:
         outcome = self._outcome(lane, message, reply)
         if reply.status in self._format.gone:
             await self._outbox.stop("disabled")
         attempt = Attempt(
-            message=message_id(self._webhook.id, lane.encounter, message.begins),
+            message=id,
             encounter=lane.encounter,
             seq=message.begins.seq + 1,
             redelivery=lane.redelivery,

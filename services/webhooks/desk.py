@@ -16,7 +16,7 @@ from events.store.webhooks import Format, Ref, Webhook, Webhooks, receipts_of
 from rules.common.gate import check_name
 from rules.refusals import Malformed
 from services import clock
-from services.access import Caller
+from services.access import SEE_EVERYTHING, Caller
 from services.core import Core
 from services.history import Latest
 from services.problems import Problem
@@ -47,8 +47,8 @@ class NewEncounterWebhook(NewWebhook):
 
 
 class NewOwnerWebhook(NewWebhook):
-    forks: Flag = True
-    """Whether forks are followed too."""
+    forks: Flag | None = None
+    """Whether forks are followed too. A what-if can give secrets away, so by default only for a GM or an auditor."""
 
 
 class Redelivery(Input):
@@ -109,7 +109,9 @@ class Desk:
         if not cursor or asked.seq > cursor.seq:
             so_far = f"records up to {cursor.seq}" if cursor and cursor.seq else "nothing"
             raise Problem("unknown_record", f"This webhook has delivered {so_far} of that encounter.")
-        body = {"id": message_id(id, encounter, Cursor(asked.seq - 1)), "encounter": encounter, "seq": asked.seq}
+        history = self._core.history
+        hash = (await history.moment(await history.latest(encounter), asked.seq)).hash
+        body = {"id": message_id(id, encounter, Cursor(asked.seq - 1), hash), "encounter": encounter, "seq": asked.seq}
         try:
             await outbox.redeliver(encounter, asked.seq, claim, self._receipts)
         except Repeated:
@@ -134,6 +136,7 @@ class Desk:
         fields, seat = dict(asked), self._caller.seat
         if not self._latest:
             fields["feeds"] = await self._webhooks.feed_ends()
+            fields["forks"] = asked.role in SEE_EVERYTHING if fields["forks"] is None else fields["forks"]
         elif fields["after"] is None:
             fields["after"] = self._latest.moment.seq
         elif fields["after"] > (head := self._latest.moment.seq):

@@ -21,9 +21,9 @@ class Message(NamedTuple):
     """None if these records give nothing to post."""
 
 
-def message_id(webhook: str, encounter: str, begins: Cursor) -> str:
-    """The same at every try, so that a receiver can drop a repeat."""
-    return f"msg_{webhook}_{encounter}_{begins.seq + 1}" + (f"_{begins.part}" if begins.part else "")
+def message_id(webhook: str, encounter: str, begins: Cursor, hash: str) -> str:
+    """The same at every try, so that a receiver can drop a repeat. After a restore, only the hash tells seqs apart."""
+    return f"msg_{webhook}_{encounter}_{begins.seq + 1}_{hash[:12]}" + (f"_{begins.part}" if begins.part else "")
 
 
 class Plain:

@@ -1,7 +1,9 @@
 """A webhook acts for whoever made it, and sees what its role would."""
 
+from events.store.database import Database
 from events.store.grants import Grants
-from events.store.webhooks import Webhook
+from events.store.outbox import Outbox
+from events.store.webhooks import Webhook, Webhooks
 from projections.viewer import Viewer
 from services.access import ADMIN, SEE_EVERYTHING
 
@@ -11,6 +13,12 @@ async def is_revoked(grants: Grants, webhook: Webhook) -> bool:
         return False
     grant = await (grants.seat(webhook.seat_at, maker) if webhook.seat_at else grants.key(maker))
     return not grant or bool(grant.revoked_at)
+
+
+async def delete_webhooks_of(db: Database, key: str) -> None:
+    """Only a key reaches its own webhooks, so once it is revoked their URLs and secrets would stay for good."""
+    for webhook in await Webhooks(db).of(key):
+        await Outbox(db, webhook.ref).remove()
 
 
 def viewer_for(webhook: Webhook) -> Viewer:

@@ -22,6 +22,7 @@ from services.api.bodies import read_as
 from services.api.calls import Admin, Anyone, Auditing, Call, Running
 from services.api.openapi import documented
 from services.problems import Problem
+from services.webhooks.makers import delete_webhooks_of
 
 router = APIRouter(prefix="/v1", tags=["Access"])
 
@@ -117,9 +118,10 @@ async def list_keys(call: Admin) -> Response:
 
 @router.delete("/keys/{key}", **documented(204))
 async def revoke_key(call: Admin, key: str) -> Response:
-    """Its encounters stay, for the admin and for their seats."""
+    """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
     if not keys.is_id(key) or not await call.core.grants.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
+    await delete_webhooks_of(call.core.db, key)
     return Response(status_code=204)
 
 

@@ -53,6 +53,46 @@ async def test_it_starts_at_the_first_record_written_after_it_however_late_the_w
     assert await Outbox.due(bench.core.db) == []
 
 
+async def test_the_feed_is_not_searched_for_an_encounter_that_is_idle_or_new(bench, receiver, monkeypatch):
+    idle, commands, call = await bench.fight(), [], bench.core.db.call
+    await bench.hook(None, receiver.url)
+    new = await bench.fight()
+    await bench.write(new)
+    monkeypatch.setattr(bench.core.db, "call", lambda *command: commands.append(command[0]) or call(*command))
+    await bench.follow(idle, new)
+    assert "HVALS" in commands and "XRANGE" not in commands
+    await bench.work()
+    assert (receiver.seqs(idle), receiver.seqs(new)) == ([], [1, 2])
+
+
+async def test_an_old_encounter_does_not_pass_for_new_once_the_feeds_are_trimmed(bench, receiver):
+    id, feeds = await bench.fight(), bench.core.feeds
+    await bench.write(id)
+    await feeds.join()
+    for feed in feeds.all:
+        await feeds.acknowledge(await feeds.read([feed], "worker", 1))
+        await feeds.trim(feed, linger_ms=-1000)
+    await bench.hook(None, receiver.url)
+    await bench.write(id)
+    await bench.work(id)
+    assert receiver.seqs() == [3]
+
+
+async def test_a_record_that_takes_a_lost_ones_seq_is_not_sent_under_its_id(bench, receiver):
+    id, db = await bench.fight(), bench.core.db
+    outbox = await bench.hook(id, receiver.url)
+    backup = {key: await db.client.dump(key) for key in await bench.keys() if id in key}
+    for note in ("Lost to a restore.", "In its place."):
+        await bench.write(id, note=note)
+        await bench.work(id)
+        for key in (keys.outbox(outbox.ref.id, part) for part in ("cursors", "heads")):
+            await db.call("DEL", key)
+        for key, value in backup.items():
+            await db.client.restore(key, 0, value, replace=True)
+    lost, later = receiver.requests
+    assert receiver.seqs() == [2, 2] and lost.id != later.id
+
+
 async def test_a_change_asks_for_one_job_and_the_sweep_asks_again_under_a_new_id(bench, receiver, monkeypatch):
     id = await bench.fight()
     await bench.hook(id, receiver.url, after=0)

@@ -1,8 +1,11 @@
 """Webhooks as an integrator meets them: the real service, and a receiver on loopback."""
 
 import pytest
+from redis import Redis
 from standardwebhooks import WebhookVerificationError
 
+from events.store import keys
+from services.launch.folder import DataFolder
 from services.webhooks.signing import new_secret
 from tests.harness.api import FIGHTER, Api, ok, problem
 from tests.harness.receiver import Receiver
@@ -60,7 +63,7 @@ def test_a_role_is_sent_what_its_seat_would_read(key, receiver, seat):
 def test_a_keys_webhook_follows_its_own_encounters_and_an_encounters_leaves_out_forks(api, key, receiver):
     with Receiver() as rootward, Receiver() as narrow:
         old = key.start()
-        hook(key, receiver), hook(key, rootward, forks=False), hook(old, narrow)
+        hook(key, receiver, role="gm"), hook(key, rootward, role="gm", forks=False), hook(old, narrow)
         api.new_key().start()
         fork, new = old.fork(), key.start()
         old.strike()
@@ -68,6 +71,21 @@ def test_a_keys_webhook_follows_its_own_encounters_and_an_encounters_leaves_out_
     assert [receiver.seqs(each.id) for each in (old, fork, new)] == [[3], [3], [1, 2]]
     assert [rootward.seqs(each.id) for each in (old, fork, new)] == [[3], [], [1, 2]]
     assert (len(receiver.requests), narrow.seqs()) == (4, [3])
+
+
+def test_a_gms_what_ifs_are_kept_from_the_table_unless_they_are_asked_for(key, receiver):
+    asked = [{}, {"role": "player"}, {"role": "auditor"}, {"forks": True}]
+    assert [hook(key, receiver, **fields)["forks"] for fields in asked] == [False, False, True, True]
+
+
+def test_a_simulated_run_is_sent_from_its_fork_on_and_an_import_from_its_own_record(key, receiver):
+    fight = key.start(dice="mixed")
+    simulation = ok(fight.post("/simulations", {"runs": 1}))
+    hook(key, receiver, role="gm")
+    run = ok(fight.post(f"/simulations/{simulation['id']}/forks", {}))
+    copy = ok(key.post("/imports", content=fight.get("/export").content))
+    eventually(lambda: run["seq"] in receiver.seqs(run["id"]) and receiver.seqs(copy["id"]))
+    assert (receiver.seqs(run["id"]), receiver.seqs(copy["id"])) == (list(range(3, run["seq"] + 1)), [3])
 
 
 def test_a_failure_is_tried_again_under_the_same_id_before_anything_later(key, receiver):
@@ -143,6 +161,14 @@ def test_it_stops_with_the_token_that_made_it(api, key, receiver, maker):
     if maker == "seat":
         assert status(master) == "revoked"
         problem(master.post(f"/webhooks/{made['id']}/resume"), "forbidden")
+
+
+def test_a_revoked_keys_webhooks_are_deleted_since_nobody_could_reach_them(api, service, key, receiver):
+    maker = hook(key, receiver)["created_by"]["seat"]
+    with Redis.from_url(DataFolder(service.data_dir).running().redis_url) as redis:
+        assert redis.exists(keys.webhooks(maker))
+        ok(api.delete(f"/keys/{maker}"))
+        assert not redis.exists(keys.webhooks(maker))
 
 
 @pytest.mark.parametrize("wide", [False, True])
