@@ -40,8 +40,10 @@ def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
     for sheet in settled:
         _check_orders(play, sheet)
         play.emit(joined(combatant=sheet.id, sheet=sheet))
-        _go_last(play, str(sheet.id))
-        play.system.after_join(play, str(sheet.id))
+    newcomers = [str(sheet.id) for sheet in settled]
+    _go_last(play, *newcomers)
+    for id in newcomers:
+        play.system.after_join(play, id)
 
 
 def leave(play: Play[S], action: Leave) -> None:
@@ -79,10 +81,11 @@ def of_sheet(generic: Any, sheet: type[Sheet]) -> Any:
     return generic[sheet]
 
 
-def _go_last(play: Play[S], id: str) -> None:
-    """A newcomer, or someone revived who rolled no initiative."""
-    if play.state.status == "active" and play.state[id].active and id not in play.state.order:
-        play.emit(OrderSet(order=(*play.state.order, id)))
+def _go_last(play: Play[S], *ids: str) -> None:
+    """Newcomers, or someone revived who rolled no initiative."""
+    state = play.state
+    if state.status == "active" and (late := [id for id in ids if state[id].active and id not in state.order]):
+        play.emit(OrderSet(order=(*state.order, *late)))
 
 
 def _check_orders(play: Play[S], sheet: Sheet) -> None:

@@ -54,6 +54,7 @@ def test_an_encounter_holds_two_hundred():
 def test_a_roster_joins_in_order_at_the_end():
     table = fencers().when("join_roster", combatants=[{"name": "D"}, {"name": "C", "side": "a"}])
     assert (table.state.order, table.state["c"].side) == (("a", "b", "d", "c"), "a")
+    assert table.told().count("The order is") == 1
 
 
 def test_someone_who_leaves_stays_in_the_order_and_play_passes_forward():
