@@ -58,6 +58,21 @@ end
 redis.call('HDEL', parked, id)
 return 1
 """)
+_HISTORY_PARTS: tuple[keys.Part, ...] = ("projection", "hp_history")
+_HISTORY = Script("""
+local stretches = {}
+for at = 2, #ARGV do
+  local version, seq = unpack(redis.call('HMGET', KEYS[2 * at - 3], 'version', 'seq'))
+  if version ~= ARGV[1] or tonumber(seq) < tonumber(ARGV[at]) then return false end
+  stretches[at - 1] = redis.call('LRANGE', KEYS[2 * at - 2], 0, -1)
+end
+return stretches
+""")
+_DISCARD = Script("""
+local summary = redis.pcall('HGET', KEYS[1], 'summary')
+redis.call('UNLINK', unpack(KEYS))
+if type(summary) == 'string' then redis.call('HSET', KEYS[1], 'summary', summary) end
+""")
 
 
 class Derived:
@@ -78,13 +93,13 @@ class Derived:
         version, seq, data = await self.db.call("HMGET", keys.of(id, "projection"), "version", "seq", name)
         return Checkpoint(int(version or 0), int(seq or 0)), data
 
-    async def history(self, encounter: Encounter, last: int) -> list[tuple[int, list[bytes]]]:
-        """The points of each stretch of the log, with the last seq that counts from it."""
-        segments = encounter.segments(1, last)
-        lists = await asyncio.gather(
-            *(self.db.call("LRANGE", keys.of(s.encounter, "hp_history"), 0, -1) for s in segments)
-        )
-        return [(segment.last, points) for segment, points in zip(segments, lists, strict=True)]
+    async def history(self, encounter: Encounter, to: Checkpoint) -> list[tuple[int, list[bytes]]] | None:
+        """The points of each stretch of the log, with the last seq that counts from it. None if one is unfinished."""
+        segments = encounter.segments(1, to.seq)
+        names = [keys.of(segment.encounter, part) for segment in segments for part in _HISTORY_PARTS]
+        lasts = [segment.last for segment in segments]
+        lists = await self.db.run(_HISTORY, names, to.version, *lasts)
+        return None if lists is None else list(zip(lasts, lists, strict=True))
 
     async def store(self, encounter: Encounter, was: Checkpoint, folded: Folded) -> bool:
         """Compare and set: false if another worker moved the checkpoint, or the encounter is gone."""
@@ -98,7 +113,8 @@ class Derived:
         return bool(await self.db.run(_STORE, [*own, *shared], *args))
 
     async def discard(self, id: str) -> None:
-        await self.db.call("UNLINK", *_disposable(id))
+        """All but its summary, so that it stays in the list until it has a new one."""
+        await self.db.run(_DISCARD, _disposable(id))
 
     async def listed(self, owner: str | None, before: Place | None) -> AsyncIterator[list[Place]]:
         """Pages of the encounter list, newest first."""

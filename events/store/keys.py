@@ -30,7 +30,9 @@ Part = Literal[
 ]
 """What one encounter has. Deleting it deletes each of these."""
 
-Shelf = Literal["feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "webhooks_due", "deadlines"]
+Shelf = Literal[
+    "feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "rebuilding", "webhooks_due", "deadlines"
+]
 """What one partition has."""
 
 OutboxPart = Literal["state", "cursors", "heads", "owed", "attempts"]

@@ -103,6 +103,10 @@ class Simulations:
     async def requeue(self, ticket: Ticket) -> None:
         await self.db.call("ZADD", keys.SIMULATION_QUEUE, "XX", _now(), str(ticket))
 
+    async def enqueue(self, ticket: Ticket) -> None:
+        """Unless it has a place already."""
+        await self.db.call("ZADD", keys.SIMULATION_QUEUE, "NX", _now(), str(ticket))
+
     async def dequeue(self, ticket: Ticket) -> None:
         await self.db.call("ZREM", keys.SIMULATION_QUEUE, str(ticket))
 

@@ -10,7 +10,7 @@ from services.jobs import QUEUE
 
 _NAME = re.compile(r"fracas:\{(?P<partition>[0-9a-f]{2})\}:(?P<first>[^:]*):?(?P<rest>.*)", re.DOTALL)
 _DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "projection", "hp_history")
-_DISPOSABLE_SHELVES: tuple[keys.Shelf, ...] = ("list", "parked", "rebuild")
+_DISPOSABLE_SHELVES: tuple[keys.Shelf, ...] = ("list", "parked", "rebuild", "rebuilding")
 _BOOKKEEPING = (keys.LAYOUT, keys.PROJECTIONS_VERSION, keys.RESTORING, QUEUE)
 
 

@@ -66,6 +66,12 @@ class Desk:
             await self.record(simulation, Standing(status="cancelled", progress=simulation.standing.progress))
         await self._store.dequeue(simulation.ticket)
 
+    async def resume(self, encounter: str) -> None:
+        """A backup reads the queue before the encounters, so it may hold a simulation without its ticket."""
+        for simulation in await self.all(encounter):
+            if not simulation.over:
+                await self._store.enqueue(simulation.ticket)
+
     async def record(self, simulation: Simulation, standing: Standing) -> None:
         """Does nothing if the simulation has moved on since it was read."""
         asked, text = simulation.asked, standing.model_dump_json().encode()

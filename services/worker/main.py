@@ -10,7 +10,9 @@ from functools import partial
 
 from redis.exceptions import RedisError
 
+from events.store import keys
 from services.core import Core, connected
+from services.jobs import Job
 from services.settings import Settings
 from services.simulations import duty as simulations
 from services.tasks import stop_tasks
@@ -41,7 +43,7 @@ async def work(
     core: Core, stop: asyncio.Event, duties: Sequence[Duty] = DUTIES, abandoned_ms: int = ABANDONED_MS
 ) -> None:
     consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", duties, abandoned_ms)
-    jobs = {name: partial(job, core) for duty in duties for name, job in duty.jobs.items()}
+    jobs = {name: partial(_unless_restoring, job, core) for duty in duties for name, job in duty.jobs.items()}
     with suppress(RedisError):  # Tidying tries again.
         await core.feeds.join()
     loops = [
@@ -59,7 +61,15 @@ async def work(
         await consumer.stop()
 
 
+async def _unless_restoring(job: Job, core: Core, *args: str | int) -> None:
+    """A job would take what is not yet restored for deleted, and drop what is owed for it. The sweeps ask again."""
+    if not await core.db.call("EXISTS", keys.RESTORING):
+        await job(core, *args)
+
+
 async def _tidy(core: Core) -> None:
+    if await core.db.call("EXISTS", keys.RESTORING):
+        log.warning("Webhooks, deadlines, simulations and rebuilds wait for `fracas restore` to finish")
     await core.feeds.join()  # In case Redis has been restored from a backup.
     for feed in core.feeds.all:
         await core.feeds.trim(feed)

@@ -1,7 +1,8 @@
 """Throws the projections and snapshots away, one encounter at a time, and folds them again from the log."""
 
+import asyncio
 import logging
-import time
+from contextlib import suppress
 
 from redis.exceptions import RedisError
 
@@ -10,12 +11,14 @@ from events.store.rebuilds import Rebuilds
 from events.store.receipts import Gone
 from projections.moment import VERSION
 from services.core import Core
+from services.jobs import JOB_SECONDS
+from services.simulations.desk import Desk
 from services.worker.duty import Duty
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
 
-SLICE_SECONDS = 5
+SHIFT_SECONDS = JOB_SECONDS - 8
 
 
 async def rebuild_if_outdated(core: Core) -> None:
@@ -31,21 +34,36 @@ async def sweep(core: Core) -> None:
 
 
 async def _rebuild(core: Core, partition: str) -> None:
-    rebuilds, until = Rebuilds(core.db), time.monotonic() + SLICE_SECONDS
-    while time.monotonic() < until and (id := await rebuilds.next(partition)):
+    """A long log may take many jobs. Each goes on from the slices that the last one stored."""
+    rebuilds = Rebuilds(core.db)
+    with suppress(TimeoutError):
+        async with asyncio.timeout(SHIFT_SECONDS):
+            while id := await rebuilds.begun(partition) or await _begin_next(core, rebuilds, partition):
+                await _fold_again(core, id)
+                await rebuilds.done(id)
+
+
+async def _begin_next(core: Core, rebuilds: Rebuilds, partition: str) -> str | None:
+    if id := await rebuilds.next(partition):
         await core.derived.discard(id)
         core.history.forget(id)
-        try:
-            await project(core, id)
-            await core.feeds.wake(id)  # After a restore, deadlines and webhooks may be behind the log too.
-        except Gone:
-            pass
-        except RedisError:
-            raise
-        except Exception as error:
-            log.exception("Parked an encounter", extra={"encounter": id})
-            await core.feeds.park(id, error)
-        await rebuilds.done(id)
+        await rebuilds.begin(id)
+    return id
+
+
+async def _fold_again(core: Core, id: str) -> None:
+    try:
+        await project(core, id)
+        # After a restore, deadlines, webhooks and simulations may be behind the log too.
+        await core.feeds.wake(id)
+        await Desk(core).resume(id)
+    except Gone:
+        pass
+    except RedisError:
+        raise
+    except Exception as error:
+        log.exception("Parked an encounter", extra={"encounter": id})
+        await core.feeds.park(id, error)
 
 
 DUTY = Duty(jobs={"rebuild": _rebuild}, sweep=sweep)

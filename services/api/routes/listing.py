@@ -6,12 +6,11 @@ from contextlib import suppress
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Response
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, ValidationError
 
 from events.model import Input, Json
 from events.store.derived import Place
 from events.store.receipts import Gone
-from projections.moment import VERSION
 from projections.readings import Summary
 from services.access import ADMIN
 from services.api import shapes
@@ -77,11 +76,13 @@ async def _places(call: Call, before: Place | None) -> AsyncIterator[list[Place]
 
 
 async def _listing(call: Call, id: str) -> Json | None:
-    with suppress(Gone):
-        (encounter, *_), (checkpoint, stored) = await asyncio.gather(
+    """A summary from before a rebuild or an upgrade serves until its new one, if it can still be read."""
+    with suppress(Gone, ValidationError):
+        (encounter, *_), (_, stored) = await asyncio.gather(
             call.core.log.head(id), call.core.derived.projection(id, "summary")
         )
-        if stored and checkpoint.version == VERSION and await call.door.access.reaches(call.caller, encounter):
-            summary, lens = Summary.model_validate_json(stored), await call.lens_at(id, checkpoint.seq)
+        if stored and await call.door.access.reaches(call.caller, encounter):
+            summary = Summary.model_validate_json(stored)
+            lens = await call.lens_at(id, summary.seq)
             return {"id": id, "name": encounter.name, "parent": encounter.parent, **lens.show(summary)}
     return None

@@ -8,6 +8,7 @@ import orjson
 from fastapi import APIRouter, Query, Response
 
 from events.model import Input, Json
+from events.store.derived import Checkpoint
 from events.store.rebuilds import Rebuilds
 from projections import readings
 from projections.moment import VERSION
@@ -30,8 +31,7 @@ async def read_projection(
     min_seq: Annotated[int, Query(ge=0, description="Wait up to 5 seconds for the workers to get this far.")] = 0,
 ) -> Response:
     """`seq` says how far the workers have got. If the wait runs out, it is less than `min_seq`."""
-    seq, stored = await _wait_for(call, "hp" if name == "hp_history" else name, max(min_seq, call.encounter.first))
-    data = await _history(call, seq) if name == "hp_history" else orjson.loads(stored)
+    seq, data = await _wait_for(call, name, max(min_seq, call.encounter.first))
     lens = await call.lens_at(call.encounter.id, seq)
     return answer({"seq": seq, "data": readings.show(name, data, lens)})
 
@@ -50,21 +50,26 @@ async def read_rebuild(call: Admin) -> Response:
     return answer(await _progress(call))
 
 
-async def _wait_for(call: Visit, name: str, min_seq: int) -> tuple[int, bytes]:
+async def _wait_for(call: Visit, name: readings.Name, min_seq: int) -> tuple[int, list[Json]]:
     until, pause = time.monotonic() + PATIENCE, 0.004
+    field = "hp" if name == "hp_history" else name
     while True:
-        (version, seq), stored = await call.core.derived.projection(call.encounter.id, name)
+        (version, seq), stored = await call.core.derived.projection(call.encounter.id, field)
         out_of_time = time.monotonic() > until
         if stored and version == VERSION and (seq >= min_seq or out_of_time):
-            return seq, stored
+            data = await _history(call, seq) if name == "hp_history" else orjson.loads(stored)
+            if data is not None:
+                return seq, data
         if out_of_time:
             raise Problem("unavailable", "No worker has projected this encounter yet. Is `fracas worker` running?")
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, 0.1)
 
 
-async def _history(call: Visit, seq: int) -> list[Json]:
-    stretches = await call.core.derived.history(call.encounter, seq)
+async def _history(call: Visit, seq: int) -> list[Json] | None:
+    """None while it, or an ancestor that it shares records with, is being rebuilt."""
+    if (stretches := await call.core.derived.history(call.encounter, Checkpoint(VERSION, seq))) is None:
+        return None
     return [point for last, points in stretches for point in map(orjson.loads, points) if point["seq"] <= last]
 
 

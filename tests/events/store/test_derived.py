@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 from events.store import derived as derived_module
 from events.store.derived import Checkpoint, Derived, Folded, Place
 from events.store.log import Log
@@ -13,14 +15,25 @@ async def test_projections_move_only_from_the_checkpoint_that_their_worker_read(
     assert await derived.store(encounter, Checkpoint(), folded(3, history=[b"a"]))
     assert not await derived.store(encounter, Checkpoint(), folded(2, history=[b"b"]))
     assert await derived.projection(encounter.id, "hp") == ((1, 3), b"hp at 3")
-    assert await derived.history(encounter, 3) == [(3, [b"a"])]
+    assert await derived.history(encounter, Checkpoint(1, 3)) == [(3, [b"a"])]
 
 
 async def test_a_new_version_starts_the_history_again_and_replaces_snapshots(db):
     (encounter, _), derived = await begun(db, 3), Derived(db)
     await derived.store(encounter, Checkpoint(), folded(3, history=[b"old"], snapshots={2: b"z-old"}))
     await derived.store(encounter, Checkpoint(1, 3), folded(3, version=2, history=[b"new"], snapshots={2: b"new"}))
-    assert (await derived.history(encounter, 3), await derived.snapshot(encounter, 3)) == ([(3, [b"new"])], b"new")
+    assert await derived.history(encounter, Checkpoint(2, 3)) == [(3, [b"new"])]
+    assert await derived.snapshot(encounter, 3) == b"new"
+
+
+async def test_a_forks_history_is_withheld_until_its_parents_is_folded_as_far_as_they_share(db):
+    (root, entries), derived = await begun(db, 3), Derived(db)
+    (fork, _), wanted = await forked(db, root, entries, at=2, length=3), Checkpoint(2, 3)
+    await derived.store(fork, Checkpoint(), folded(3, version=2, history=[b"own"]))
+    for was, now in pairwise([Checkpoint(), Checkpoint(1, 3), Checkpoint(2, 1), Checkpoint(2, 2)]):
+        assert await derived.history(fork, wanted) is None
+        await derived.store(root, was, folded(now.seq, now.version, history=[b"%d" % now.seq]))
+    assert await derived.history(fork, wanted) == [(2, [b"1", b"2"]), (3, [b"own"])]
 
 
 async def test_a_slow_worker_cannot_bring_back_what_was_deleted(db):

@@ -1,52 +1,16 @@
 """A real worker loop on a real Redis."""
 
 import asyncio
-from contextlib import asynccontextmanager
 from unittest.mock import patch
 
 import pytest
 
 from events.store import keys
-from events.store.rebuilds import Rebuilds
 from events.timeline import Fork
 from projections.moment import VERSION
 from services.access import ADMIN
-from services.worker import rebuild
 from services.worker.duty import Duty
-from services.worker.main import work
-
-RULING = {"type": "ruling", "note": "So it is."}
-
-
-async def fight(core, records=3):
-    id = (await core.referee.create(ADMIN, {"system": "duel", "combatants": [{"name": "Kara"}]})).encounter.id
-    for _ in range(records - 1):
-        await core.referee.act(ADMIN, id, RULING)
-    return id
-
-
-@asynccontextmanager
-async def working(core, *duties):
-    stop = asyncio.Event()
-    worker = asyncio.create_task(work(core, stop, duties, abandoned_ms=50))
-    try:
-        yield
-    finally:
-        stop.set()
-        await worker
-
-
-async def until(check):
-    async with asyncio.timeout(60):
-        while not await check():  # noqa: ASYNC110
-            await asyncio.sleep(0.01)
-
-
-async def drained(core):
-    async def empty():
-        return not sum(await asyncio.gather(*map(core.feeds.backlog, core.feeds.all)))
-
-    await until(empty)
+from tests.services.worker.working import drained, fight, until, working
 
 
 async def test_a_dead_workers_entries_are_taken_over(core):
@@ -118,29 +82,3 @@ async def test_the_wakeups_of_a_deleted_encounter_are_simply_dropped(core):
     async with working(core):
         await drained(core)
     assert (await core.feeds.parked(), await core.db.client.keys(f"*{id}*")) == ({}, [])
-
-
-async def test_a_rebuild_throws_projections_away_and_folds_them_again(core):
-    id, rebuilds = await fight(core), Rebuilds(core.db)
-    async with working(core, rebuild.DUTY):
-        await drained(core)
-
-        async def nothing_owed():
-            return not await rebuilds.owed()
-
-        await until(nothing_owed)
-        sound = await core.derived.projection(id, "hp")
-        await core.db.call("HSET", keys.of(id, "projection"), "hp", "nonsense")
-        await core.feeds.park(id, RuntimeError("an old fault"))
-        await rebuilds.owe_all()
-        await until(nothing_owed)
-    assert (await core.derived.projection(id, "hp"), await core.feeds.parked()) == (sound, {})
-
-
-async def test_new_reducers_start_a_rebuild_by_themselves_once(core):
-    id, rebuilds = await fight(core), Rebuilds(core.db)
-    await rebuild.rebuild_if_outdated(core)
-    assert await rebuilds.owed() == {keys.partition_of(id): 1}
-    await rebuilds.done(id)
-    await rebuild.rebuild_if_outdated(core)
-    assert await rebuilds.owed() == {}
