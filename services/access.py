@@ -1,10 +1,13 @@
 """Who is calling, and what they are to an encounter."""
 
+import asyncio
 import base64
 import hashlib
 import hmac
 import secrets
 from typing import NamedTuple
+
+from cachetools import TTLCache
 
 from events.actions import Action, Deed
 from events.record import Author, Role
@@ -18,6 +21,8 @@ from services.problems import Problem
 
 SEAT, KEY = "frs", "frk"
 SEE_EVERYTHING: tuple[Role, ...] = ("gm", "auditor")
+KEY_READ_SECONDS = 0.1
+"""A busy key's requests share one read of it for this long. A revocation waits as long before it is confirmed."""
 
 
 class Caller(NamedTuple):
@@ -53,6 +58,7 @@ def caller_for(grant: ApiKey | Seat) -> Caller:
 class Access:
     def __init__(self, grants: Grants, admin_token: str) -> None:
         self._grants, self._admin_hash = grants, token_hash(admin_token)
+        self._key_reads: TTLCache[str, asyncio.Task[ApiKey | None]] = TTLCache(1000, KEY_READ_SECONDS)
 
     async def identify(self, token: str) -> Caller:
         hashed = token_hash(token)
@@ -75,13 +81,21 @@ class Access:
         copy = await self._grants.seat(encounter.id, seat.id)
         return bool(copy and not copy.revoked_at)
 
+    async def revoke_key(self, id: str, by: Author, time: str) -> bool:
+        """False if there is no such key. Once this returns, no process admits it."""
+        if found := await self._grants.revoke_key(id, by, time):
+            await asyncio.sleep(KEY_READ_SECONDS * 1.1)  # Timers are coarse, and may fire a little early.
+        return found
+
     async def _named_by(self, token: str) -> ApiKey | Seat | None:
         match token.split("_"):
             case [kind, encounter, seat, _] if kind == SEAT and keys.is_id(encounter) and keys.is_id(seat):
                 found = await self._grants.seat(encounter, seat)
                 return found if found and found.encounter == encounter else None
             case [kind, key, _] if kind == KEY and keys.is_id(key):
-                return await self._grants.key(key)
+                if not (read := self._key_reads.get(key)):  # Timed from before the read, however slow that is.
+                    read = self._key_reads[key] = asyncio.create_task(self._grants.key(key))
+                return await asyncio.shield(read)
         return None
 
 

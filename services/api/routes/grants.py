@@ -119,7 +119,7 @@ async def list_keys(call: Admin) -> Response:
 @router.delete("/keys/{key}", **documented(204))
 async def revoke_key(call: Admin, key: str) -> Response:
     """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
-    if not keys.is_id(key) or not await call.core.grants.revoke_key(key, call.caller.author, clock.now()):
+    if not keys.is_id(key) or not await call.door.access.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
     await delete_webhooks_of(call.core.db, key)
     return Response(status_code=204)
