@@ -126,7 +126,8 @@ class _Server:
 
     async def _answers(self, command: str) -> bool:
         with suppress(RedisError, OSError):
-            async with Redis.from_url(self.url, socket_timeout=2) as client:
+            # Not `socket_timeout`, with which redis-py can lose a cancellation on Python 3.11.
+            async with asyncio.timeout(2), Redis.from_url(self.url) as client:
                 return bool(await client.execute_command(command))
         return False
 

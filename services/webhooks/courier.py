@@ -15,6 +15,7 @@ from events.store.webhooks import Webhook
 from services import clock
 from services.core import Core
 from services.reading import entries
+from services.tasks import stop_tasks
 from services.webhooks.discord import Discord
 from services.webhooks.formats import Message, Plain, message_id
 from services.webhooks.makers import is_revoked, viewer_for
@@ -50,9 +51,7 @@ class Courier:
                     for name in [name for name, task in self._running.items() if task.done()]:
                         self._running.pop(name).result()
             finally:
-                for task in self._running.values():
-                    task.cancel()
-                await asyncio.gather(*self._running.values(), return_exceptions=True)
+                await stop_tasks(self._running.values())
         return await self._outbox.release(self._token)
 
     async def _begin_due_lanes(self) -> bool:
