@@ -23,6 +23,8 @@ QUEUE = "fracas:jobs"
 POLL_SECONDS = 0.1
 JOB_SECONDS = 30
 """The longest that one job may run. Longer work takes a slice, and asks again."""
+SHIFT_SECONDS = JOB_SECONDS - 8
+"""When such work stops by itself, with time to finish what it has in hand."""
 
 Job = Callable[..., Awaitable[None]]
 

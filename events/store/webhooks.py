@@ -9,7 +9,7 @@ from events.model import Model
 from events.record import Author, Role
 from events.store import keys
 from events.store.database import Database, Script
-from events.store.feeds import BATCH, wakeups
+from events.store.feeds import BATCH, Feeds, wakeups
 from events.store.receipts import Claim, Gone, put_once
 
 Format = Literal["json", "discord"]
@@ -80,8 +80,8 @@ class Webhooks:
 
     async def feed_ends(self) -> dict[str, str]:
         feeds = [keys.shelf(partition, "feed") for partition in self.db.partitions]
-        ends = await asyncio.gather(*(self.db.call("XREVRANGE", feed, "+", "-", "COUNT", 1) for feed in feeds))
-        return {partition: end[0][0].decode() for partition, end in zip(self.db.partitions, ends, strict=True) if end}
+        ends = (await Feeds(self.db).ends(feeds)).values()
+        return {partition: end for partition, end in zip(self.db.partitions, ends, strict=True) if end != "0"}
 
     async def start(self, webhook: Webhook, encounter: str) -> int | None:
         """The record that the webhook starts after, or None if nothing has been written since it was made.

@@ -13,7 +13,7 @@ from events.store.simulations import Simulations, Ticket
 from rules.simulation.progress import Progress
 from services import clock
 from services.core import Core
-from services.jobs import JOB_SECONDS
+from services.jobs import SHIFT_SECONDS
 from services.simulations import child
 from services.simulations.desk import JOB, Desk
 from services.simulations.simulation import Simulation, Standing
@@ -22,7 +22,6 @@ from services.worker.duty import Duty
 log = logging.getLogger(__name__)
 
 SLICE_SECONDS = 0.5
-SHIFT_SECONDS = JOB_SECONDS - 8
 LONGEST_LINE = 2**27
 
 _busy: WeakSet[Core] = WeakSet()

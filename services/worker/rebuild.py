@@ -11,14 +11,12 @@ from events.store.rebuilds import Rebuilds
 from events.store.receipts import Gone
 from projections.moment import VERSION
 from services.core import Core
-from services.jobs import JOB_SECONDS
+from services.jobs import SHIFT_SECONDS
 from services.simulations.desk import Desk
 from services.worker.duty import Duty
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
-
-SHIFT_SECONDS = JOB_SECONDS - 8
 
 
 async def rebuild_if_outdated(core: Core) -> None:

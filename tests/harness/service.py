@@ -9,7 +9,9 @@ from pathlib import Path
 
 import httpx
 import psutil
+from redis import Redis
 
+from services.launch.folder import DataFolder
 from tests.harness.programs import ROOT, redis_program
 from tests.harness.waiting import eventually, free_port
 
@@ -54,6 +56,10 @@ class Service:
     def client(self, token=None):
         headers = {"Authorization": f"Bearer {token or self.token}"}
         return httpx.Client(base_url=self.url, headers=headers, timeout=30, trust_env=False)
+
+    def redis(self):
+        """A client of the Redis that `fracas serve` is using."""
+        return Redis.from_url(DataFolder(self.data_dir).running().redis_url, decode_responses=True)
 
     def start(self):
         with self._log.open("a") as output:

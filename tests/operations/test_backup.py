@@ -6,12 +6,10 @@ import subprocess
 from types import SimpleNamespace
 
 import pytest
-from redis import Redis
 
 from events.store import keys
 from services.backup.file import Backup
 from services.backup.survey import lasting
-from services.launch.folder import DataFolder
 from tests.harness.api import FIGHTER, Api, Fight, ok, problem
 from tests.harness.receiver import Receiver
 from tests.harness.redis_server import redis_server
@@ -80,7 +78,7 @@ def test_a_backup_holds_every_lasting_key_of_a_service_with_each_feature_in_use(
         Receiver() as receiver,
         serving(tmp_path / "data", FRACAS_WEBHOOKS_ALLOW_PRIVATE=True) as service,
         service.client() as http,
-        Redis.from_url(DataFolder(service.data_dir).running().redis_url, decode_responses=True) as redis,
+        service.redis() as redis,
     ):
         admin = Api(http, service.token)
         for owner in (admin, admin.new_key()):

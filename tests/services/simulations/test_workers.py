@@ -1,11 +1,11 @@
 """Simulations outlive workers, and leave nothing behind."""
 
-import asyncio
 from contextlib import suppress
 
 import psutil
 
 from events.store import keys
+from events.store.rebuilds import Rebuilds
 from events.store.receipts import UNCLAIMED
 from events.store.simulations import Simulations, Ticket
 from rules.simulation.plans import Plan
@@ -14,8 +14,10 @@ from services.access import ADMIN
 from services.simulations import duty
 from services.simulations.desk import JOB, KEPT, Desk
 from services.simulations.simulation import Standing
+from services.worker import rebuild
 from tests.harness.api import FIGHTER
 from tests.harness.service import serving
+from tests.services.worker.working import until
 
 
 async def asked(core, latest=None, **plan):
@@ -28,11 +30,6 @@ async def asked(core, latest=None, **plan):
 
 async def again(core, simulation):
     return await Desk(core).find(simulation.asked.encounter, simulation.asked.id)
-
-
-async def until(check):
-    while not await check():  # noqa: ASYNC110
-        await asyncio.sleep(0.02)
 
 
 async def queue(core):
@@ -113,3 +110,13 @@ async def test_simulations_take_turns_and_a_taken_one_is_left_to_its_worker(core
     assert await store.take() == first
     await store.requeue(first)
     assert [await store.take() for _ in range(3)] == [second, first, None]
+
+
+async def test_a_simulation_that_a_backup_caught_without_its_place_in_the_queue_is_given_one(core):
+    latest, waiting = await asked(core)
+    _, cancelled = await asked(core, latest)
+    await Desk(core).cancel(latest.encounter.id, cancelled.asked.id)
+    await core.db.call("DEL", keys.SIMULATION_QUEUE)
+    await Rebuilds(core.db).owe_all()
+    await rebuild.DUTY.jobs["rebuild"](core, keys.partition_of(latest.encounter.id))
+    assert [await Simulations(core.db).take() for _ in range(2)] == [waiting.ticket, None]

@@ -1,11 +1,9 @@
 """Webhooks as an integrator meets them: the real service, and a receiver on loopback."""
 
 import pytest
-from redis import Redis
 from standardwebhooks import WebhookVerificationError
 
 from events.store import keys
-from services.launch.folder import DataFolder
 from services.webhooks.signing import new_secret
 from tests.harness.api import FIGHTER, Api, ok, problem
 from tests.harness.receiver import Receiver
@@ -165,7 +163,7 @@ def test_it_stops_with_the_token_that_made_it(api, key, receiver, maker):
 
 def test_a_revoked_keys_webhooks_are_deleted_since_nobody_could_reach_them(api, service, key, receiver):
     maker = hook(key, receiver)["created_by"]["seat"]
-    with Redis.from_url(DataFolder(service.data_dir).running().redis_url) as redis:
+    with service.redis() as redis:
         assert redis.exists(keys.webhooks(maker))
         ok(api.delete(f"/keys/{maker}"))
         assert not redis.exists(keys.webhooks(maker))

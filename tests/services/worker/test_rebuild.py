@@ -6,14 +6,9 @@ from redis.exceptions import RedisError
 
 from events.store import keys
 from events.store.rebuilds import Rebuilds
-from events.store.receipts import UNCLAIMED
-from events.store.simulations import Simulations
-from rules.simulation.plans import Plan
-from services.access import ADMIN
-from services.simulations.desk import Desk
 from services.worker import projector, rebuild
 from services.worker.duty import Duty
-from tests.harness.api import FIGHTER, Api, ok, problem
+from tests.harness.api import Api, ok, problem
 from tests.harness.service import serving
 from tests.services.worker.working import drained, fight, until, working
 
@@ -44,10 +39,6 @@ async def test_new_reducers_start_a_rebuild_by_themselves_once(core):
     assert await rebuilds.owed() == {}
 
 
-async def run_its_job(core, id):
-    await rebuild.DUTY.jobs["rebuild"](core, keys.partition_of(id))
-
-
 async def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_stopped(core, monkeypatch):
     id, store, reached = await fight(core, records=7), core.derived.store, []
 
@@ -62,7 +53,7 @@ async def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_stopped(core, m
     await Rebuilds(core.db).owe_all()
     for _ in range(5):
         with suppress(RedisError):
-            await run_its_job(core, id)
+            await rebuild.DUTY.jobs["rebuild"](core, keys.partition_of(id))
     assert (reached, await Rebuilds(core.db).owed()) == ([2, 4, 6, 7], {})
 
 
@@ -80,17 +71,6 @@ async def test_a_fight_that_is_being_rebuilt_stays_listed_and_its_fork_gets_no_h
         problem(fork.get("/projections/hp_history"), "unavailable")
         await projector.project(core, root.id)
         assert fork.projection("hp_history") == whole != {}
-
-
-async def test_a_simulation_that_a_backup_caught_without_its_place_in_the_queue_is_given_one(core):
-    body = {"system": "palladium", "combatants": [{"name": id, **FIGHTER} for id in "ab"]}
-    latest = await core.history.latest((await core.referee.create(ADMIN, body)).encounter.id)
-    waiting, cancelled = [(await Desk(core).ask(ADMIN, latest, Plan(), UNCLAIMED))[0] for _ in range(2)]
-    await Desk(core).cancel(latest.encounter.id, cancelled.asked.id)
-    await core.db.call("DEL", keys.SIMULATION_QUEUE)
-    await Rebuilds(core.db).owe_all()
-    await run_its_job(core, latest.encounter.id)
-    assert [await Simulations(core.db).take() for _ in range(2)] == [waiting.ticket, None]
 
 
 async def test_no_job_runs_until_a_restore_is_finished(core):
