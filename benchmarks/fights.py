@@ -4,7 +4,7 @@ from typing import Self
 
 from benchmarks.wire import Connection
 from events.model import Json
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.core import Core
 
 _SHEET = {

@@ -8,9 +8,9 @@ from statistics import fmean
 from benchmarks.fights import play_on, played
 from benchmarks.rig import Result, serving
 from events.timeline import Fork, Rewind
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.core import Core, connected
-from services.settings import Settings
+from services.runtime.settings import Settings
 
 SHORT, LONG, SAMPLES = 100, 10_000, 64
 

@@ -8,7 +8,7 @@ from benchmarks.fights import Fight
 from benchmarks.rig import Result, Service, serving
 from benchmarks.wire import Connection
 from services.core import Core, connected
-from services.settings import Settings
+from services.runtime.settings import Settings
 
 MB = 10**6
 CONNECTIONS = 20

@@ -11,7 +11,7 @@ from eventsourcing.domain import Aggregate, event
 from benchmarks.fights import played
 from benchmarks.rig import Result, serving
 from services.core import connected
-from services.settings import Settings
+from services.runtime.settings import Settings
 
 RECORDS, ROUNDS = 5000, 7
 

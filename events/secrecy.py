@@ -1,4 +1,4 @@
-"""Marks that say who may see each field. `projections.visibility` is the one filter that reads them.
+"""Marks that say who may see each field. `projections.views.visibility` is the one filter that reads them.
 
 A field with no mark is shown only to a viewer who may see everything about every combatant that its model names,
 or, for a combatant's own field, about that combatant. An event or a state that names nobody shows only its marked

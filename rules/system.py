@@ -70,7 +70,7 @@ class System(Generic[S]):
     # Reading
     reducers: Mapping[type[Event], Callable[[S, Any], S]]
     lines: Mapping[type[Event], str]
-    """The narration of each event, in the template language of `projections.narration`."""
+    """The narration of each event, in the template language of `projections.views.narration`."""
     formats: Mapping[str, Callable[[int], str]] = field(default_factory=dict)
     tallies: Mapping[type[Event], Callable[[Any], Tally]]
     """What an event adds to the `stats` projection."""

@@ -7,15 +7,15 @@ from weakref import WeakValueDictionary
 
 from redis.exceptions import RedisClusterException, RedisError
 
-from events.store.database import Database, UnknownLayout
-from events.store.derived import Derived
-from events.store.feeds import Feeds
-from events.store.grants import Grants
-from events.store.log import Log
-from services.history import History
-from services.jobs import Jobs
-from services.referee import Referee
-from services.settings import CannotStart, Settings
+from services.encounters.history import History
+from services.encounters.referee import Referee
+from services.runtime.jobs import Jobs
+from services.runtime.settings import CannotStart, Settings
+from services.store.database import Database, UnknownLayout
+from services.store.derived import Derived
+from services.store.feeds import Feeds
+from services.store.grants import Grants
+from services.store.log import Log
 
 
 class Core:

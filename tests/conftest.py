@@ -3,7 +3,7 @@
 import pytest
 
 from services.core import connected
-from services.settings import Settings
+from services.runtime.settings import Settings
 from tests.harness.api import Api
 from tests.harness.browser import browsing, chromium
 from tests.harness.cluster import redis_cluster

@@ -12,7 +12,7 @@ from events.rolls import Roll, Source
 from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
 from projections.audit.dice import GIVEN, possible
 from projections.audit.report import Fault
-from projections.moment import Moment
+from projections.fold.moment import Moment
 from rules.creation import first_events, read_creation
 from rules.dice.source import Dice, TableDice
 

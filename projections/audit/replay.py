@@ -9,7 +9,7 @@ from events.record import Record
 from events.timeline import is_action, rewound_to
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
-from projections.moment import Moment, Step, fold
+from projections.fold.moment import Moment, Step, fold
 from rules.refusals import Refusal
 from rules.registry import ENGINES
 

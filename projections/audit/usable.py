@@ -3,12 +3,12 @@
 import orjson
 
 from events.sheets import MAX_COMBATANTS
-from projections import readings
 from projections.audit.replay import explained
 from projections.audit.report import Fault
-from projections.moment import Step, restore, snapshot
+from projections.fold.moment import Step, restore, snapshot
 from projections.review.passages import passage
-from projections.viewer import Viewer
+from projections.views import readings
+from projections.views.viewer import Viewer
 
 _VIEWERS = (Viewer(""), Viewer("", frozenset()))
 

@@ -12,7 +12,7 @@ from projections.audit.file import Found, read
 from projections.audit.replay import Replay
 from projections.audit.report import Fault, Report
 from projections.audit.shape import as_record
-from projections.moment import Step
+from projections.fold.moment import Step
 
 NO_ANCHORS = Anchors()
 

@@ -1,4 +1,4 @@
-"""How each outcome is told, in the template language of `projections.narration`."""
+"""How each outcome is told, in the template language of `projections.views.narration`."""
 
 from collections.abc import Mapping
 

@@ -13,16 +13,16 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from events.model import Json
-from events.store.encounter import Encounter
-from events.store.log import Damaged
-from events.store.receipts import Gone, KeyReused
-from projections.moment import Moment
-from projections.viewer import Viewer
+from projections.fold.moment import Moment
+from projections.views.viewer import Viewer
 from rules.refusals import Malformed, Refusal
 from rules.state import AnyState
-from services.metrics import REFUSALS
-from services.problems import STATUS, Problem
-from services.referee import Written
+from services.encounters.referee import Written
+from services.runtime.metrics import REFUSALS
+from services.runtime.problems import STATUS, Problem
+from services.store.encounter import Encounter
+from services.store.log import Damaged
+from services.store.receipts import Gone, KeyReused
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,9 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from services.access import Access
+from services.access.callers import Access
+from services.access.throttle import Throttle
+from services.access.tickets import Tickets
 from services.api import openapi
 from services.api.answers import answer_errors
 from services.api.calls import Door
@@ -32,14 +34,12 @@ from services.api.routes import (
     timeline,
     webhooks,
 )
-from services.api.throttle import Throttle
 from services.client import route as client
 from services.console import routes as console
 from services.core import connected
 from services.live.hub import Hub
-from services.live.tickets import Tickets
-from services.metrics import Timed
-from services.settings import CannotStart, Settings
+from services.runtime.metrics import Timed
+from services.runtime.settings import CannotStart, Settings
 
 # Routes are tried in order, so the busiest come first.
 ROUTERS = (

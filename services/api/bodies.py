@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from events.model import Json, faults
 from rules.refusals import Malformed
-from services.problems import Problem
+from services.runtime.problems import Problem
 
 MIB = 2**20
 MAX_BODY, MAX_NESTING, MAX_ITEMS = MIB, 64, 1000

@@ -13,18 +13,18 @@ from fastapi.dependencies.utils import get_flat_params
 
 from events.model import Json, unknown
 from events.record import Role
-from events.store import keys
-from events.store.encounter import Encounter
-from events.store.receipts import UNCLAIMED, Claim, Gone
-from projections.viewer import Viewer
-from projections.visibility import EVERYTHING, Lens
+from projections.views.viewer import Viewer
+from projections.views.visibility import EVERYTHING, Lens
 from rules.refusals import Malformed
-from services.access import ADMIN, Access, Caller
+from services.access.callers import ADMIN, Access, Caller
+from services.access.throttle import Throttle
 from services.api import bodies
-from services.api.throttle import Throttle
 from services.core import Core
-from services.history import Latest
-from services.problems import Problem
+from services.encounters.history import Latest
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.encounter import Encounter
+from services.store.receipts import UNCLAIMED, Claim, Gone
 
 MAX_KEY = 255
 

@@ -10,10 +10,10 @@ from events.model import Json
 from events.record import Author, Role
 from events.rolls import Roll
 from events.timeline import TIMELINE_EVENTS, DiceMode
-from projections.readings import Summary
+from projections.views.readings import Summary
 from rules.creation import creation_model
 from rules.registry import ENGINES
-from services.problems import STATUS
+from services.runtime.problems import STATUS
 
 if TYPE_CHECKING:  # These are made from the registry, which a type checker cannot run.
     AnyAction = Any

@@ -13,8 +13,6 @@ from typing import IO, Any
 
 from redis.exceptions import RedisError
 
-from events.store import keys
-from events.store.database import Database, UnknownLayout
 from services.backup.dump import dump
 from services.backup.file import Backup, BadBackup
 from services.backup.load import Occupied, load
@@ -22,8 +20,10 @@ from services.launch.folder import DataFolder, find_redis
 from services.launch.install import ensure_redis
 from services.launch.outside_redis import check_store, shown
 from services.launch.private_redis import private_redis
-from services.settings import CannotStart, Settings
-from services.tasks import stop_tasks
+from services.runtime.settings import CannotStart, Settings
+from services.runtime.tasks import stop_tasks
+from services.store import keys
+from services.store.database import Database, UnknownLayout
 
 PIPE = Path("-")
 

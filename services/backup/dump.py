@@ -10,13 +10,13 @@ from contextlib import closing
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, get_args
 
-from events.store import keys
-from events.store.database import Database, Script
-from events.store.feeds import Feeds
-from events.store.log import Log
-from services import clock
 from services.backup.file import Kind, Layout, Piece, Writer
 from services.backup.survey import lasting, lasting_keys
+from services.runtime import clock
+from services.store import keys
+from services.store.database import Database, Script
+from services.store.feeds import Feeds
+from services.store.log import Log
 
 ROWS = 200
 """In one piece. More than a head has fields, since a head must be restored all at once."""

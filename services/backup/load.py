@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator
 
 from redis.crc import key_slot
 
-from events.store import keys
-from events.store.database import Arg, Database, Script
-from events.store.feeds import Feeds
-from events.store.rebuilds import Rebuilds
-from projections.moment import VERSION
+from projections.fold.moment import VERSION
 from services.backup.file import Backup, Piece
 from services.backup.survey import lasting_keys
+from services.store import keys
+from services.store.database import Arg, Database, Script
+from services.store.feeds import Feeds
+from services.store.rebuilds import Rebuilds
 
 BATCH_BYTES = 1 << 20
 

@@ -7,7 +7,7 @@ import typer
 
 from services.cli.run import DataDir
 from services.cli.terminal import warn
-from services.settings import load_settings
+from services.runtime.settings import load_settings
 
 
 def backup(

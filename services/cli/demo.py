@@ -16,7 +16,7 @@ from services.cli.options import connected
 from services.cli.run import DataDir
 from services.cli.terminal import console, say, show, text
 from services.launch.greeting import pasteable
-from services.settings import Settings, load_settings
+from services.runtime.settings import Settings, load_settings
 
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote

@@ -8,7 +8,7 @@ import typer
 from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, simulate, timeline, verify
 from services.cli.failures import Failed
 from services.cli.terminal import complain
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 app.callback()(run.fracas)

@@ -14,11 +14,11 @@ from rules.registry import ENGINES
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
 from rules.simulation.report import result
-from services import clock
 from services.cli.encounters import whole_encounter
 from services.cli.failures import Failed, Mistyped, Refused
 from services.cli.options import given
 from services.rosters.reader import read_roster
+from services.runtime import clock
 
 SLICE_SECONDS = 0.2
 

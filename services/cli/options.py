@@ -13,7 +13,7 @@ import typer
 from services.cli.failures import Refused, Unreachable
 from services.cli.terminal import print_json
 from services.launch.folder import find_token, find_url
-from services.settings import CannotStart, load_settings
+from services.runtime.settings import CannotStart, load_settings
 
 if TYPE_CHECKING:
     from services.cli.remote import Remote

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from services.launch.folder import console_link, find_token, find_url
-from services.settings import load_settings
+from services.runtime.settings import load_settings
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]
 Port = Annotated[

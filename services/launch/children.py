@@ -10,7 +10,7 @@ import time
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 log = logging.getLogger(__name__)
 

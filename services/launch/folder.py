@@ -12,7 +12,7 @@ from urllib.parse import quote
 from pydantic import SecretStr
 
 from services.launch import locks
-from services.settings import TOKEN_RULE, CannotStart, Settings, is_token
+from services.runtime.settings import TOKEN_RULE, CannotStart, Settings, is_token
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from services.launch.folder import console_link
-from services.settings import Settings, default_data_dir
+from services.runtime.settings import Settings, default_data_dir
 
 log = logging.getLogger(__name__)
 

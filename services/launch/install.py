@@ -11,7 +11,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 OLDEST_REDIS = 7
 Command = list[str]

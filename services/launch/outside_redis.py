@@ -11,7 +11,7 @@ from redis.exceptions import RedisClusterException
 
 from services.launch.durability import DURABLE, risks
 from services.launch.install import OLDEST_REDIS
-from services.settings import CannotStart, Settings
+from services.runtime.settings import CannotStart, Settings
 
 log = logging.getLogger(__name__)
 

@@ -22,8 +22,8 @@ from services.launch.install import ensure_redis
 from services.launch.outside_redis import check_redis
 from services.launch.private_redis import private_redis
 from services.launch.web import listen, serve_http, url_of
-from services.logs import configure_logs
-from services.settings import CannotStart, Settings
+from services.runtime.logs import configure_logs
+from services.runtime.settings import CannotStart, Settings
 
 log = logging.getLogger(__name__)
 

@@ -20,7 +20,7 @@ from redis.asyncio import Redis
 
 from services.launch import children, locks
 from services.launch.durability import DURABLE
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 log = logging.getLogger(__name__)
 

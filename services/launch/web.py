@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import uvicorn
 
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 if TYPE_CHECKING:
     from fastapi import FastAPI

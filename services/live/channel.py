@@ -6,15 +6,15 @@ from collections.abc import Collection, Sequence
 
 from redis.exceptions import RedisError
 
-from events.store.receipts import Gone
 from events.timeline import is_action, rewound_to
-from projections.line import Lines
-from projections.moment import Step
+from projections.fold.line import Lines
+from projections.fold.moment import Step
 from services.core import Core
-from services.history import Latest
+from services.encounters.history import Latest
+from services.encounters.reading import entry
 from services.live.standing import revoked
 from services.live.watcher import Reason, Watcher, frame
-from services.reading import entry
+from services.store.receipts import Gone
 
 log = logging.getLogger(__name__)
 

@@ -7,14 +7,14 @@ from contextlib import asynccontextmanager, contextmanager
 
 from redis.exceptions import RedisError
 
-from events.store.receipts import Gone
-from services.access import Caller
+from services.access.callers import Caller
 from services.core import Core
-from services.history import Latest
+from services.encounters.history import Latest
+from services.encounters.reading import entries
 from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
-from services.reading import entries
-from services.tasks import stop_tasks
+from services.runtime.tasks import stop_tasks
+from services.store.receipts import Gone
 
 log = logging.getLogger(__name__)
 

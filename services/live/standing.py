@@ -2,8 +2,8 @@
 
 from collections.abc import Collection
 
-from events.store.grants import Grants
-from services.access import ADMIN, SEE_EVERYTHING, Caller
+from services.access.callers import ADMIN, SEE_EVERYTHING, Caller
+from services.store.grants import Grants
 
 
 async def revoked(grants: Grants, encounter: str, callers: Collection[Caller]) -> set[str]:

@@ -6,8 +6,8 @@ from typing import Literal
 import orjson
 
 from events.model import Json
-from services.access import Caller
-from services.json_lines import one_line
+from services.access.callers import Caller
+from services.runtime.json_lines import one_line
 
 Reason = Literal["closed", "deleted", "revoked", "too_slow", "shutting_down", "interrupted"]
 

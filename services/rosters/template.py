@@ -9,10 +9,10 @@ from typing import Any
 from events.model import Json
 from events.sheets import Sheet
 from rules.engine import Engine
-from services.example_fights import example_fights
 from services.rosters.headings import every_path
 from services.rosters.layout import layout_of
 from services.rosters.spelling import Path, label
+from services.runtime.example_fights import example_fights
 
 
 @cache

@@ -14,7 +14,7 @@ from events.model import Json
 from rules.registry import ENGINES
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
-from services import clock
+from services.runtime import clock
 
 NICENESS = 10
 

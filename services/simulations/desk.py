@@ -6,19 +6,19 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
-from events.store import keys
-from events.store.receipts import Claim, Repeated
-from events.store.simulations import Simulations, Stored
-from projections.moment import Moment
+from projections.fold.moment import Moment
 from rules.refusals import Malformed, Refusal
 from rules.simulation.plans import Plan
-from services import clock
-from services.access import Caller
+from services.access.callers import Caller
 from services.core import Core
-from services.history import Latest
-from services.problems import Problem
-from services.referee import told
+from services.encounters.history import Latest
+from services.encounters.referee import told
+from services.runtime import clock
+from services.runtime.problems import Problem
 from services.simulations.simulation import Asked, Simulation, Standing
+from services.store import keys
+from services.store.receipts import Claim, Repeated
+from services.store.simulations import Simulations, Stored
 
 JOB = "simulate"
 MAX_WAITING, KEPT = 5, 20

@@ -8,15 +8,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from weakref import WeakSet
 
-from events.store.receipts import Gone
-from events.store.simulations import Simulations, Ticket
 from rules.simulation.progress import Progress
-from services import clock
 from services.core import Core
-from services.jobs import SHIFT_SECONDS
+from services.runtime import clock
+from services.runtime.jobs import SHIFT_SECONDS
 from services.simulations import child
 from services.simulations.desk import JOB, Desk
 from services.simulations.simulation import Simulation, Standing
+from services.store.receipts import Gone
+from services.store.simulations import Simulations, Ticket
 from services.worker.duty import Duty
 
 log = logging.getLogger(__name__)

@@ -8,20 +8,20 @@ from pydantic import Field
 from events.actions import example
 from events.model import Input, Label
 from events.record import MAX_RECORDS
-from events.store import keys
-from events.store.receipts import Claim, Repeated
 from events.timeline import Fork
 from rules.refusals import Malformed
 from rules.simulation.runs import Scenario, moves
-from services import drafts
-from services.access import Caller
+from services.access.callers import Caller
 from services.core import Core
-from services.drafts import Draft
-from services.history import Latest
-from services.pacing import Pace
-from services.referee import Written
+from services.encounters import drafts
+from services.encounters.drafts import Draft
+from services.encounters.history import Latest
+from services.encounters.referee import Written
+from services.runtime.pacing import Pace
 from services.simulations.desk import Desk
 from services.simulations.simulation import Simulation
+from services.store import keys
+from services.store.receipts import Claim, Repeated
 
 BATCH = 100
 

@@ -5,10 +5,10 @@ from typing import Literal, NamedTuple, Self
 from pydantic import BaseModel, ConfigDict
 
 from events.record import Author
-from events.store.simulations import Stored, Ticket
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress
 from rules.simulation.report import Result, result
+from services.store.simulations import Stored, Ticket
 
 Status = Literal["waiting", "running", "done", "cancelled", "failed"]
 

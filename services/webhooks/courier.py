@@ -8,14 +8,14 @@ from contextlib import aclosing
 
 from redis.exceptions import RedisError
 
-from events.store.log import Damaged
-from events.store.outbox import Attempt, Lane, Outbox, Outcome
-from events.store.receipts import Gone
-from events.store.webhooks import Webhook
-from services import clock
 from services.core import Core
-from services.reading import entries
-from services.tasks import stop_tasks
+from services.encounters.reading import entries
+from services.runtime import clock
+from services.runtime.tasks import stop_tasks
+from services.store.log import Damaged
+from services.store.outbox import Attempt, Lane, Outbox, Outcome
+from services.store.receipts import Gone
+from services.store.webhooks import Webhook
 from services.webhooks.discord import Discord
 from services.webhooks.formats import Message, Plain, message_id
 from services.webhooks.makers import is_revoked, viewer_for

@@ -9,17 +9,17 @@ from events.actions import example
 from events.model import Count, Flag, Id, Input, Json, Label, Positive
 from events.record import Role
 from events.sheets import MAX_COMBATANTS
-from events.store import keys
-from events.store.outbox import Cursor, Outbox
-from events.store.receipts import Claim, Repeated
-from events.store.webhooks import Format, Ref, Webhook, Webhooks, receipts_of
 from rules.common.gate import check_name
 from rules.refusals import Malformed
-from services import clock
-from services.access import SEE_EVERYTHING, Caller
+from services.access.callers import SEE_EVERYTHING, Caller
 from services.core import Core
-from services.history import Latest
-from services.problems import Problem
+from services.encounters.history import Latest
+from services.runtime import clock
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.outbox import Cursor, Outbox
+from services.store.receipts import Claim, Repeated
+from services.store.webhooks import Format, Ref, Webhook, Webhooks, receipts_of
 from services.webhooks import reports
 from services.webhooks.duty import nudge
 from services.webhooks.formats import message_id

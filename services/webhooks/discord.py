@@ -8,8 +8,8 @@ import httpx
 import orjson
 
 from events.model import Json
-from events.store.encounter import Encounter
-from events.store.outbox import Cursor
+from services.store.encounter import Encounter
+from services.store.outbox import Cursor
 from services.webhooks.formats import Message, Plain
 from services.webhooks.retries import seconds
 from services.webhooks.sender import Reply

@@ -6,10 +6,10 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
-from events.store.outbox import Outbox
-from events.store.webhooks import Ref, Webhook, Webhooks
 from services.core import Core
-from services.history import Latest
+from services.encounters.history import Latest
+from services.store.outbox import Outbox
+from services.store.webhooks import Ref, Webhook, Webhooks
 from services.webhooks.courier import LEASE_SECONDS, Courier
 from services.worker.duty import Duty
 

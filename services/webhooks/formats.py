@@ -7,9 +7,9 @@ import httpx
 import orjson
 
 from events.model import Json
-from events.store.encounter import Encounter
-from events.store.outbox import Cursor
-from events.store.webhooks import Webhook
+from services.store.encounter import Encounter
+from services.store.outbox import Cursor
+from services.store.webhooks import Webhook
 from services.webhooks.sender import Reply
 
 

@@ -1,11 +1,11 @@
 """A webhook acts for whoever made it, and sees what its role would."""
 
-from events.store.database import Database
-from events.store.grants import Grants
-from events.store.outbox import Outbox
-from events.store.webhooks import Webhook, Webhooks
-from projections.viewer import Viewer
-from services.access import ADMIN, SEE_EVERYTHING
+from projections.views.viewer import Viewer
+from services.access.callers import ADMIN, SEE_EVERYTHING
+from services.store.database import Database
+from services.store.grants import Grants
+from services.store.outbox import Outbox
+from services.store.webhooks import Webhook, Webhooks
 
 
 async def is_revoked(grants: Grants, webhook: Webhook) -> bool:

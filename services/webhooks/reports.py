@@ -6,9 +6,9 @@ from typing import Literal
 
 from events.model import Model
 from events.record import Author, Role
-from events.store.outbox import Attempt, Lane, Outbox
-from events.store.webhooks import Format, Webhook
 from services.core import Core
+from services.store.outbox import Attempt, Lane, Outbox
+from services.store.webhooks import Format, Webhook
 from services.webhooks.makers import is_revoked
 from services.webhooks.targets import origin
 

@@ -7,10 +7,10 @@ from itertools import groupby
 
 from redis.exceptions import RedisError
 
-from events.store.feeds import Wakeup
-from events.store.receipts import Gone
 from services.core import Core
-from services.tasks import stop_tasks
+from services.runtime.tasks import stop_tasks
+from services.store.feeds import Wakeup
+from services.store.receipts import Gone
 from services.worker.duty import Duty
 from services.worker.projector import project
 

@@ -3,15 +3,15 @@
 import asyncio
 import logging
 
-from events.store.deadlines import Deadlines
-from events.store.receipts import Gone
-from projections.deadlines import Due, due
+from projections.fold.deadlines import Due, due
 from rules.absence import answer_for
 from rules.refusals import Refusal
-from services import clock
-from services.access import CLOCK
+from services.access.callers import CLOCK
 from services.core import Core
-from services.history import Latest
+from services.encounters.history import Latest
+from services.runtime import clock
+from services.store.deadlines import Deadlines
+from services.store.receipts import Gone
 from services.worker.duty import Duty
 
 log = logging.getLogger(__name__)

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from services.core import Core
-from services.history import Latest
-from services.jobs import Job
+from services.encounters.history import Latest
+from services.runtime.jobs import Job
 
 
 @dataclass(frozen=True)

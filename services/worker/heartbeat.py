@@ -1,7 +1,7 @@
 """A worker has no port, so it shows a supervisor that it is well by touching a file."""
 
-from events.store import keys
 from services.core import Core
+from services.store import keys
 from services.worker.duty import Duty
 
 

@@ -10,12 +10,12 @@ from functools import partial
 
 from redis.exceptions import RedisError
 
-from events.store import keys
 from services.core import Core, connected
-from services.jobs import Job
-from services.settings import Settings
+from services.runtime.jobs import Job
+from services.runtime.settings import Settings
+from services.runtime.tasks import stop_tasks
 from services.simulations import duty as simulations
-from services.tasks import stop_tasks
+from services.store import keys
 from services.webhooks import duty as webhooks
 from services.worker import deadlines, heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer

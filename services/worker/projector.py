@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import orjson
 
 from events.model import Json
-from events.store.derived import Checkpoint, Folded
-from events.store.encounter import Encounter
-from projections import readings
-from projections.moment import SNAPSHOT_EVERY, VERSION, Moment, snapshot_if_due
-from services import clock
+from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment, snapshot_if_due
+from projections.views import readings
 from services.core import Core
-from services.history import Latest
+from services.encounters.history import Latest
+from services.runtime import clock
+from services.store.derived import Checkpoint, Folded
+from services.store.encounter import Encounter
 
 SLICE = 500
 """Records folded between two stores, so that a long log neither fills memory nor starts over after a crash."""

@@ -6,13 +6,13 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
-from events.store import keys
-from events.store.rebuilds import Rebuilds
-from events.store.receipts import Gone
-from projections.moment import VERSION
+from projections.fold.moment import VERSION
 from services.core import Core
-from services.jobs import SHIFT_SECONDS
+from services.runtime.jobs import SHIFT_SECONDS
 from services.simulations.desk import Desk
+from services.store import keys
+from services.store.rebuilds import Rebuilds
+from services.store.receipts import Gone
 from services.worker.duty import Duty
 from services.worker.projector import project
 

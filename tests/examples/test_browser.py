@@ -4,8 +4,8 @@ import time
 
 from playwright.sync_api import expect
 
-from services.access import ADMIN
-from services.live.tickets import ticket_for
+from services.access.callers import ADMIN
+from services.access.tickets import ticket_for
 from tests.examples.pages import code_in
 from tests.harness.browser import accessibility_faults
 from tests.services.live.streams import remark

@@ -8,13 +8,13 @@ from typing import get_args
 import orjson
 import rfc8785
 
-from events.store import keys
-from events.store.feeds import GROUP
 from events.timeline import rewound_to
-from projections import readings
-from projections.moment import fold
-from projections.viewer import Viewer
-from projections.visibility import EVERYTHING
+from projections.fold.moment import fold
+from projections.views import readings
+from projections.views.viewer import Viewer
+from projections.views.visibility import EVERYTHING
+from services.store import keys
+from services.store.feeds import GROUP
 from tests.faults.client import Landing
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from redis import ResponseError
 
-from events.store.connections import PATIENCE
+from services.store.connections import PATIENCE
 
 
 def deck(deployment, rng, long_pauses):

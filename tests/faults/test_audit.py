@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from tests.faults import audit
 
 

@@ -2,10 +2,10 @@
 
 import sys
 
-from events.store import derived, log
-from events.store.feeds import Feeds
-from events.store.receipts import UNCLAIMED, Claim
 from services.cli.main import main
+from services.store import derived, log
+from services.store.feeds import Feeds
+from services.store.receipts import UNCLAIMED, Claim
 
 
 def _rewrite(script, old, new):

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 from services.launch.install import ensure_redis, installed_redis, run_all, system_install
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 
 ROOT = Path(__file__).parents[2]
 COMPOSE_PREFIX = ROOT / ".tools" / "compose"

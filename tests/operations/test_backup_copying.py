@@ -7,18 +7,18 @@ from contextlib import contextmanager, suppress
 import pytest
 from redis import RedisError
 
-from events.store import keys
-from events.store.database import Database
-from events.store.encounter import Encounter
-from events.store.feeds import Feeds
-from events.store.log import Log
-from events.store.rebuilds import Rebuilds
-from events.store.receipts import Claim, Gone
 from services.backup import dump as dumping
 from services.backup import load as loading
 from services.backup.file import Backup, BadBackup
 from services.backup.load import Occupied, load
-from tests.events.store.logs import begun, entry, forked, grown, read, records
+from services.store import keys
+from services.store.database import Database
+from services.store.encounter import Encounter
+from services.store.feeds import Feeds
+from services.store.log import Log
+from services.store.rebuilds import Rebuilds
+from services.store.receipts import Claim, Gone
+from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 READERS = {
     b"string": ("GET",),

@@ -5,10 +5,10 @@ import asyncio
 import pytest
 from redis import RedisError
 
-from events.store.database import Database
-from events.store.feeds import Feeds
-from tests.events.store.logs import begun, grown, read, records
+from services.store.database import Database
+from services.store.feeds import Feeds
 from tests.harness.cluster import cluster_node, redis_cluster
+from tests.services.store.logs import begun, grown, read, records
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@
 
 import pytest
 
-from projections.moment import Moment
-from projections.odds import odds_for
-from projections.viewer import Viewer
+from projections.fold.moment import Moment
+from projections.views.odds import odds_for
+from projections.views.viewer import Viewer
 from tests.rules.duel.fights import SABER, a_holds_b, duel
 from tests.rules.fudge.fights import fencers
 from tests.rules.palladium.fights import given

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 from functools import reduce
 
 from events.formula import parse
-from projections.narration import narrate
-from projections.visibility import EVERYTHING, Lens
+from projections.views.narration import narrate
+from projections.views.visibility import EVERYTHING, Lens
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
 

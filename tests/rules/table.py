@@ -2,8 +2,8 @@
 
 import pytest
 
-from projections.narration import narrate
-from projections.visibility import EVERYTHING
+from projections.views.narration import narrate
+from projections.views.visibility import EVERYTHING
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
 

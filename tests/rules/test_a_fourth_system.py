@@ -3,7 +3,7 @@
 from events.timeline import Noted
 from rules.engine import Engine
 from rules.registry import ENGINES
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.worker.projector import project
 from tests.rules import toy
 from tests.rules.random_play import Cast, play_at_random

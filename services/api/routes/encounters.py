@@ -8,7 +8,7 @@ from services.api import shapes
 from services.api.answers import answer, view, view_after
 from services.api.calls import Owner, Running, Watching
 from services.api.openapi import documented
-from services.problems import Problem
+from services.runtime.problems import Problem
 
 router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
 

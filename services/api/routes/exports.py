@@ -9,11 +9,11 @@ from fastapi.responses import StreamingResponse
 
 from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import BBCODE, MARKDOWN, Transcript
-from services import importing, review
 from services.api import bodies, shapes
 from services.api.answers import view_after
 from services.api.calls import Auditing, Owner
 from services.api.openapi import documented
+from services.encounters import importing, review
 
 router = APIRouter(prefix="/v1", tags=["Review"])
 

@@ -10,18 +10,19 @@ from events.actions import example
 from events.model import Id, Input, Json, Label
 from events.record import Role
 from events.sheets import MAX_COMBATANTS
-from events.store import keys
-from events.store.grants import ApiKey, Grant, Seat
-from events.store.receipts import Gone, Repeated
 from rules.common.gate import check_name
 from rules.refusals import Malformed
-from services import access, clock
+from services.access import callers
 from services.api import shapes
 from services.api.answers import answer, made
 from services.api.bodies import read_as
 from services.api.calls import Admin, Anyone, Auditing, Call, Running
 from services.api.openapi import documented
-from services.problems import Problem
+from services.runtime import clock
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.grants import ApiKey, Grant, Seat
+from services.store.receipts import Gone, Repeated
 from services.webhooks.makers import delete_webhooks_of
 
 router = APIRouter(prefix="/v1", tags=["Access"])
@@ -45,7 +46,7 @@ class NewKey(Input):
 async def read_caller(call: Anyone) -> Response:
     """Whose token this is."""
     caller, seat = call.caller, call.caller.seat
-    kind = "seat" if seat else "admin" if caller is access.ADMIN else "key"
+    kind = "seat" if seat else "admin" if caller is callers.ADMIN else "key"
     place = {"encounter": seat.encounter if seat else None, "combatants": seat.combatants if seat else []}
     return answer({"kind": kind, "id": caller.id, "label": caller.author["label"], "role": caller.role, **place})
 
@@ -55,10 +56,10 @@ async def grant_seat(call: Running) -> Response:
     """The token is in this answer and nowhere else."""
     declared, claim = await call.posted()
     encounter, grants = call.encounter.id, call.core.grants
-    id, nonce, repeated = keys.new_id(keys.partition_of(encounter)), access.new_nonce(), False
+    id, nonce, repeated = keys.new_id(keys.partition_of(encounter)), callers.new_nonce(), False
 
     def token() -> str:
-        return access.seat_token(encounter, id, access.derive_secret(call.token, nonce))
+        return callers.seat_token(encounter, id, callers.derive_secret(call.token, nonce))
 
     try:
         await claim.check_in(call.core.db, keys.of(encounter, "receipts"))
@@ -81,7 +82,7 @@ async def list_seats(call: Auditing) -> Response:
     for seat in await grants.seats(call.encounter.id):
         copied = seat.encounter != call.encounter.id and not seat.revoked_at
         seats.append((copied and await grants.seat(seat.encounter, seat.id)) or seat)
-    return answer({"seats": [access.shown(seat) for seat in seats]})
+    return answer({"seats": [callers.shown(seat) for seat in seats]})
 
 
 @router.delete("/encounters/{id}/seats/{seat}", **documented(204))
@@ -98,10 +99,10 @@ async def revoke_seat(call: Running, seat: str) -> Response:
 async def make_key(call: Admin) -> Response:
     """An API key creates encounters, is their GM, and sees no others. The token is in this answer and nowhere else."""
     declared, claim = await call.posted()
-    id, nonce, repeated = call.core.referee.new_id(claim), access.new_nonce(), False
+    id, nonce, repeated = call.core.referee.new_id(claim), callers.new_nonce(), False
 
     def token() -> str:
-        return access.key_token(id, access.derive_secret(call.token, nonce))
+        return callers.key_token(id, callers.derive_secret(call.token, nonce))
 
     try:
         key = ApiKey(label=read_as(NewKey, declared).label, **_granting(call, id, token()))
@@ -113,7 +114,7 @@ async def make_key(call: Admin) -> Response:
 
 @router.get("/keys", **documented(gives=shapes.Keys))
 async def list_keys(call: Admin) -> Response:
-    return answer({"keys": [access.shown(key) for key in await call.core.grants.all_keys()]})
+    return answer({"keys": [callers.shown(key) for key in await call.core.grants.all_keys()]})
 
 
 @router.delete("/keys/{key}", **documented(204))
@@ -130,7 +131,7 @@ def _granting(call: Call, id: str, token: str) -> Json:
         "id": id,
         "granted_at": clock.now(),
         "granted_by": call.caller.author,
-        "token_hash": access.token_hash(token),
+        "token_hash": callers.token_hash(token),
     }
 
 
@@ -138,4 +139,4 @@ def _with_token(grant: Grant | None, token: str, *, repeated: bool) -> Response:
     if not grant:
         raise Gone
     as_granted = grant.but(revoked_at=None, revoked_by=None)
-    return made(access.shown(as_granted) | {"token": token}, repeated=repeated)
+    return made(callers.shown(as_granted) | {"token": token}, repeated=repeated)

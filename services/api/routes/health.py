@@ -2,10 +2,10 @@
 
 from fastapi import APIRouter, Request, Response
 
-from events.store import keys
 from services.api import shapes
 from services.api.answers import answer
 from services.api.openapi import documented
+from services.store import keys
 
 router = APIRouter(tags=["Operations"])
 

@@ -9,14 +9,14 @@ from fastapi import APIRouter, Query, Response
 from pydantic import ConfigDict, Field, ValidationError
 
 from events.model import Input, Json
-from events.store.derived import Place
-from events.store.receipts import Gone
-from projections.readings import Summary
-from services.access import ADMIN
+from projections.views.readings import Summary
+from services.access.callers import ADMIN
 from services.api import shapes
 from services.api.answers import answer
 from services.api.calls import Anyone, Call
 from services.api.openapi import documented
+from services.store.derived import Place
+from services.store.receipts import Gone
 
 router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
 

@@ -11,13 +11,13 @@ from projections.audit.chain import Anchors
 from projections.audit.report import Report
 from projections.review.fairness import Fairness
 from projections.review.filters import Filter
-from services import review
 from services.api import shapes
 from services.api.answers import answer
 from services.api.calls import Auditing, Watching
 from services.api.openapi import documented
-from services.pacing import Pace
-from services.reading import entries
+from services.encounters import review
+from services.encounters.reading import entries
+from services.runtime.pacing import Pace
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Review"])
 

@@ -5,11 +5,11 @@ import hmac
 from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
-from services import metrics
-from services.access import ADMIN, token_hash
+from services.access.callers import ADMIN, token_hash
 from services.api.calls import identify
 from services.api.openapi import documented
-from services.problems import Problem
+from services.runtime import metrics
+from services.runtime.problems import Problem
 
 router = APIRouter(tags=["Operations"])
 

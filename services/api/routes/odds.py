@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi import APIRouter, Response
 
 from events.model import Json
-from projections.odds import odds_for
+from projections.views.odds import odds_for
 from rules.odds.throws import TooLarge
 from rules.refusals import Malformed
 from services.api.answers import answer

@@ -2,13 +2,13 @@
 
 from fastapi import APIRouter, Response
 
-from projections.viewer import Viewer
+from projections.views.viewer import Viewer
 from services.api import shapes
 from services.api.answers import answer, made, view
 from services.api.calls import Playing, Watching
 from services.api.openapi import documented
 from services.api.shapes import AnyAction
-from services.referee import Written
+from services.encounters.referee import Written
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Play"])
 

@@ -8,16 +8,16 @@ import orjson
 from fastapi import APIRouter, Query, Response
 
 from events.model import Input, Json
-from events.store.derived import Checkpoint
-from events.store.rebuilds import Rebuilds
-from projections import readings
-from projections.moment import VERSION
+from projections.fold.moment import VERSION
+from projections.views import readings
 from services.api import shapes
 from services.api.answers import answer
 from services.api.bodies import read_as
 from services.api.calls import Admin, Call, Visit, Watching
 from services.api.openapi import documented
-from services.problems import Problem
+from services.runtime.problems import Problem
+from services.store.derived import Checkpoint
+from services.store.rebuilds import Rebuilds
 
 router = APIRouter(prefix="/v1", tags=["Projections"])
 

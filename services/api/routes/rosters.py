@@ -13,9 +13,9 @@ from services.api.answers import answer
 from services.api.calls import Anyone, Running
 from services.api.openapi import documented
 from services.api.routes.play import outcome
-from services.problems import Problem
 from services.rosters.reader import read_roster
 from services.rosters.template import template
+from services.runtime.problems import Problem
 
 router = APIRouter(prefix="/v1", tags=["Rosters"])
 

@@ -12,16 +12,16 @@ from pydantic import BeforeValidator, NonNegativeInt
 from starlette.types import Receive, Scope, Send
 
 from events.model import Input
-from events.store import keys
-from events.store.receipts import Repeated, put_once
+from services.access.tickets import LIFETIME, Tickets, ticket_for
 from services.api.answers import made
 from services.api.bodies import read_as
 from services.api.calls import Call, Door, Visit, Watching, identify
 from services.api.openapi import documented
 from services.api.shapes import Shape
 from services.live.hub import Hub
-from services.live.tickets import LIFETIME, Tickets, ticket_for
-from services.problems import Problem
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.receipts import Repeated, put_once
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Live"])
 

@@ -15,7 +15,7 @@ from services.api import shapes
 from services.api.answers import answer
 from services.api.calls import Anyone
 from services.api.openapi import documented
-from services.example_fights import example_fights
+from services.runtime.example_fights import example_fights
 
 router = APIRouter(prefix="/v1", tags=["Systems"])
 

@@ -7,15 +7,15 @@ from fastapi import APIRouter, Query, Response
 
 from events.model import Json
 from events.timeline import Fork, Noted, Rewind
-from projections.comparison import differences
+from projections.views.comparison import differences
 from services.api import shapes
 from services.api.answers import answer, view_after
 from services.api.bodies import read_as
 from services.api.calls import Auditing, Running, Visit, Watching
 from services.api.openapi import documented
-from services.history import Latest
-from services.problems import Problem
-from services.reading import entries
+from services.encounters.history import Latest
+from services.encounters.reading import entries
+from services.runtime.problems import Problem
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Time"])
 

@@ -6,13 +6,13 @@ import random
 from unittest.mock import patch
 
 from events.record import digest
-from events.store.encounter import Encounter
 from events.timeline import Fork
 from projections.audit.chain import Anchors
 from projections.audit.verifier import verify
 from rules.refusals import Refusal
-from services import drafts
-from services.history import Latest
+from services.encounters import drafts
+from services.encounters.history import Latest
+from services.store.encounter import Encounter
 from tests.harness.api import FIGHTER
 from tests.rules.casts import CASTS
 from tests.rules.random_play import interference, random_sheet, supply_roll

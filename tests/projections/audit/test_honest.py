@@ -8,7 +8,7 @@ import pytest
 
 from projections.audit import file
 from rules.registry import ENGINES
-from services.access import CLOCK
+from services.access.callers import CLOCK
 from tests.projections.audit.books import Book, backwards, checked, exported, failures, random_book
 
 FOUNDRY = {"foundry": {"terms": [{"faces": 6, "results": [{"result": 3}, {"result": 4}]}]}}

@@ -1,4 +1,4 @@
-from projections.visibility import Lens
+from projections.views.visibility import Lens
 from tests.rules.duel.fights import SABER, duel
 
 VEILED = {"hp": 77, "visibility": "veiled", "weapons": [{"id": "vibroblade", "attack": 3}]}

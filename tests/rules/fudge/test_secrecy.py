@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from projections.visibility import Lens
+from projections.views.visibility import Lens
 from rules.fudge import SYSTEM
 from tests.rules.fudge.fights import df, fencers
 

@@ -2,7 +2,7 @@
 
 import re
 
-from projections.visibility import Lens
+from projections.views.visibility import Lens
 from tests.rules.palladium.fights import given
 
 OGRE = {

@@ -2,10 +2,10 @@
 
 import pytest
 
-from services.api.throttle import Throttle
+from services.access.throttle import Throttle
 from services.launch.folder import find_redis
-from services.problems import Problem
-from services.settings import Settings
+from services.runtime.problems import Problem
+from services.runtime.settings import Settings
 from tests.harness.api import Api, Fight, ok, problem
 from tests.harness.service import serving
 

@@ -2,7 +2,7 @@
 
 import re
 
-from services.problems import STATUS
+from services.runtime.problems import STATUS
 from tests.harness.service import ROOT
 from tests.services.api.test_rights import RIGHTS, E
 

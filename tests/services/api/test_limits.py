@@ -8,8 +8,8 @@ import pytest
 from events.timeline import Fork
 from rules.refusals import Malformed
 from rules.registry import ENGINES
-from services.access import ADMIN
-from services.history import Latest
+from services.access.callers import ADMIN
+from services.encounters.history import Latest
 from tests.harness.api import FIGHTER, Fight, ok, problem
 from tests.harness.receiver import Receiver
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from services.launch.folder import find_redis
-from services.settings import Settings
+from services.runtime.settings import Settings
 from tests.harness.api import FIGHTER, Api, Fight, ok, problem
 from tests.harness.service import serving
 

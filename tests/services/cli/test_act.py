@@ -2,7 +2,7 @@ import pytest
 
 from rules.registry import ENGINES
 from services.cli.phrases import read_rolls
-from services.example_fights import example_fights
+from services.runtime.example_fights import example_fights
 from tests.harness.api import Fight, ok
 
 

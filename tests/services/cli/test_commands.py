@@ -3,7 +3,7 @@ import json
 import pytest
 
 from rules.registry import ENGINES
-from services.example_fights import FOLDER, example_fights
+from services.runtime.example_fights import FOLDER, example_fights
 from tests.harness.api import FIGHTER, Fight, ok
 from tests.harness.service import ROOT
 from tests.harness.waiting import eventually

@@ -5,7 +5,7 @@ import pytest
 
 from services.launch import install
 from services.launch.install import ensure_redis
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 from tests.harness.programs import ensure_chromium
 from tests.services.launch.fakes import FakePath
 

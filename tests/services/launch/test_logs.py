@@ -1,7 +1,7 @@
 import json
 import logging
 
-from services.logs import JsonLines, TextLines
+from services.runtime.logs import JsonLines, TextLines
 
 
 def record(message, **fields):

@@ -2,7 +2,7 @@ import pytest
 
 from services.launch import outside_redis
 from services.launch.outside_redis import check_redis
-from services.settings import CannotStart, Settings
+from services.runtime.settings import CannotStart, Settings
 from tests.harness.redis_server import redis_server
 from tests.harness.waiting import free_port
 

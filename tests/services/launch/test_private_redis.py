@@ -8,7 +8,7 @@ import pytest
 from redis import Redis, RedisError
 
 from services.launch.private_redis import _Server, private_redis
-from services.settings import CannotStart
+from services.runtime.settings import CannotStart
 from tests.harness.programs import redis_program
 from tests.harness.waiting import eventually
 

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from services.settings import CannotStart, Settings, load_settings
+from services.runtime.settings import CannotStart, Settings, load_settings
 from tests.harness.programs import ROOT
 
 

@@ -5,11 +5,11 @@ from contextlib import aclosing
 
 import pytest
 
-from events.store import keys
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.live import channel, watcher
 from services.live.hub import Hub
 from services.live.watcher import HEARTBEAT, OPENING
+from services.store import keys
 from tests.harness.api import FIGHTER
 from tests.services.live.streams import events, seqs
 

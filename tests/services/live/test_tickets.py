@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from services.access import ADMIN
-from services.clock import milliseconds
-from services.live.tickets import LIFETIME, ticket_for
+from services.access.callers import ADMIN
+from services.access.tickets import LIFETIME, ticket_for
+from services.runtime.clock import milliseconds
 from tests.harness.api import FIGHTER, Fight, ok, problem
 from tests.services.live.streams import watching
 

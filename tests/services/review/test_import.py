@@ -7,13 +7,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from events.store.receipts import Claim
 from projections.audit.chain import Anchors
 from rules.refusals import Refusal
 from rules.registry import ENGINES
-from services import importing, review
-from services.access import ADMIN
-from services.importing import import_file
+from services.access.callers import ADMIN
+from services.encounters import importing, review
+from services.encounters.importing import import_file
+from services.store.receipts import Claim
 from tests.harness.api import Fight, ok, problem
 from tests.projections.audit.books import Book, backwards, checked, exported, random_book, rehashed
 from tests.projections.audit.test_honest import SAVED

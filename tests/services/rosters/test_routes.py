@@ -1,7 +1,7 @@
 import pytest
 
 from rules.registry import ENGINES
-from services.example_fights import example_fights
+from services.runtime.example_fights import example_fights
 from tests.harness.api import ok, problem
 
 GOBLINS = b"name;hp;count\nGoblin;7;2\nChief;12;\n"

@@ -4,16 +4,16 @@ from contextlib import suppress
 
 import psutil
 
-from events.store import keys
-from events.store.rebuilds import Rebuilds
-from events.store.receipts import UNCLAIMED
-from events.store.simulations import Simulations, Ticket
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.simulations import duty
 from services.simulations.desk import JOB, KEPT, Desk
 from services.simulations.simulation import Standing
+from services.store import keys
+from services.store.rebuilds import Rebuilds
+from services.store.receipts import UNCLAIMED
+from services.store.simulations import Simulations, Ticket
 from services.worker import rebuild
 from tests.harness.api import FIGHTER
 from tests.harness.service import serving

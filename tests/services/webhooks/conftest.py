@@ -1,9 +1,9 @@
 import pytest
 
-from events.store.outbox import Outbox
-from events.store.receipts import UNCLAIMED
-from events.store.webhooks import Ref
-from services.access import ADMIN
+from services.access.callers import ADMIN
+from services.store.outbox import Outbox
+from services.store.receipts import UNCLAIMED
+from services.store.webhooks import Ref
 from services.webhooks import duty
 from services.webhooks.desk import Desk, NewEncounterWebhook, NewOwnerWebhook
 from tests.harness.api import FIGHTER

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from events.store.outbox import Cursor
+from services.store.outbox import Cursor
 from services.webhooks import discord
 from services.webhooks.discord import Discord, escape, one_line
 from services.webhooks.sender import Reply

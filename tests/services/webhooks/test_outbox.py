@@ -7,13 +7,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from events.store import keys
-from events.store import outbox as store
-from events.store.outbox import Cursor, Outbox, Outcome
-from events.store.receipts import UNCLAIMED
-from services import clock
 from services.core import connected
-from services.settings import Settings
+from services.runtime import clock
+from services.runtime.settings import Settings
+from services.store import keys
+from services.store import outbox as store
+from services.store.outbox import Cursor, Outbox, Outcome
+from services.store.receipts import UNCLAIMED
 from services.webhooks import courier, duty, retries, sender
 from tests.harness.receiver import Answer, Receiver
 

@@ -3,7 +3,7 @@
 import pytest
 from standardwebhooks import WebhookVerificationError
 
-from events.store import keys
+from services.store import keys
 from services.webhooks.signing import new_secret
 from tests.harness.api import FIGHTER, Api, ok, problem
 from tests.harness.receiver import Receiver

@@ -5,10 +5,10 @@ from unittest.mock import patch
 
 import pytest
 
-from events.store import keys
 from events.timeline import Fork
-from projections.moment import VERSION
-from services.access import ADMIN
+from projections.fold.moment import VERSION
+from services.access.callers import ADMIN
+from services.store import keys
 from services.worker.duty import Duty
 from tests.services.worker.working import drained, fight, until, working
 

@@ -4,12 +4,12 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from events.store.deadlines import Deadlines
 from events.timeline import Fork, Noted, Rewind
-from projections.deadlines import due
-from projections.moment import restore, snapshot
-from services import clock
-from services.access import ADMIN
+from projections.fold.deadlines import due
+from projections.fold.moment import restore, snapshot
+from services.access.callers import ADMIN
+from services.runtime import clock
+from services.store.deadlines import Deadlines
 from services.worker import deadlines
 from tests.harness.api import FIGHTER, ok
 from tests.harness.waiting import eventually

@@ -4,8 +4,8 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
-from events.store import keys
-from events.store.rebuilds import Rebuilds
+from services.store import keys
+from services.store.rebuilds import Rebuilds
 from services.worker import projector, rebuild
 from services.worker.duty import Duty
 from tests.harness.api import Api, ok, problem

@@ -3,7 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from services.access import ADMIN
+from services.access.callers import ADMIN
 from services.worker.main import work
 
 RULING = {"type": "ruling", "note": "So it is."}

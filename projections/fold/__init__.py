@@ -1,0 +1,1 @@
+"""From records to moments: the state, its stats and its deadlines."""

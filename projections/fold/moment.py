@@ -1,0 +1,137 @@
+"""The fold: from one moment of an encounter and the next record, the next moment."""
+
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import orjson
+
+from events.common import Event
+from events.record import Record
+from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action, rewound_to
+from projections.fold.deadlines import clocked
+from projections.fold.stats import Stats, counted
+from rules.engine import Engine
+from rules.registry import ENGINES
+from rules.state import AnyState
+
+VERSION = 1
+"""Raise it when a reducer or a projection changes. Older snapshots and projections are then folded again."""
+
+SNAPSHOT_EVERY = 16
+
+
+class Setting(NamedTuple):
+    """What holds around the game, and is not rewound with it."""
+
+    name: str
+    began: str
+    """When this encounter was created, forked or imported."""
+    dice: DiceMode
+    deadline: int | None
+    meta: Mapping[str, str]
+    commitment: str
+    secret: str | None = None
+    """Revealed by `close`."""
+
+
+class Moment(NamedTuple):
+    """An encounter just after one record."""
+
+    seq: int
+    hash: str
+    time: str
+    setting: Setting
+    state: AnyState
+    stats: Stats
+    undo_to: int | None = None
+    redo: tuple[int, ...] = ()
+    asked: Mapping[str, str] = {}
+    """Under a deadline: since when each open question has waited."""
+
+    @property
+    def engine(self) -> Engine[Any]:
+        return ENGINES[self.state.system]
+
+
+class Step(NamedTuple):
+    record: Record
+    events: Sequence[Event]
+    after: Moment
+
+
+def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -> Step:
+    """`rewound` is the moment that a rewind goes back to."""
+    if before is None:
+        return _created(record)
+    if not is_action(record):
+        event = TIMELINE_EVENTS[record["events"][0]["type"]].model_validate(record["events"][0])
+        running = {} if isinstance(event, Rewound | Forked) else before.asked
+        return Step(record, [event], clocked(_about_the_log(before, record, event, rewound), running))
+    engine, state = before.engine, before.state
+    events = engine.read_events(record["events"])
+    for event in events:
+        state = engine.evolve(state, event)
+    return played(before, record, events, state)
+
+
+def played(before: Moment, record: Record, events: Sequence[Event], state: AnyState) -> Step:
+    """An action whose events have already been applied."""
+    setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
+    stats = counted(before.engine.system, before.stats, events)
+    undo_to = before.undo_to if "answers" in record else before.seq
+    after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to)
+    return Step(record, events, clocked(after, before.asked))
+
+
+def _created(record: Record) -> Step:
+    created = Created.model_validate(record["events"][0])
+    engine = ENGINES[created.system]
+    joined = engine.read_events(record["events"][1:])
+    state = engine.first_state(engine.system.options.model_validate(created.options))
+    for event in joined:
+        state = engine.evolve(state, event)
+    setting = Setting(created.name, record["time"], created.dice, created.deadline, created.meta, record["commitment"])
+    return Step(record, [created, *joined], Moment(1, record["hash"], record["time"], setting, state, {}))
+
+
+def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment | None) -> Moment:
+    setting = before.setting._replace(commitment=record.get("commitment", before.setting.commitment))
+    after = before._replace(seq=record["seq"], hash=record["hash"], time=record["time"], setting=setting)
+    match event:
+        case Rewound(how=how) if rewound:
+            redo = before.redo[:-1] if how == "redo" else (*before.redo, before.seq)
+            return after._replace(state=rewound.state, stats=rewound.stats, undo_to=rewound.undo_to, redo=redo)
+        case Rewound():
+            raise ValueError(f"Record {record['seq']} is a rewind, and needs the moment that it goes back to.")
+        case Forked(name=name, deadline=deadline):
+            return after._replace(setting=setting._replace(name=name, began=after.time, deadline=deadline), redo=())
+        case Imported():  # No clock runs on a copy.
+            return after._replace(setting=setting._replace(began=after.time, deadline=None), redo=())
+    return after
+
+
+def snapshot_if_due(step: Step) -> bytes:
+    """One at each rewind too, so that the records after a snapshot never send a reader further back."""
+    record = step.record
+    due = record["seq"] % SNAPSHOT_EVERY == 0 or rewound_to(record) or ("commitment" in record and record["prev"])
+    return snapshot(step.after) if due else b""
+
+
+def snapshot(moment: Moment) -> bytes:
+    fields = moment._asdict() | {"setting": moment.setting._asdict(), "state": moment.state.dump(), "version": VERSION}
+    return zlib.compress(orjson.dumps(fields), 1)
+
+
+def restore(stored: bytes) -> Moment | None:
+    """None for a snapshot that is another version's, or unreadable: the log is the truth."""
+    try:
+        fields = orjson.loads(zlib.decompress(stored))
+        if fields.pop("version") != VERSION:
+            return None
+        state = ENGINES[fields["state"]["system"]].system.state.model_validate(fields["state"])
+        return Moment(
+            **fields | {"setting": Setting(**fields["setting"]), "state": state, "redo": tuple(fields["redo"])}
+        )
+    except (zlib.error, ValueError, KeyError, TypeError):
+        return None

@@ -1,0 +1,116 @@
+"""The answers that a seat gets: the view, a record, and its choices. Each passes through one `Lens`."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from events.actions import Action
+from events.common import Joined, OrderSet
+from events.model import Json
+from events.record import Record
+from events.rolls import Roll
+from events.secrecy import named, naming_fields
+from events.timeline import is_action
+from projections.fold.deadlines import due
+from projections.fold.moment import Moment, Step
+from projections.views.narration import narrate
+from projections.views.visibility import EVERYTHING, Lens
+from rules.refusals import Refusal
+from rules.state import AnyState
+
+_OPEN_FIELDS = ("format", "encounter", "seq", "time", "by", "answers", "rules", "commitment", "prev", "hash")
+
+
+class Viewer(NamedTuple):
+    seat: str
+    own: frozenset[str] | None = None
+    """A player's combatants, or none for a spectator. None for those who see everything."""
+
+    def lens(self, then: AnyState, now: AnyState) -> Lens:
+        return EVERYTHING if self.own is None else Lens.for_player(self.own, then, now)
+
+    def view(self, moment: Moment, now: AnyState) -> Json:
+        setting, lens = moment.setting, self.lens(moment.state, now)
+        return {
+            "seq": moment.seq,
+            "hash": moment.hash,
+            "time": moment.time,
+            "dice": {"mode": setting.dice, "commitment": setting.commitment, "secret": setting.secret},
+            "deadline": setting.deadline,
+            "due": [each._asdict() for each in due(moment) if each.combatant not in lens.hidden],
+            "meta": {} if lens.restricted else setting.meta,
+            "can_undo": moment.undo_to is not None and moment.state.status != "closed",
+            "can_redo": bool(moment.redo),
+            "state": lens.show_state(moment.engine.system, moment.state),
+        }
+
+    def record(self, step: Step, now: AnyState) -> Json:
+        """The record with its `text`, or a stub if this viewer may see nothing of it."""
+        record, events, after = step
+        system, lens = after.engine.system, self.lens(after.state, now)
+        if not lens.restricted:
+            return {**record, "text": _text(step, narrate(system, events, after.state, lens), record["action"])}
+        if not (action := self._action(step, lens)):
+            # A new order, for no reason that shows, would announce the newcomer.
+            events = [event for event in events if not isinstance(event, OrderSet)]
+        sentences = narrate(system, events, after.state, lens)
+        if not action and not sentences:
+            return {"seq": record["seq"], "hash": record["hash"]}
+        stored: Mapping[str, object] = record
+        shown: Json = {name: stored[name] for name in _OPEN_FIELDS if name in stored}
+        if after.state.status == "closed" and "secret" in record:  # Any sooner, it would give away veiled dice.
+            shown["secret"] = record["secret"]
+        rolls = _rolls(record, lens, system.sealed_purposes)
+        return shown | {
+            "action": action,
+            "rolls": rolls,
+            "events": lens.show_all(events),
+            "text": _text(step, sentences, action),
+        }
+
+    def choices(self, moment: Moment) -> list[Action]:
+        choices = moment.engine.choices(moment.state)
+        if self.own is None:
+            return choices
+        lens = self.lens(moment.state, moment.state)
+        own = (_aimed(choice, lens) for choice in choices if getattr(choice, "actor", None) in self.own)
+        allowed = [choice for choice in own if choice and moment.engine.allows(moment.state, choice)]
+        return list({choice.model_dump_json(): choice for choice in allowed}.values())
+
+    def refusal(self, refusal: Refusal, now: AnyState) -> str:
+        """What this viewer is told of why."""
+        if self.lens(now, now).hidden.isdisjoint(refusal.about):
+            return refusal.detail
+        return "Play is waiting on the GM."
+
+    def _action(self, step: Step, lens: Lens) -> Json:
+        declared = step.record["action"]
+        if not is_action(step.record):
+            return {name: declared[name] for name in ("type", "to", "at", "note") if name in declared}
+        joined = [event for event in step.events if isinstance(event, Joined)]
+        try:
+            action = step.after.engine.read_action(declared)
+        except Refusal:  # An imported record, of an action that this version would not take.
+            return {}
+        if not lens.sees(action) or (joined and not any(map(lens.sees, joined))):
+            return {}
+        if step.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
+            return declared
+        return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
+
+
+def _text(step: Step, sentences: Sequence[str], action: Json) -> str:
+    if step.record["by"]["role"] == "clock" and (actor := step.after.state.combatants.get(action.get("actor", ""))):
+        sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
+    return " ".join([*sentences, f'"{action["note"]}"'] if action.get("note") else sentences)
+
+
+def _rolls(record: Record, lens: Lens, sealed: frozenset[str]) -> list[Json]:
+    rolls = map(Roll.model_validate, record["rolls"])
+    open = (roll for roll in rolls if roll.purpose not in sealed or roll.combatant in lens.own)
+    return lens.show_all([roll for roll in open if lens.sees_all_of(roll.combatant)])
+
+
+def _aimed(choice: Action, lens: Lens) -> Action | None:
+    """The choice without its hidden targets, or None if that leaves it without one."""
+    seen = {field: lens.read(choice, field) for field in naming_fields(type(choice)) if getattr(choice, field)}
+    return choice.but(**seen) if lens.sees(choice) and all(seen.values()) else None

@@ -1,0 +1,144 @@
+"""Who is calling, and what they are to an encounter."""
+
+import asyncio
+import base64
+import hashlib
+import hmac
+import secrets
+from typing import NamedTuple
+
+from cachetools import TTLCache
+
+from events.actions import Action, Deed
+from events.record import Author, Role
+from projections.fold.moment import Moment
+from projections.views.viewer import Viewer
+from rules.common.gate import check_names
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.encounter import Encounter
+from services.store.grants import ApiKey, Grant, Grants, Seat
+
+SEAT, KEY = "frs", "frk"
+SEE_EVERYTHING: tuple[Role, ...] = ("gm", "auditor")
+KEY_READ_SECONDS = 0.1
+"""A busy key's requests share one read of it for this long. A revocation waits as long before it is confirmed."""
+
+
+class Caller(NamedTuple):
+    """The admin, an API key, a seat, or the clock."""
+
+    author: Author
+    seat: Seat | None = None
+
+    @property
+    def id(self) -> str:
+        return self.author["seat"]
+
+    @property
+    def role(self) -> Role:
+        return self.seat.role if self.seat else "gm"
+
+    @property
+    def viewer(self) -> Viewer:
+        sees_less = self.seat and self.seat.role not in SEE_EVERYTHING
+        return Viewer(self.id, frozenset(self.seat.combatants) if self.seat and sees_less else None)
+
+
+ADMIN = Caller({"seat": "admin", "role": "gm", "label": None})
+CLOCK = Caller({"seat": "clock", "role": "clock", "label": None})
+
+
+def caller_for(grant: ApiKey | Seat) -> Caller:
+    if isinstance(grant, Seat):
+        return Caller({"seat": grant.id, "role": grant.role, "label": grant.label}, grant)
+    return Caller({"seat": grant.id, "role": "gm", "label": grant.label})
+
+
+class Access:
+    def __init__(self, grants: Grants, admin_token: str) -> None:
+        self._grants, self._admin_hash = grants, token_hash(admin_token)
+        self._key_reads: TTLCache[str, asyncio.Task[ApiKey | None]] = TTLCache(1000, KEY_READ_SECONDS)
+
+    async def identify(self, token: str) -> Caller:
+        hashed = token_hash(token)
+        if hmac.compare_digest(hashed, self._admin_hash):
+            return ADMIN
+        grant = await self._named_by(token)
+        if not grant or not hmac.compare_digest(hashed, grant.token_hash):
+            raise Problem("unauthorized", "This token is not known here. Ask the GM, or whoever runs Fracas, for one.")
+        if grant.revoked_at:
+            raise Problem("unauthorized", "This token has been revoked.")
+        return caller_for(grant)
+
+    async def reaches(self, caller: Caller, encounter: Encounter) -> bool:
+        if not (seat := caller.seat):
+            return caller.id in (ADMIN.id, encounter.owner)
+        if seat.encounter == encounter.id:
+            return True
+        if seat.role in SEE_EVERYTHING:
+            return encounter.descends_from(seat.encounter)
+        copy = await self._grants.seat(encounter.id, seat.id)
+        return bool(copy and not copy.revoked_at)
+
+    async def revoke_key(self, id: str, by: Author, time: str) -> bool:
+        """False if there is no such key. Once this returns, no process admits it."""
+        if found := await self._grants.revoke_key(id, by, time):
+            await asyncio.sleep(KEY_READ_SECONDS * 1.1)  # Timers are coarse, and may fire a little early.
+        return found
+
+    async def _named_by(self, token: str) -> ApiKey | Seat | None:
+        match token.split("_"):
+            case [kind, encounter, seat, _] if kind == SEAT and keys.is_id(encounter) and keys.is_id(seat):
+                found = await self._grants.seat(encounter, seat)
+                return found if found and found.encounter == encounter else None
+            case [kind, key, _] if kind == KEY and keys.is_id(key):
+                if not (read := self._key_reads.get(key)):  # Timed from before the read, however slow that is.
+                    read = self._key_reads[key] = asyncio.create_task(self._grants.key(key))
+                return await asyncio.shield(read)
+        return None
+
+
+def check_rights(caller: Caller, action: Action, moment: Moment) -> None:
+    """What a player may not declare. The rules themselves know nothing of seats."""
+    if not caller.seat or caller.role == "gm":
+        return
+    own = caller.seat.combatants
+    if not isinstance(action, Deed):
+        raise Problem("forbidden", f"Only a GM may `{action.type}`.")
+    if action.actor not in own:
+        raise Problem("forbidden", f"This seat acts for {', '.join(own) or 'nobody'}, and no one else.")
+    if any(key.rpartition(".")[0] not in ("", *own) for key in action.rolls or ()):
+        raise Problem("forbidden", "Only a GM may give another combatant's roll.")
+    if action.modifier and moment.setting.dice == "server":
+        raise Problem("forbidden", "With the server's dice, only a GM may give a `modifier`.")
+    # Naming someone hidden must look exactly like naming nobody.
+    check_names(action, moment.state.combatants.keys() - caller.viewer.lens(moment.state, moment.state).hidden)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def new_nonce() -> str:
+    return secrets.token_hex(32)
+
+
+def derive_secret(granter_token: str, nonce: str) -> str:
+    """A secret that a retry can be given again, though it is never stored.
+
+    A receipt keeps the random nonce. Without the granter's own token, which is not stored either, it is worthless.
+    """
+    return base64.b32encode(hmac.digest(granter_token.encode(), nonce.encode(), "sha256")[:20]).decode().lower()
+
+
+def seat_token(encounter: str, seat: str, secret: str) -> str:
+    return f"{SEAT}_{encounter}_{seat}_{secret}"
+
+
+def key_token(key: str, secret: str) -> str:
+    return f"{KEY}_{key}_{secret}"
+
+
+def shown(grant: Grant) -> dict[str, object]:
+    return grant.model_dump(mode="json", exclude={"token_hash"})

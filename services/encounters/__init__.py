@@ -1,0 +1,1 @@
+"""Writing and reading fights: the referee, history, review and import."""

@@ -1,0 +1,132 @@
+"""The next record of an encounter, decided and sealed but not yet stored."""
+
+import secrets
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from events.actions import Action, Close
+from events.common import Event
+from events.model import Json
+from events.record import FORMAT, Author, Record, check_hashable, digest
+from events.rolls import Roll
+from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
+from projections.fold.moment import Moment, Step, fold, played, snapshot_if_due
+from rules.creation import first_events, read_creation
+from rules.dice.committed import CommittedDice, commitment
+from rules.dice.source import Dice, TableDice
+from rules.engine import Engine
+from rules.refusals import Malformed, NotNow
+from rules.registry import ENGINES
+from services.encounters.history import Latest
+from services.runtime import clock
+from services.store.log import Entry
+
+
+class Draft(NamedTuple):
+    step: Step
+    secret: str = ""
+    """The new dice secret, if the record commits to one."""
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.step.record, snapshot_if_due(self.step), self.secret)
+
+
+def creation(id: str, by: Author, declared: Json) -> Draft:
+    asked = read_creation(declared)
+    engine, secret = ENGINES[asked.system], _new_secret()
+    events = first_events(asked)
+    record = _seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
+    return Draft(fold(None, record), secret)
+
+
+def action(latest: Latest, by: Author, declared: Json, action: Action, dice: Dice | None = None) -> Draft:
+    id, before = latest.encounter.id, latest.moment
+    if before.setting.dice == "server" and action.rolls:
+        raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
+    if not dice:
+        at_the_table = before.setting.dice == "table"
+        dice = TableDice() if at_the_table else CommittedDice(latest.secret, id, before.seq + 1, action.entropy)
+    decision = before.engine.decide(before.state, action, dice, before.seq + 1)
+    if decision.reduced:
+        declared = declared | {"rolls": declared["rolls"] | decision.reduced}
+    extra = {"answers": decision.answers} if decision.answers else {}
+    if isinstance(action, Close):
+        extra["secret"] = latest.secret
+    record = _seal(id, before, before.engine, by, declared, decision.events, decision.rolls, **extra)
+    return Draft(played(before, record, decision.events, decision.state))
+
+
+def rewind(latest: Latest, by: Author, declared: Json, how: Literal["rewind", "undo", "redo"], to: Moment) -> Draft:
+    before = latest.moment
+    action = {"type": how, **declared}
+    record = _seal(latest.encounter.id, before, before.engine, by, action, [Rewound(how=how, to=to.seq)])
+    return Draft(fold(before, record, to))
+
+
+def fork(id: str, parent: Latest, at: Moment, by: Author, declared: Json, asked: Fork) -> Draft:
+    if at.state.status == "closed":
+        raise NotNow(
+            "encounter_closed", f"At record {at.seq} the encounter is closed: fork it `at` one before `close`."
+        )
+    event = Forked(
+        name=asked.name or f"{parent.encounter.name[:170]}, from record {at.seq}",
+        parent=Parent(id=parent.encounter.id, seq=at.seq, hash=at.hash),
+        deadline=parent.moment.setting.deadline if asked.copy_seats else None,
+    )
+    return _committing(id, at, by, {"type": "fork", **declared}, event)
+
+
+def reveal(latest: Latest, by: Author, declared: Json) -> Draft:
+    action = {"type": "reveal_secret", **declared}
+    return _committing(latest.encounter.id, latest.moment, by, action, SecretRevealed(), secret=latest.secret)
+
+
+def imported(id: str, last: Moment, by: Author) -> Draft:
+    """The record that follows a file's last."""
+    if last.state.status != "closed":
+        return _committing(id, last, by, {"type": "import"}, Imported())
+    return Draft(fold(last, _seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))
+
+
+def _committing(id: str, before: Moment, by: Author, action: Json, event: Event, **extra: str) -> Draft:
+    secret = _new_secret()
+    record = _seal(id, before, before.engine, by, action, [event], commitment=commitment(secret), **extra)
+    return Draft(fold(before, record), secret)
+
+
+def _new_secret() -> str:
+    return secrets.token_hex(32)
+
+
+def _seal(
+    id: str,
+    before: Moment | None,
+    engine: Engine[Any],
+    by: Author,
+    action: Json,
+    events: Sequence[Event],
+    rolls: Sequence[Roll] = (),
+    /,
+    **extra: str,
+) -> Record:
+    try:
+        check_hashable(action)
+    except ValueError as error:
+        raise Malformed("invalid_request", str(error)) from None
+    record: Any = {
+        "format": FORMAT,
+        "encounter": id,
+        "seq": before.seq + 1 if before else 1,
+        "time": clock.now(),
+        "by": by,
+        "action": action,
+        "rules": engine.system.version,
+        "rolls": [roll.dump() for roll in rolls],
+        "events": [event.dump() for event in events],
+        **extra,
+        "salt": secrets.token_hex(16),
+        "prev": before.hash if before else None,
+    }
+    sealed: Record = record | {"hash": digest(record)}
+    return sealed

@@ -1,0 +1,110 @@
+"""Any moment of any encounter: a snapshot, plus the few records after it."""
+
+from collections.abc import AsyncIterator
+from typing import NamedTuple
+
+from cachetools import LRUCache
+
+from events.timeline import rewound_to
+from projections.fold.line import Lines
+from projections.fold.moment import SNAPSHOT_EVERY, Moment, Step, fold, restore
+from services.runtime.problems import Problem
+from services.store.derived import Derived
+from services.store.encounter import Encounter
+from services.store.log import Log
+
+CACHED_COMBATANTS = 4000
+
+
+class Latest(NamedTuple):
+    encounter: Encounter
+    moment: Moment
+    secret: str
+
+
+class History:
+    def __init__(self, log: Log, derived: Derived) -> None:
+        self.log, self.derived = log, derived
+        self._latest: LRUCache[str, Latest] = LRUCache(CACHED_COMBATANTS, _weight)
+
+    def cached(self, id: str) -> Latest | None:
+        """Perhaps out of date. Good enough to write from, since an append checks the head."""
+        return self._latest.get(id)
+
+    def remember(self, latest: Latest) -> None:
+        self._latest[latest.encounter.id] = latest
+
+    def forget(self, id: str) -> None:
+        self._latest.pop(id, None)
+
+    async def latest(self, id: str) -> Latest:
+        """Raises `Gone` if there is no such encounter."""
+        known = self.cached(id)
+        encounter, seq, hash, secret = await self.log.head(id)
+        if known and known.moment.hash == hash:
+            return known
+        moment = await self._catch_up(known, seq) if known else None
+        latest = Latest(encounter, moment or await self.at(encounter, seq), secret)
+        self.remember(latest)
+        return latest
+
+    async def moment(self, latest: Latest, seq: int) -> Moment:
+        """The moment at a seq that a caller asked for."""
+        if seq > latest.moment.seq:
+            raise Problem("unknown_record", f"There is no record {seq}: the log runs from 1 to {latest.moment.seq}.")
+        return latest.moment if seq == latest.moment.seq else await self.at(latest.encounter, seq)
+
+    async def at(self, encounter: Encounter, seq: int) -> Moment:
+        snapshot = await self.derived.snapshot(encounter, seq)
+        moment = restore(snapshot) if snapshot else None
+        async for step in self.walk(encounter, moment, seq):
+            moment = step.after
+        assert moment
+        return moment
+
+    async def steps(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[Step]:
+        """The records after `after`, up to `last`, each with the moment that it led to."""
+        if after < last:
+            async for step in self.walk(encounter, await self.at(encounter, after) if after else None, last):
+                yield step
+
+    async def step(self, encounter: Encounter, seq: int) -> Step:
+        (step,) = [step async for step in self.steps(encounter, seq - 1, seq)]
+        return step
+
+    async def walk(self, encounter: Encounter, moment: Moment | None, last: int) -> AsyncIterator[Step]:
+        """Folds on from `moment`, or from nothing."""
+        after = moment.seq if moment else 0
+        # A long walk keeps the moments that its rewinds return to, so it needs no snapshot and reads nothing twice.
+        marks = await self.log.marks(encounter, last) if last - after > SNAPSHOT_EVERY else {}
+        last_needed = {to: seq for seq, to in sorted(marks.items()) if to}
+        kept: dict[int, Moment] = {}
+        async for record in self.log.records(encounter, after, last):
+            if moment and moment.seq in last_needed:
+                kept[moment.seq] = moment
+            rewound = None
+            if to := rewound_to(record):
+                rewound = kept.get(to) or await self.at(encounter, to)
+                if last_needed.get(to) == record["seq"]:
+                    kept.pop(to, None)
+            step = fold(moment, record, rewound)
+            moment = step.after
+            yield step
+
+    async def lines(self, encounter: Encounter, last: int) -> Lines:
+        return Lines(await self.log.marks(encounter, last))
+
+    async def _catch_up(self, known: Latest, seq: int) -> Moment | None:
+        """None if a snapshot is nearer, or if the log is no longer the one that was cached, as after a restore."""
+        moment = known.moment
+        if not 0 < seq - moment.seq <= SNAPSHOT_EVERY:
+            return None
+        async for record in self.log.records(known.encounter, moment.seq, seq):
+            if record["prev"] != moment.hash or rewound_to(record):
+                return None
+            moment = fold(moment, record).after
+        return moment
+
+
+def _weight(latest: Latest) -> int:
+    return len(latest.moment.state.combatants) + 2

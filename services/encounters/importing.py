@@ -1,0 +1,105 @@
+"""Making an encounter from an export. Its records are staged out of sight, and appear all at once or not at all."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import IO, NoReturn
+
+from redis.exceptions import RedisError
+
+from events.record import MAX_RECORDS
+from projections.audit.chain import kind
+from projections.audit.file import read
+from projections.audit.report import Fault
+from projections.audit.usable import check_usable
+from projections.audit.verifier import Survey, Verifier
+from projections.fold.moment import Moment, Step, snapshot_if_due
+from rules.refusals import Malformed
+from services.access.callers import Caller
+from services.core import Core
+from services.encounters import drafts
+from services.encounters.referee import Written
+from services.runtime.pacing import Pace
+from services.runtime.problems import Problem
+from services.store import keys
+from services.store.encounter import Encounter
+from services.store.log import Entry
+from services.store.receipts import UNCLAIMED, Claim, KeyReused, Repeated
+
+MAX_BYTES = 64 * 2**20
+# A small file can describe a huge state and rewind to it again and again, so its size alone bounds neither of these.
+MAX_SNAPSHOT_BYTES, MAX_SECONDS = 4 * MAX_BYTES, 600
+BATCH = 100
+
+
+async def import_file(core: Core, caller: Caller, file: IO[bytes], claim: Claim = UNCLAIMED) -> Written:
+    id = core.referee.new_id(claim)
+    try:
+        await claim.check_in(core.db, keys.shelf(keys.partition_of(id), "receipts"))
+        last = await _stage_all(core, id, file)
+        encounter = Encounter(id, last.setting.name, caller.id)
+        return await core.referee.begin(encounter, drafts.imported(id, last, caller.author), claim)
+    except (Repeated, KeyReused) as spent:
+        # After any other failure of `begin`, the records may be live. If they are not, they expire.
+        await core.log.unstage(id)
+        if isinstance(spent, KeyReused):
+            raise
+        return await core.referee.answer_again(id, spent)
+
+
+async def _stage_all(core: Core, id: str, file: IO[bytes]) -> Moment:
+    try:
+        async with asyncio.timeout(MAX_SECONDS):
+            return await _stage(core, id, _steps(file))
+    except BaseException as error:
+        with suppress(RedisError):
+            await core.log.unstage(id)
+        if isinstance(error, TimeoutError):
+            raise Malformed("limit_exceeded", f"Folding this file took over {MAX_SECONDS} seconds.") from None
+        raise
+
+
+async def _stage(core: Core, id: str, steps: AsyncIterator[Step]) -> Moment:
+    batch: list[Entry] = []
+    snapshot_bytes = 0
+    async for step in steps:
+        if step.after.seq > MAX_RECORDS and kind(step.record) not in ("closed", "forked", "imported"):
+            raise Malformed("limit_exceeded", f"An encounter has at most {MAX_RECORDS:,} records.")
+        if len(batch) == BATCH:
+            await core.log.stage(id, batch)
+            batch = []
+        batch.append(entry := Entry(step.record, snapshot_if_due(step)))
+        if (snapshot_bytes := snapshot_bytes + len(entry.snapshot)) > MAX_SNAPSHOT_BYTES:
+            raise Malformed("limit_exceeded", f"This file's snapshots would take over {MAX_SNAPSHOT_BYTES >> 20} MiB.")
+    await core.log.stage(id, batch)
+    return step.after
+
+
+async def _steps(file: IO[bytes]) -> AsyncIterator[Step]:
+    """At least one. Dishonest dice or outcomes are let in, since a disputed fight is one that people want to review."""
+    survey, pace = Survey(), Pace()
+    for found in read(file):
+        survey.note(found)
+        await pace.rest()
+    verifier = Verifier(survey)
+    chain, replay = verifier.report.chain, verifier.replay
+    for found in read(file):
+        step = verifier.follow(found)
+        if chain.failed:
+            break
+        if not step:
+            _refuse(verifier.report.records, found.line, replay.lost)
+        try:
+            if not replay.faithful:
+                check_usable(step)
+        except Fault as fault:
+            _refuse(step.after.seq, found.line, fault)
+        yield step
+        await pace.rest()
+    if verifier.finish().chain.failed:
+        _refuse(chain.seq, chain.line, chain.detail)
+
+
+def _refuse(seq: int | None, line: int | None, why: object) -> NoReturn:
+    where = f"Record {seq}, at line {line}: " if line else ""
+    raise Problem("bad_import", f"{where}{why} Nothing was imported.", seq=seq, line=line)

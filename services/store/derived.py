@@ -1,0 +1,148 @@
+"""What is folded from the log, and can be thrown away: snapshots, projections and the encounter list."""
+
+import asyncio
+from collections.abc import AsyncIterator, Mapping, Sequence
+from heapq import merge
+from typing import NamedTuple
+
+from services.store import keys
+from services.store.database import Database, Script
+from services.store.encounter import Encounter
+
+LIST_PAGE = 50
+
+
+class Checkpoint(NamedTuple):
+    """How far an encounter's projections have been folded, and by which version of the reducers."""
+
+    version: int = 0
+    seq: int = 0
+
+
+class Place(NamedTuple):
+    """A place in the encounter list."""
+
+    created_ms: int
+    id: str
+
+
+class Folded(NamedTuple):
+    checkpoint: Checkpoint
+    projections: Mapping[str, bytes]
+    history: Sequence[bytes]
+    """Points to add to `hp_history`."""
+    snapshots: Mapping[int, bytes]
+    created_ms: int
+
+
+_STORE = Script("""
+local head, projection, history, snapshots, list, owned, parked = unpack(KEYS)
+local id, was_version, was_seq, created, fields, points = unpack(ARGV, 1, 6)
+if redis.call('EXISTS', head) == 0 then return 0 end
+local there = redis.call('HMGET', projection, 'version', 'seq')
+if (there[1] or '0') ~= was_version or (there[2] or '0') ~= was_seq then return 0 end
+
+local after_fields = 7 + fields
+local after_points = after_fields + points
+redis.call('HSET', projection, unpack(ARGV, 7, after_fields - 1))
+if ARGV[8] ~= was_version then
+  redis.call('DEL', history)
+end
+redis.call('ZADD', list, created, id)
+redis.call('ZADD', owned, created, id)
+for at = after_fields, after_points - 1 do redis.call('RPUSH', history, ARGV[at]) end
+for at = after_points, #ARGV, 2 do
+  redis.call('ZREMRANGEBYSCORE', snapshots, ARGV[at], ARGV[at])
+  redis.call('ZADD', snapshots, ARGV[at], ARGV[at + 1])
+end
+redis.call('HDEL', parked, id)
+return 1
+""")
+_HISTORY_PARTS: tuple[keys.Part, ...] = ("projection", "hp_history")
+_HISTORY = Script("""
+local stretches = {}
+for at = 2, #ARGV do
+  local version, seq = unpack(redis.call('HMGET', KEYS[2 * at - 3], 'version', 'seq'))
+  if version ~= ARGV[1] or tonumber(seq) < tonumber(ARGV[at]) then return false end
+  stretches[at - 1] = redis.call('LRANGE', KEYS[2 * at - 2], 0, -1)
+end
+return stretches
+""")
+_DISCARD = Script("""
+local summary = redis.pcall('HGET', KEYS[1], 'summary')
+redis.call('UNLINK', unpack(KEYS))
+if type(summary) == 'string' then redis.call('HSET', KEYS[1], 'summary', summary) end
+""")
+
+
+class Derived:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    async def snapshot(self, encounter: Encounter, seq: int) -> bytes | None:
+        """The latest one at or before `seq`."""
+        for id, _, last in reversed(encounter.segments(1, seq)):
+            if found := await self.db.call("ZREVRANGEBYSCORE", keys.of(id, "snapshots"), last, 0, "LIMIT", 0, 1):
+                return bytes(found[0])
+        return None
+
+    async def checkpoint(self, id: str) -> Checkpoint:
+        return (await self.projection(id, "seq"))[0]
+
+    async def projection(self, id: str, name: str) -> tuple[Checkpoint, bytes | None]:
+        version, seq, data = await self.db.call("HMGET", keys.of(id, "projection"), "version", "seq", name)
+        return Checkpoint(int(version or 0), int(seq or 0)), data
+
+    async def history(self, encounter: Encounter, to: Checkpoint) -> list[tuple[int, list[bytes]]] | None:
+        """The points of each stretch of the log, with the last seq that counts from it. None if one is unfinished."""
+        segments = encounter.segments(1, to.seq)
+        names = [keys.of(segment.encounter, part) for segment in segments for part in _HISTORY_PARTS]
+        lasts = [segment.last for segment in segments]
+        lists = await self.db.run(_HISTORY, names, to.version, *lasts)
+        return None if lists is None else list(zip(lasts, lists, strict=True))
+
+    async def store(self, encounter: Encounter, was: Checkpoint, folded: Folded) -> bool:
+        """Compare and set: false if another worker moved the checkpoint, or the encounter is gone."""
+        id, shelf = encounter.id, keys.partition_of(encounter.id)
+        own = [keys.of(id, "head"), *_disposable(id)]
+        shared = [keys.shelf(shelf, "list"), keys.owned_list(shelf, encounter.owner), keys.shelf(shelf, "parked")]
+        fields = [part for pair in (folded.checkpoint._asdict() | dict(folded.projections)).items() for part in pair]
+        snapshots = [part for pair in folded.snapshots.items() for part in pair]
+        counts = (len(fields), len(folded.history))
+        args = (id, *was, folded.created_ms, *counts, *fields, *folded.history, *snapshots)
+        return bool(await self.db.run(_STORE, [*own, *shared], *args))
+
+    async def discard(self, id: str) -> None:
+        """All but its summary, so that it stays in the list until it has a new one."""
+        await self.db.run(_DISCARD, _disposable(id))
+
+    async def listed(self, owner: str | None, before: Place | None) -> AsyncIterator[list[Place]]:
+        """Pages of the encounter list, newest first."""
+        lists = [keys.owned_list(p, owner) if owner else keys.shelf(p, "list") for p in self.db.partitions]
+        while True:
+            pages = await asyncio.gather(*(self._list_page(key, before) for key in lists))
+            if not (page := list(merge(*pages, reverse=True))[:LIST_PAGE]):
+                return
+            yield page
+            before = page[-1]
+
+    async def places(self, family: Sequence[str]) -> list[Place]:
+        """Where each member of one family stands in the list, if it is there yet."""
+        scores = await self.db.call("ZMSCORE", keys.shelf(keys.partition_of(family[0]), "list"), *family)
+        return [Place(int(float(score)), id) for id, score in zip(family, scores, strict=True) if score]
+
+    async def _list_page(self, key: str, before: Place | None) -> list[Place]:
+        page: list[Place] = []
+        newest, skipped = before.created_ms if before else "+inf", 0
+        while len(page) < LIST_PAGE:  # Round again only past encounters made in the cursor's own millisecond.
+            found = await self.db.call("ZREVRANGEBYSCORE", key, newest, 0, "WITHSCORES", "LIMIT", skipped, LIST_PAGE)
+            places = [Place(int(float(score)), id.decode()) for id, score in zip(found[::2], found[1::2], strict=True)]
+            page += [place for place in places if not before or place < before]
+            if len(places) < LIST_PAGE:
+                break
+            skipped += LIST_PAGE
+        return page
+
+
+def _disposable(id: str) -> tuple[str, str, str]:
+    return keys.of(id, "projection"), keys.of(id, "hp_history"), keys.of(id, "snapshots")

@@ -1,0 +1,107 @@
+"""Seats and API keys. They are outside the game, so no rewind touches them, and only a hash of each token is kept."""
+
+import asyncio
+from collections.abc import Iterable
+from typing import TypeVar
+
+import orjson
+
+from events.model import Model
+from events.record import Author, Role
+from services.store import keys
+from services.store.database import Database, Script
+from services.store.receipts import Claim, put_once
+
+
+class Grant(Model):
+    id: str
+    label: str | None
+    granted_at: str
+    granted_by: Author
+    revoked_at: str | None = None
+    revoked_by: Author | None = None
+    token_hash: str
+
+
+class ApiKey(Grant):
+    pass
+
+
+class Seat(Grant):
+    encounter: str
+    """Where it was granted. A fork made with `copy_seats` holds a copy."""
+    role: Role
+    combatants: tuple[str, ...]
+
+
+G = TypeVar("G", bound=Grant)
+
+_REPLACE = Script("""
+if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return end
+redis.call('HDEL', KEYS[1], ARGV[1]) -- Even a full Redis finishes a script that begins by deleting.
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+""")
+
+
+class Grants:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    async def add_seat(self, seat: Seat, claim: Claim, result: str) -> None:
+        entry = (keys.of(seat.encounter, "seats"), seat.id, seat.model_dump_json())
+        receipts, head = keys.of(seat.encounter, "receipts"), keys.of(seat.encounter, "head")
+        await put_once(self.db, claim, receipts, result, entry, needs=[head])
+
+    async def seat(self, encounter: str, id: str) -> Seat | None:
+        return await self._one(Seat, keys.of(encounter, "seats"), id)
+
+    async def seats(self, encounter: str) -> list[Seat]:
+        return await self._all(Seat, keys.of(encounter, "seats"))
+
+    async def revoke_seat(self, encounter: str, id: str, by: Author, time: str) -> bool:
+        return await self._revoke(Seat, keys.of(encounter, "seats"), id, by, time)
+
+    async def add_key(self, key: ApiKey, claim: Claim, result: str) -> None:
+        entry = (_shelf_of(key.id), key.id, key.model_dump_json())
+        await put_once(self.db, claim, keys.shelf(keys.partition_of(key.id), "receipts"), result, entry)
+
+    async def key(self, id: str) -> ApiKey | None:
+        return await self._one(ApiKey, _shelf_of(id), id)
+
+    async def all_keys(self) -> list[ApiKey]:
+        return await self._all(ApiKey, *map(_shelf_of, self.db.partitions))
+
+    async def revoke_key(self, id: str, by: Author, time: str) -> bool:
+        return await self._revoke(ApiKey, _shelf_of(id), id, by, time)
+
+    async def lapsed(self, seats: Iterable[tuple[str, str]], api_keys: Iterable[str]) -> set[str]:
+        """The ids of those that are revoked or gone, in one trip. A seat is given as its encounter and its id."""
+        asked: dict[str, list[str]] = {}
+        for encounter, id in seats:
+            asked.setdefault(keys.of(encounter, "seats"), []).append(id)
+        for id in api_keys:
+            asked.setdefault(_shelf_of(id), []).append(id)
+        found = await asyncio.gather(*(self.db.call("HMGET", key, *ids) for key, ids in asked.items()))
+        pairs = (pair for both in zip(asked.values(), found, strict=True) for pair in zip(*both, strict=True))
+        return {id for id, stored in pairs if not stored or orjson.loads(stored)["revoked_at"]}
+
+    async def _one(self, kind: type[G], key: str, id: str) -> G | None:
+        stored = await self.db.call("HGET", key, id)
+        return kind.model_validate_json(stored) if stored else None
+
+    async def _all(self, kind: type[G], *hashes: str) -> list[G]:
+        found = await asyncio.gather(*(self.db.call("HVALS", key) for key in hashes))
+        grants = [kind.model_validate_json(stored) for values in found for stored in values]
+        return sorted(grants, key=lambda grant: (grant.granted_at, grant.id))
+
+    async def _revoke(self, kind: type[G], key: str, id: str, by: Author, time: str) -> bool:
+        """False if there is no such grant. The first revocation is the one remembered."""
+        if not (stored := await self.db.call("HGET", key, id)):
+            return False
+        if not (grant := kind.model_validate_json(stored)).revoked_at:
+            await self.db.run(_REPLACE, [key], id, stored, grant.but(revoked_at=time, revoked_by=by).model_dump_json())
+        return True
+
+
+def _shelf_of(id: str) -> str:
+    return keys.shelf(keys.partition_of(id), "api_keys")

@@ -1,0 +1,176 @@
+"""What one webhook still owes, and what it has tried.
+
+An outbox holds no messages, only a lane for each encounter: a cursor into the log, the head that it must reach, and
+when it is next due. A redelivery is a lane of its own, one record long. One job at a time holds the outbox's lease,
+and only that job moves a cursor. All of it is in the webhook's partition, wherever its encounters are.
+"""
+
+import asyncio
+import math
+from typing import Any, Literal, NamedTuple, Self, get_args
+
+from events.model import Model
+from services.store import keys
+from services.store import outbox_scripts as scripts
+from services.store.database import Arg, Database, Script
+from services.store.receipts import Claim, Gone
+from services.store.webhooks import Ref, Webhooks
+
+ATTEMPTS_KEPT = 200
+DUE_AT_ONCE = 100
+
+Stopped = Literal["disabled", "revoked"]
+
+
+class Cursor(NamedTuple):
+    seq: int
+    """Every record up to this one has been delivered."""
+    part: int = 0
+    """So have this many parts of the next, if it is too long for one message."""
+    failures: int = 0
+
+    def encode(self) -> str:
+        return f"{self.seq} {self.part} {self.failures}"
+
+    @classmethod
+    def decode(cls, stored: bytes) -> Self:
+        return cls(*map(int, stored.split()))
+
+
+class Lane(NamedTuple):
+    name: str
+    """The encounter's id; for a redelivery, `encounter:seq`."""
+    cursor: Cursor
+    head: int
+
+    @property
+    def encounter(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def redelivery(self) -> bool:
+        return ":" in self.name
+
+    @classmethod
+    def decode(cls, name: bytes, cursor: bytes, head: bytes) -> Self:
+        return cls(name.decode(), Cursor.decode(cursor), int(head))
+
+
+class Attempt(Model):
+    message: str
+    encounter: str
+    seq: int
+    redelivery: bool
+    time: str
+    status: Literal["delivered", "retrying", "failed"]
+    http_status: int | None
+    error: str | None
+
+
+class Outcome(NamedTuple):
+    """Where a lane stands after a try."""
+
+    cursor: Cursor
+    attempt: Attempt | None = None
+    wait: float | None = 0
+    """Seconds until the lane is due again. None stalls it until it is resumed."""
+    rest: float = 0
+    """Seconds in which the whole webhook sends nothing."""
+
+
+class Outbox:
+    def __init__(self, db: Database, ref: Ref) -> None:
+        self.db, self.ref = db, ref
+
+    @staticmethod
+    async def due(db: Database) -> list[Ref]:
+        """The webhooks that want a job."""
+        shelves = (keys.shelf(partition, "webhooks_due") for partition in db.partitions)
+        found = await asyncio.gather(*(db.run(scripts.DUE, [shelf], DUE_AT_ONCE) for shelf in shelves))
+        return [Ref.decode(stored) for refs in found for stored in refs]
+
+    async def owe(self, encounter: str, head: int, start: int | None = None) -> str:
+        """Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`."""
+        beginning = () if start is None else (Cursor(start).encode(), start)
+        return str((await self._run(scripts.OWE, encounter, head, *beginning)).decode())
+
+    async def take(self, token: str, lease: float, count: int) -> list[Lane] | None:
+        """Takes or renews the lease, and gives the lanes that are due. None if this job may not send."""
+        lanes = await self._run(scripts.TAKE, token, _ms(lease), count)
+        return None if lanes is None else [Lane.decode(*lane) for lane in lanes]
+
+    async def settle(self, token: str, lane: Lane, outcome: Outcome) -> bool:
+        """Compare and set. False if that fails, or if the webhook is now stopped or resting."""
+        cursor, attempt, wait, rest = outcome
+        move = (lane.name, lane.cursor.encode(), cursor.encode(), cursor.seq)
+        times = ("" if wait is None else _ms(wait), _ms(rest))
+        tried = attempt.model_dump_json() if attempt else ""
+        return bool(await self._run(scripts.SETTLE, token, *move, *times, tried, ATTEMPTS_KEPT))
+
+    async def release(self, token: str) -> float | None:
+        """Gives the seconds until a job is next wanted, if one is."""
+        wait = await self._run(scripts.RELEASE, token)
+        return None if wait is None else wait / 1000
+
+    async def stop(self, why: Stopped) -> None:
+        await self._run(scripts.STOP, why)
+
+    async def resume(self, claim: Claim, receipts: str) -> None:
+        """Makes every lane due now, with all its tries ahead of it."""
+        await self._once(scripts.RESUME, claim, receipts)
+
+    async def redeliver(self, encounter: str, seq: int, claim: Claim, receipts: str) -> None:
+        await self._once(scripts.REDELIVER, claim, receipts, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
+
+    async def forget(self, encounter: str) -> None:
+        await self._run(scripts.FORGET, encounter)
+
+    async def remove(self) -> None:
+        """Deletes the webhook too."""
+        lanes, webhooks = await self._run(scripts.REMOVE), Webhooks(self.db)
+        encounters = {lane.decode().partition(":")[0] for lane in lanes}
+        await asyncio.gather(*(webhooks.drop_follower(encounter, self.ref) for encounter in encounters))
+
+    async def stopped(self) -> str | None:
+        why = await self.db.call("HGET", self._key("state"), "stopped")
+        return why.decode() if why else None
+
+    async def cursor(self, encounter: str) -> Cursor | None:
+        stored = await self.db.call("HGET", self._key("cursors"), encounter)
+        return Cursor.decode(stored) if stored else None
+
+    async def behind(self, count: int) -> list[tuple[Lane, float]]:
+        """The lanes that owe something, each with when it is due in milliseconds. Stalled ones are first, at `inf`."""
+        if not (owed := await self.db.call("ZREVRANGE", self._key("owed"), 0, count - 1, "WITHSCORES")):
+            return []
+        names = owed[::2]
+        cursors, heads, rest_until = await asyncio.gather(
+            self.db.call("HMGET", self._key("cursors"), *names),
+            self.db.call("HMGET", self._key("heads"), *names),
+            self.db.call("HGET", self._key("state"), "rest_until"),
+        )
+        rows = zip(names, cursors, heads, map(float, owed[1::2]), strict=True)
+        return [(Lane.decode(*lane), max(due, float(rest_until or 0))) for *lane, due in rows if all(lane)]
+
+    async def attempts(self) -> list[Attempt]:
+        """Newest first."""
+        return [Attempt.model_validate_json(a) for a in await self.db.call("LRANGE", self._key("attempts"), 0, -1)]
+
+    def _key(self, part: keys.OutboxPart) -> str:
+        return keys.outbox(self.ref.id, part)
+
+    async def _run(self, script: Script, *args: Arg, more_keys: tuple[str, ...] = ()) -> Any:
+        shared = (keys.webhooks(self.ref.scope), keys.shelf(keys.partition_of(self.ref.id), "webhooks_due"))
+        own = map(self._key, get_args(keys.OutboxPart))
+        return await self.db.run(script, [*shared, *own, *more_keys], self.ref.id, str(self.ref), *args)
+
+    async def _once(self, script: Script, claim: Claim, receipts: str, *args: Arg) -> None:
+        outcome = await self._run(script, claim.field, claim.receipt(""), *args, more_keys=(receipts,))
+        if outcome == 0:
+            raise Gone
+        if outcome != 1:
+            claim.check(outcome)
+
+
+def _ms(seconds: float) -> int:
+    return math.ceil(seconds * 1000)

@@ -1,0 +1,43 @@
+"""Which encounters are waiting to have their projections folded again."""
+
+import asyncio
+
+from services.store import keys
+from services.store.database import Database
+
+
+class Rebuilds:
+    def __init__(self, db: Database) -> None:
+        self.db = db
+
+    async def owe_all(self) -> None:
+        for partition in self.db.partitions:
+            await self.db.call("SUNIONSTORE", keys.shelf(partition, "rebuild"), keys.shelf(partition, "encounters"))
+            await self.db.call("DEL", keys.shelf(partition, "rebuilding"))
+
+    async def owed(self) -> dict[str, int]:
+        """How many are waiting, in each partition that has any."""
+        return await self._counts("rebuild")
+
+    async def total(self) -> int:
+        return sum((await self._counts("encounters")).values())
+
+    async def next(self, partition: str) -> str | None:
+        id = await self.db.call("SRANDMEMBER", keys.shelf(partition, "rebuild"))
+        return id.decode() if id else None
+
+    async def begin(self, id: str) -> None:
+        await self.db.call("SET", keys.shelf(keys.partition_of(id), "rebuilding"), id)
+
+    async def begun(self, partition: str) -> str | None:
+        """The one whose projections have been thrown away, and are not yet whole again."""
+        id = await self.db.call("GET", keys.shelf(partition, "rebuilding"))
+        return id.decode() if id else None
+
+    async def done(self, id: str) -> None:
+        await self.db.call("SREM", keys.shelf(keys.partition_of(id), "rebuild"), id)
+        await self.db.call("DEL", keys.shelf(keys.partition_of(id), "rebuilding"))
+
+    async def _counts(self, shelf: keys.Shelf) -> dict[str, int]:
+        counts = await asyncio.gather(*(self.db.call("SCARD", keys.shelf(p, shelf)) for p in self.db.partitions))
+        return {partition: count for partition, count in zip(self.db.partitions, counts, strict=True) if count}

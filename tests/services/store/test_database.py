@@ -1,0 +1,58 @@
+import asyncio
+
+import pytest
+import uvloop
+from redis.exceptions import ConnectionError, ResponseError
+
+from services.store import keys
+from services.store.database import Database, UnknownLayout
+from tests.services.store.logs import begun, grown, read
+
+
+async def test_commands_sent_together_each_get_their_own_reply_or_error(db):
+    await db.call("SET", "word", "sword")
+    replies = await asyncio.gather(
+        db.call("INCR", "n"), db.call("INCR", "word"), db.call("INCR", "n"), return_exceptions=True
+    )
+    assert (replies[0], type(replies[1]), replies[2]) == (1, ResponseError, 2)
+
+
+async def test_a_caller_who_gives_up_does_not_disturb_the_others(db):
+    abandoned, wanted = db.call("INCR", "n"), db.call("INCR", "n")
+    abandoned.cancel()
+    assert await wanted == 2
+
+
+async def test_writing_goes_on_after_redis_forgets_its_scripts(db):
+    encounter, entries = await begun(db, 2)
+    await db.client.script_flush()
+    await grown(db, encounter, entries, 3)
+    assert len(await read(db, encounter)) == 3
+
+
+async def test_the_stored_number_of_partitions_wins(db):
+    await db.call("SET", keys.LAYOUT, '{"format": 1, "partitions": 2}')
+    assert (await Database.open(db.client)).partitions == ("00", "01")
+
+
+async def test_a_later_format_is_not_opened(db):
+    await db.call("SET", keys.LAYOUT, '{"format": 2, "partitions": 16}')
+    with pytest.raises(UnknownLayout, match="format 2"):
+        await Database.open(db.client)
+
+
+def test_a_connection_that_closes_just_before_a_write_is_an_outage(scratch_redis):
+    async def write_too_late():
+        db = await Database.connect(scratch_redis.url)
+        connection = await db.client.connection_pool.get_connection()
+        connection._writer.transport.abort()
+        await asyncio.sleep(0.01)
+        try:
+            await connection.send_command("PING")
+        finally:
+            await db.close()
+
+    with scratch_redis.client() as client:
+        client.flushall()
+    with pytest.raises(ConnectionError):
+        uvloop.run(write_too_late())
