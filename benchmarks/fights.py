@@ -51,4 +51,4 @@ async def played(core: Core, records: int) -> str:
 async def play_on(core: Core, id: str, records: int) -> None:
     moment = (await core.history.latest(id)).moment
     for _ in range(records):
-        moment = (await core.referee.act(ADMIN, id, next_action(moment.state.dump()))).step.after
+        moment = (await core.referee.act(ADMIN, id, next_action(moment.state.dump()))).folded.after

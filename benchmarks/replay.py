@@ -34,8 +34,8 @@ async def measure() -> list[Result]:
 
             async def replay() -> int:
                 events = 0
-                async for step in core.history.walk(encounter, None, RECORDS):
-                    events += len(step.events)
+                async for folded in core.history.walk(encounter, None, RECORDS):
+                    events += len(folded.events)
                 return events
 
             events = await replay()

@@ -12,19 +12,19 @@ from rules.state import S
 from rules.system import System
 
 
-class Question(NamedTuple):
+class Unanswered(NamedTuple):
     key: str
     """The same for as long as it stays open."""
     combatant: str
     prompt: str | None
 
 
-def questions(system: System[S], state: S) -> list[Question]:
+def unanswered(system: System[S], state: S) -> list[Unanswered]:
     """Each prompt, even one that a `roll` has put aside; or else a turn with attacks incoming."""
     if prompts := state.waiting.prompts if state.waiting else state.prompts:
-        return [Question(prompt.id, prompt.combatant, prompt.id) for prompt in prompts]
+        return [Unanswered(prompt.id, prompt.combatant, prompt.id) for prompt in prompts]
     if state.turn and system.tactics.threats(state, state.turn):
-        return [Question(f"{state.turn} in round {state.round}", state.turn, None)]
+        return [Unanswered(f"{state.turn} in round {state.round}", state.turn, None)]
     return []
 
 

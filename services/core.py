@@ -3,10 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cached_property
 from weakref import WeakValueDictionary
 
 from redis.exceptions import RedisClusterException, RedisError
 
+from services.access.callers import Access
+from services.access.throttle import Throttle
+from services.access.tickets import Tickets
 from services.encounters.history import History
 from services.encounters.referee import Referee
 from services.runtime.jobs import Jobs
@@ -25,6 +29,20 @@ class Core:
         self.history = History(self.log, self.derived)
         self.referee = Referee(self.log, self.history, self.grants)
         self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.throttle = Throttle(settings.rate_limit, settings.rate_burst)
+
+    @cached_property
+    def access(self) -> Access:
+        return Access(self.grants, self._admin_token)
+
+    @cached_property
+    def tickets(self) -> Tickets:
+        return Tickets(self.grants, self._admin_token)
+
+    @property
+    def _admin_token(self) -> str:
+        assert self.settings.admin_token, "Only the API checks tokens, and it does not start without this one."
+        return self.settings.admin_token.get_secret_value()
 
 
 @asynccontextmanager

@@ -9,7 +9,7 @@ from events.record import Record
 from events.timeline import is_action, rewound_to
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
-from projections.fold.moment import Moment, Step, fold
+from projections.fold.moment import FoldedRecord, Moment, fold
 from rules.refusals import Refusal
 from rules.registry import ENGINES
 
@@ -28,7 +28,7 @@ class Replay:
         """Whether today's rules would have written every record so far."""
         return not self._check.failed and not self._differs_first
 
-    def follow(self, record: Record, line: int) -> Step | None:
+    def follow(self, record: Record, line: int) -> FoldedRecord | None:
         if self.lost:
             return None
         if not self._check.failed:
@@ -76,17 +76,17 @@ class Replay:
         else:
             self._check.proven += 1
 
-    def _fold(self, record: Record) -> Step:
+    def _fold(self, record: Record) -> FoldedRecord:
         """Keeps a moment only while some rewind has yet to return to it."""
         rewound = None
         if to := rewound_to(record):
             rewound = self._kept.pop(to) if self._last_rewind_to[to] == record["seq"] else self._kept[to]
-        step = fold(self._moment, record, rewound)
-        self._moment = moment = step.after
+        folded = fold(self._moment, record, rewound)
+        self._moment = moment = folded.after
         if moment.seq in self._last_rewind_to:
             self._kept[moment.seq] = moment._replace(redo=())
         self._report.name, self._report.system = moment.setting.name[:200], moment.state.system
-        return step
+        return folded
 
 
 def explained(error: Exception) -> str:

@@ -12,7 +12,7 @@ from projections.audit.file import Found, read
 from projections.audit.replay import Replay
 from projections.audit.report import Fault, Report
 from projections.audit.shape import as_record
-from projections.fold.moment import Step
+from projections.fold.moment import FoldedRecord
 
 NO_ANCHORS = Anchors()
 
@@ -43,7 +43,7 @@ class Verifier:
         self._chain, self._dice = Chain(self.report, anchors), DiceAudit(self.report, survey.secrets, secrets)
         self._stopped = False
 
-    def follow(self, found: Found) -> Step | None:
+    def follow(self, found: Found) -> FoldedRecord | None:
         """The record folded, if it and all before it can be."""
         if self._stopped:
             return None

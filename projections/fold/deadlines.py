@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING, NamedTuple
 
-from rules.absence import questions
+from rules.absence import unanswered
 
 if TYPE_CHECKING:
     from projections.fold.moment import Moment
@@ -21,7 +21,7 @@ def clocked(moment: "Moment", running: Mapping[str, str]) -> "Moment":
     """The moment with a clock on each open question: the one that is `running`, or one that starts now."""
     if not moment.setting.deadline:
         return moment._replace(asked={}) if moment.asked else moment
-    open = questions(moment.engine.system, moment.state)
+    open = unanswered(moment.engine.system, moment.state)
     return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
 
 
@@ -32,7 +32,7 @@ def due(moment: "Moment") -> list[Due]:
     wait = timedelta(seconds=moment.setting.deadline)
     found = [
         Due(combatant, prompt, _later(moment.asked.get(key, moment.time), wait))
-        for key, combatant, prompt in questions(moment.engine.system, moment.state)
+        for key, combatant, prompt in unanswered(moment.engine.system, moment.state)
     ]
     return sorted(found, key=lambda each: each.time)
 

@@ -54,20 +54,20 @@ class Moment(NamedTuple):
         return ENGINES[self.state.system]
 
 
-class Step(NamedTuple):
+class FoldedRecord(NamedTuple):
     record: Record
     events: Sequence[Event]
     after: Moment
 
 
-def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -> Step:
+def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -> FoldedRecord:
     """`rewound` is the moment that a rewind goes back to."""
     if before is None:
         return _created(record)
     if not is_action(record):
         event = TIMELINE_EVENTS[record["events"][0]["type"]].model_validate(record["events"][0])
         running = {} if isinstance(event, Rewound | Forked) else before.asked
-        return Step(record, [event], clocked(_about_the_log(before, record, event, rewound), running))
+        return FoldedRecord(record, [event], clocked(_about_the_log(before, record, event, rewound), running))
     engine, state = before.engine, before.state
     events = engine.read_events(record["events"])
     for event in events:
@@ -75,16 +75,16 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
     return played(before, record, events, state)
 
 
-def played(before: Moment, record: Record, events: Sequence[Event], state: AnyState) -> Step:
+def played(before: Moment, record: Record, events: Sequence[Event], state: AnyState) -> FoldedRecord:
     """An action whose events have already been applied."""
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     undo_to = before.undo_to if "answers" in record else before.seq
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to)
-    return Step(record, events, clocked(after, before.asked))
+    return FoldedRecord(record, events, clocked(after, before.asked))
 
 
-def _created(record: Record) -> Step:
+def _created(record: Record) -> FoldedRecord:
     created = Created.model_validate(record["events"][0])
     engine = ENGINES[created.system]
     joined = engine.read_events(record["events"][1:])
@@ -92,7 +92,7 @@ def _created(record: Record) -> Step:
     for event in joined:
         state = engine.evolve(state, event)
     setting = Setting(created.name, record["time"], created.dice, created.deadline, created.meta, record["commitment"])
-    return Step(record, [created, *joined], Moment(1, record["hash"], record["time"], setting, state, {}))
+    return FoldedRecord(record, [created, *joined], Moment(1, record["hash"], record["time"], setting, state, {}))
 
 
 def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment | None) -> Moment:
@@ -111,11 +111,11 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
     return after
 
 
-def snapshot_if_due(step: Step) -> bytes:
+def snapshot_if_due(folded: FoldedRecord) -> bytes:
     """One at each rewind too, so that the records after a snapshot never send a reader further back."""
-    record = step.record
+    record = folded.record
     due = record["seq"] % SNAPSHOT_EVERY == 0 or rewound_to(record) or ("commitment" in record and record["prev"])
-    return snapshot(step.after) if due else b""
+    return snapshot(folded.after) if due else b""
 
 
 def snapshot(moment: Moment) -> bytes:

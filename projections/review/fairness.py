@@ -56,7 +56,7 @@ class Fairness:
     text: str
 
 
-class Tally:
+class DiceCounter:
     """Counts every record that it is given, undone or not: a roll that was thrown away was still rolled."""
 
     def __init__(self) -> None:

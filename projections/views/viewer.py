@@ -11,7 +11,7 @@ from events.rolls import Roll
 from events.secrecy import named, naming_fields
 from events.timeline import is_action
 from projections.fold.deadlines import due
-from projections.fold.moment import Moment, Step
+from projections.fold.moment import FoldedRecord, Moment
 from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING, Lens
 from rules.refusals import Refusal
@@ -43,13 +43,13 @@ class Viewer(NamedTuple):
             "state": lens.show_state(moment.engine.system, moment.state),
         }
 
-    def record(self, step: Step, now: AnyState) -> Json:
+    def record(self, folded: FoldedRecord, now: AnyState) -> Json:
         """The record with its `text`, or a stub if this viewer may see nothing of it."""
-        record, events, after = step
+        record, events, after = folded
         system, lens = after.engine.system, self.lens(after.state, now)
         if not lens.restricted:
-            return {**record, "text": _text(step, narrate(system, events, after.state, lens), record["action"])}
-        if not (action := self._action(step, lens)):
+            return {**record, "text": _text(folded, narrate(system, events, after.state, lens), record["action"])}
+        if not (action := self._action(folded, lens)):
             # A new order, for no reason that shows, would announce the newcomer.
             events = [event for event in events if not isinstance(event, OrderSet)]
         sentences = narrate(system, events, after.state, lens)
@@ -64,7 +64,7 @@ class Viewer(NamedTuple):
             "action": action,
             "rolls": rolls,
             "events": lens.show_all(events),
-            "text": _text(step, sentences, action),
+            "text": _text(folded, sentences, action),
         }
 
     def choices(self, moment: Moment) -> list[Action]:
@@ -82,24 +82,24 @@ class Viewer(NamedTuple):
             return refusal.detail
         return "Play is waiting on the GM."
 
-    def _action(self, step: Step, lens: Lens) -> Json:
-        declared = step.record["action"]
-        if not is_action(step.record):
+    def _action(self, folded: FoldedRecord, lens: Lens) -> Json:
+        declared = folded.record["action"]
+        if not is_action(folded.record):
             return {name: declared[name] for name in ("type", "to", "at", "note") if name in declared}
-        joined = [event for event in step.events if isinstance(event, Joined)]
+        joined = [event for event in folded.events if isinstance(event, Joined)]
         try:
-            action = step.after.engine.read_action(declared)
+            action = folded.after.engine.read_action(declared)
         except Refusal:  # An imported record, of an action that this version would not take.
             return {}
         if not lens.sees(action) or (joined and not any(map(lens.sees, joined))):
             return {}
-        if step.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
+        if folded.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
             return declared
         return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
 
 
-def _text(step: Step, sentences: Sequence[str], action: Json) -> str:
-    if step.record["by"]["role"] == "clock" and (actor := step.after.state.combatants.get(action.get("actor", ""))):
+def _text(folded: FoldedRecord, sentences: Sequence[str], action: Json) -> str:
+    if folded.record["by"]["role"] == "clock" and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
         sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
     return " ".join([*sentences, f'"{action["note"]}"'] if action.get("note") else sentences)
 

@@ -17,18 +17,18 @@ from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
 from rules.refusals import Malformed, Refusal
 from rules.state import AnyState
-from services.encounters.referee import Written
-from services.runtime.metrics import REFUSALS
+from services.api.metrics import REFUSALS
+from services.encounters.referee import WriteResult
 from services.runtime.problems import STATUS, Problem
 from services.store.encounter import Encounter
-from services.store.log import Damaged
+from services.store.log import LogDamaged
 from services.store.receipts import Gone, KeyReused
 
 log = logging.getLogger(__name__)
 
 PROBLEM_JSON = "application/problem+json"
 NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token's."
-EXPECTED = (Refusal, Gone, KeyReused, Damaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
+EXPECTED = (Refusal, Gone, KeyReused, LogDamaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
 
 
 def answer(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
@@ -43,8 +43,8 @@ def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) ->
     return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
 
 
-def view_after(viewer: Viewer, written: Written) -> Response:
-    moment = written.step.after
+def view_after(viewer: Viewer, written: WriteResult) -> Response:
+    moment = written.folded.after
     return made(view(viewer, written.encounter, moment, moment.state), repeated=written.repeated)
 
 
@@ -94,7 +94,7 @@ def explain(error: Exception, request: Request) -> Refusal:
             return Problem(
                 "unavailable", "Redis cannot be reached, so the outcome is unknown. Retry with the same key."
             )
-        case Damaged():
+        case LogDamaged():
             log.error("A log is damaged", extra={"error": error})
             return Problem("log_damaged", f"{error} Restore Redis from a backup.")
     return Problem("internal_error", "Fracas failed. The cause is in the service's log.")

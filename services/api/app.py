@@ -9,13 +9,10 @@ from importlib.metadata import version
 from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 
-from services.access.callers import Access
-from services.access.throttle import Throttle
-from services.access.tickets import Tickets
 from services.api import openapi
 from services.api.answers import answer_errors
-from services.api.calls import Door
 from services.api.express import ExpressLane
+from services.api.metrics import Timed
 from services.api.routes import (
     encounters,
     exports,
@@ -38,7 +35,6 @@ from services.client import route as client
 from services.console import routes as console
 from services.core import connected
 from services.live.hub import Hub
-from services.runtime.metrics import Timed
 from services.runtime.settings import CannotStart, Settings
 
 # Routes are tried in order, so the busiest come first.
@@ -70,9 +66,7 @@ def create_app(settings: Settings) -> FastAPI:
         if not settings.admin_token:
             raise CannotStart("Set FRACAS_ADMIN_TOKEN.")
         async with connected(settings) as core:
-            access = Access(core.grants, settings.admin_token.get_secret_value())
-            app.state.door = Door(core, access, Throttle(settings.rate_limit, settings.rate_burst))
-            app.state.tickets = Tickets(core.grants, settings.admin_token.get_secret_value())
+            app.state.core = core
             async with Hub(core, app.state.stopping).running() as app.state.hub:
                 yield
 

@@ -16,62 +16,48 @@ from events.record import Role
 from projections.views.viewer import Viewer
 from projections.views.visibility import EVERYTHING, Lens
 from rules.refusals import Malformed
-from services.access.callers import ADMIN, Access, Caller
-from services.access.throttle import Throttle
+from services.access.callers import ADMIN, Caller
 from services.api import bodies
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
-from services.store.receipts import UNCLAIMED, Claim, Gone
+from services.store.receipts import NO_KEY, Gone, IdempotencyKey
 
 MAX_KEY = 255
 
 
 @dataclass(frozen=True)
-class Door:
-    """What every request passes through. The app keeps one in its state."""
-
-    core: Core
-    access: Access
-    throttle: Throttle
-
-
-@dataclass(frozen=True)
 class Call:
     request: Request
-    door: Door
+    core: Core
     caller: Caller
     token: str
-
-    @property
-    def core(self) -> Core:
-        return self.door.core
 
     @property
     def viewer(self) -> Viewer:
         return self.caller.viewer
 
-    async def posted(self) -> tuple[Json, Claim]:
+    async def posted(self) -> tuple[Json, IdempotencyKey]:
         """The JSON body, and its claim on the idempotency key."""
         declared = bodies.parse_object(await bodies.raw(self.request))
-        return declared, self.claim(orjson.dumps(declared, option=orjson.OPT_SORT_KEYS))
+        return declared, self.idempotency_key(orjson.dumps(declared, option=orjson.OPT_SORT_KEYS))
 
-    def claim(self, body: bytes) -> Claim:
+    def idempotency_key(self, body: bytes) -> IdempotencyKey:
         key = self.request.headers.get("idempotency-key")
         if key is None:
-            return UNCLAIMED
+            return NO_KEY
         if not 1 <= len(key) <= MAX_KEY:
             raise Malformed("invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.")
-        return Claim.of(self.caller.id, self.request.scope["path"], key, body)
+        return IdempotencyKey.of(self.caller.id, self.request.scope["path"], key, body)
 
-    async def reach(self, id: str, *, cached: bool = False) -> Latest:
+    async def reach(self, id: str, *, cached: bool = False) -> LoadedEncounter:
         """Raises `Gone` alike for an encounter that does not exist and for one that is not the caller's."""
         if not keys.is_id(id):
             raise Gone
         latest = (cached and self.core.history.cached(id)) or await self.core.history.latest(id)
-        if not await self.door.access.reaches(self.caller, latest.encounter):
+        if not await self.core.access.reaches(self.caller, latest.encounter):
             raise Gone
         return latest
 
@@ -84,10 +70,10 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Visit(Call):
+class EncounterCall(Call):
     """A call about one encounter."""
 
-    latest: Latest
+    latest: LoadedEncounter
 
     @property
     def encounter(self) -> Encounter:
@@ -95,16 +81,16 @@ class Visit(Call):
 
 
 async def identify(request: Request) -> Call:
-    door: Door = request.app.state.door
+    core: Core = request.app.state.core
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Problem("unauthorized", "Send a token in the header `Authorization: Bearer TOKEN`.")
-    caller = await door.access.identify(token)
+    caller = await core.access.identify(token)
     if caller is not ADMIN:
-        door.throttle.admit(caller.id)
+        core.throttle.admit(caller.id)
     if request.scope["query_string"]:
         _check_query(request)
-    return Call(request, door, caller, token)
+    return Call(request, core, caller, token)
 
 
 def _check_query(request: Request) -> None:
@@ -127,25 +113,25 @@ async def _admin(request: Request) -> Call:
     return call
 
 
-def _visit(*roles: Role, cached: bool = False) -> Callable[[Request], Awaitable[Visit]]:
-    async def visit(request: Request) -> Visit:
+def _with_role(*roles: Role, cached: bool = False) -> Callable[[Request], Awaitable[EncounterCall]]:
+    async def encounter_call(request: Request) -> EncounterCall:
         call = await identify(request)
         latest = await call.reach(request.path_params["id"], cached=cached)
         if call.caller.role not in roles:
             raise Problem(
                 "forbidden", f"This needs the role {' or '.join(roles)}, and this seat is {call.caller.role}."
             )
-        return Visit(request, call.door, call.caller, call.token, latest)
+        return EncounterCall(request, call.core, call.caller, call.token, latest)
 
-    return visit
+    return encounter_call
 
 
 Anyone = Annotated[Call, Depends(identify)]
 Owner = Annotated[Call, Depends(_owner)]
 Admin = Annotated[Call, Depends(_admin)]
-Watching = Annotated[Visit, Depends(_visit("gm", "auditor", "player", "spectator"))]
-Auditing = Annotated[Visit, Depends(_visit("gm", "auditor"))]
-Running = Annotated[Visit, Depends(_visit("gm"))]
-playing = _visit("gm", "player", cached=True)
-Playing = Annotated[Visit, Depends(playing)]
+Watching = Annotated[EncounterCall, Depends(_with_role("gm", "auditor", "player", "spectator"))]
+Auditing = Annotated[EncounterCall, Depends(_with_role("gm", "auditor"))]
+Running = Annotated[EncounterCall, Depends(_with_role("gm"))]
+playing = _with_role("gm", "player", cached=True)
+Playing = Annotated[EncounterCall, Depends(playing)]
 """Its `latest` may be out of date: the referee finds that out when it appends, which saves a trip to Redis."""

@@ -115,12 +115,12 @@ def _new_file(path: Path, force: bool) -> Iterator[IO[bytes]]:
             advice = "Give --force to replace it" if path.is_file() else "Name a file"
             raise CannotStart(f"{path} already exists. {advice}.")
         with tempfile.TemporaryDirectory(prefix=".fracas-backup-", dir=path.parent) as folder:
-            with (draft := Path(folder, "unfinished")).open("wb") as file:
-                draft.chmod(0o600)
+            with (pending := Path(folder, "unfinished")).open("wb") as file:
+                pending.chmod(0o600)
                 yield file
                 file.flush()
                 os.fsync(file.fileno())
-            draft.replace(path)
+            pending.replace(path)
     except OSError as error:
         raise CannotStart(f"Cannot write {path}: {error.strerror}.") from None
 

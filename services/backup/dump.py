@@ -10,7 +10,7 @@ from contextlib import closing
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, get_args
 
-from services.backup.file import Kind, Layout, Piece, Writer
+from services.backup.file import Kind, Piece, StoreLayout, Writer
 from services.backup.survey import lasting, lasting_keys
 from services.runtime import clock
 from services.store import keys
@@ -52,7 +52,7 @@ class _Held(NamedTuple):
 async def dump(db: Database, out: IO[bytes]) -> int:
     """Gives the number of encounters written."""
     loose, unlisted = await _survey(db)
-    layout = Layout.model_validate_json(await db.call("GET", keys.LAYOUT))
+    layout = StoreLayout.model_validate_json(await db.call("GET", keys.LAYOUT))
     with closing(Writer(out, clock.now(), layout)) as writer, SpooledTemporaryFile(SPOOLED_BYTES) as feeds:
         ids = await _dump_loose(db, loose, writer, feeds)
         count = sum([await _dump_family(db, id, unlisted, writer) for id in ids])
@@ -64,7 +64,7 @@ async def dump(db: Database, out: IO[bytes]) -> int:
 
 async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feeds: IO[bytes]) -> list[str]:
     """Gives the encounters that exist at this point. No log in the backup is older than what refers to it from here."""
-    indexes, feed_keys = {keys.shelf(partition, "encounters") for partition in db.partitions}, Feeds(db).all
+    indexes, feed_keys = {keys.partition_key(partition, "encounters") for partition in db.partitions}, Feeds(db).all
     ids = []
     for together in loose:
         for held in await _read(db, together):
@@ -79,7 +79,9 @@ async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feed
 
 async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
     """The keys outside any encounter, in groups that share a slot; and each encounter's that `keys` may not list."""
-    loose = defaultdict(set, {p: {keys.shelf(p, name) for name in get_args(keys.Shelf)} for p in db.partitions})
+    loose = defaultdict(
+        set, {p: {keys.partition_key(p, name) for name in get_args(keys.PartitionPart)} for p in db.partitions}
+    )
     unlisted: dict[str, set[str]] = defaultdict(set)
     async for key, partition, encounter in lasting_keys(db):
         if not encounter:
@@ -99,7 +101,9 @@ async def _dump_family(db: Database, root: str, unlisted: dict[str, set[str]], w
         return 0
     # An encounter exists once it has a head. With those last, a restore that is cut short shows no half of a fight.
     heads = {keys.of(id, "head"): place for place, id in enumerate(reversed(family), 1)}
-    listed = _Held(keys.shelf(keys.partition_of(root), "encounters"), "set", None, [id.encode() for id in family])
+    listed = _Held(
+        keys.partition_key(keys.partition_of(root), "encounters"), "set", None, [id.encode() for id in family]
+    )
     with SpooledTemporaryFile(SPOOLED_BYTES) as spool:
         for held in sorted([*found, listed], key=lambda held: heads.get(held.key, 0)):
             async for piece in _pieces(db, held):

@@ -47,7 +47,7 @@ def _from_json(given: object) -> bytes:
 Bytes = Annotated[bytes, PlainValidator(_from_json), PlainSerializer(_to_json)]
 
 
-class Layout(BaseModel):
+class StoreLayout(BaseModel):
     format: int
     partitions: int = Field(ge=1, le=256)
 
@@ -55,7 +55,7 @@ class Layout(BaseModel):
 class Header(BaseModel):
     fracas_backup: int
     made_at: str
-    layout: Layout
+    layout: StoreLayout
 
 
 class Piece(BaseModel):
@@ -86,7 +86,7 @@ class Trailer(BaseModel):
 
 
 class Writer:
-    def __init__(self, out: IO[bytes], made_at: str, layout: Layout) -> None:
+    def __init__(self, out: IO[bytes], made_at: str, layout: StoreLayout) -> None:
         self._gzip = gzip.GzipFile("", "wb", compresslevel=3, fileobj=out)
         self._hash = hashlib.sha256()
         self.add([Header(fracas_backup=VERSION, made_at=made_at, layout=layout).model_dump_json().encode() + b"\n"])

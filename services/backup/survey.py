@@ -10,7 +10,7 @@ from services.store.database import Database
 
 _NAME = re.compile(r"fracas:\{(?P<partition>[0-9a-f]{2})\}:(?P<first>[^:]*):?(?P<rest>.*)", re.DOTALL)
 _DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "projection", "hp_history")
-_DISPOSABLE_SHELVES: tuple[keys.Shelf, ...] = ("list", "parked", "rebuild", "rebuilding")
+_DISPOSABLE_PARTITION_PARTS: tuple[keys.PartitionPart, ...] = ("list", "parked", "rebuild", "rebuilding")
 _BOOKKEEPING = (keys.LAYOUT, keys.PROJECTIONS_VERSION, keys.RESTORING, QUEUE)
 
 
@@ -26,7 +26,7 @@ def lasting(key: str) -> Name | None:
         return None if key in _BOOKKEEPING or key.startswith(f"{QUEUE}:") else Name(key)
     if keys.is_id(parts["first"]):
         return None if parts["rest"] in _DISPOSABLE_PARTS else Name(key, parts["partition"], parts["first"])
-    return None if parts["first"] in _DISPOSABLE_SHELVES else Name(key, parts["partition"])
+    return None if parts["first"] in _DISPOSABLE_PARTITION_PARTS else Name(key, parts["partition"])
 
 
 async def lasting_keys(db: Database) -> AsyncIterator[Name]:

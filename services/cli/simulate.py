@@ -23,7 +23,7 @@ from services.cli.terminal import print_json, progress, say, show, table, warn
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
 
-POLL_SECONDS, PATIENCE = 0.25, 15
+POLL_SECONDS, WARN_AFTER_SECONDS = 0.25, 15
 
 Source = Annotated[str, typer.Argument(metavar="FIGHT|FILE", help="An encounter, or a file as `new` takes it.")]
 WhatIf = Annotated[
@@ -100,7 +100,7 @@ def _from_file(file: Path, system: str | None, plan: Json, what_if: list[str]) -
 def _from_service(remote: Remote, where: str) -> Iterator[Json]:
     asked, warned = time.monotonic(), False
     while (simulation := remote.get(where))["status"] in ("waiting", "running"):
-        if simulation["status"] == "waiting" and not warned and time.monotonic() > asked + PATIENCE:
+        if simulation["status"] == "waiting" and not warned and time.monotonic() > asked + WARN_AFTER_SECONDS:
             warn("No worker has taken it up yet. Is one running? Ctrl-C cancels.")
             warned = True
         yield simulation

@@ -7,7 +7,7 @@ from cachetools import LRUCache
 
 from events.timeline import rewound_to
 from projections.fold.line import Lines
-from projections.fold.moment import SNAPSHOT_EVERY, Moment, Step, fold, restore
+from projections.fold.moment import SNAPSHOT_EVERY, FoldedRecord, Moment, fold, restore
 from services.runtime.problems import Problem
 from services.store.derived import Derived
 from services.store.encounter import Encounter
@@ -16,7 +16,7 @@ from services.store.log import Log
 CACHED_COMBATANTS = 4000
 
 
-class Latest(NamedTuple):
+class LoadedEncounter(NamedTuple):
     encounter: Encounter
     moment: Moment
     secret: str
@@ -25,30 +25,30 @@ class Latest(NamedTuple):
 class History:
     def __init__(self, log: Log, derived: Derived) -> None:
         self.log, self.derived = log, derived
-        self._latest: LRUCache[str, Latest] = LRUCache(CACHED_COMBATANTS, _weight)
+        self._latest: LRUCache[str, LoadedEncounter] = LRUCache(CACHED_COMBATANTS, _weight)
 
-    def cached(self, id: str) -> Latest | None:
+    def cached(self, id: str) -> LoadedEncounter | None:
         """Perhaps out of date. Good enough to write from, since an append checks the head."""
         return self._latest.get(id)
 
-    def remember(self, latest: Latest) -> None:
+    def remember(self, latest: LoadedEncounter) -> None:
         self._latest[latest.encounter.id] = latest
 
     def forget(self, id: str) -> None:
         self._latest.pop(id, None)
 
-    async def latest(self, id: str) -> Latest:
+    async def latest(self, id: str) -> LoadedEncounter:
         """Raises `Gone` if there is no such encounter."""
         known = self.cached(id)
         encounter, seq, hash, secret = await self.log.head(id)
         if known and known.moment.hash == hash:
             return known
         moment = await self._catch_up(known, seq) if known else None
-        latest = Latest(encounter, moment or await self.at(encounter, seq), secret)
+        latest = LoadedEncounter(encounter, moment or await self.at(encounter, seq), secret)
         self.remember(latest)
         return latest
 
-    async def moment(self, latest: Latest, seq: int) -> Moment:
+    async def moment(self, latest: LoadedEncounter, seq: int) -> Moment:
         """The moment at a seq that a caller asked for."""
         if seq > latest.moment.seq:
             raise Problem("unknown_record", f"There is no record {seq}: the log runs from 1 to {latest.moment.seq}.")
@@ -57,22 +57,22 @@ class History:
     async def at(self, encounter: Encounter, seq: int) -> Moment:
         snapshot = await self.derived.snapshot(encounter, seq)
         moment = restore(snapshot) if snapshot else None
-        async for step in self.walk(encounter, moment, seq):
-            moment = step.after
+        async for folded in self.walk(encounter, moment, seq):
+            moment = folded.after
         assert moment
         return moment
 
-    async def steps(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[Step]:
+    async def replay(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[FoldedRecord]:
         """The records after `after`, up to `last`, each with the moment that it led to."""
         if after < last:
-            async for step in self.walk(encounter, await self.at(encounter, after) if after else None, last):
-                yield step
+            async for folded in self.walk(encounter, await self.at(encounter, after) if after else None, last):
+                yield folded
 
-    async def step(self, encounter: Encounter, seq: int) -> Step:
-        (step,) = [step async for step in self.steps(encounter, seq - 1, seq)]
-        return step
+    async def folded_at(self, encounter: Encounter, seq: int) -> FoldedRecord:
+        (folded,) = [folded async for folded in self.replay(encounter, seq - 1, seq)]
+        return folded
 
-    async def walk(self, encounter: Encounter, moment: Moment | None, last: int) -> AsyncIterator[Step]:
+    async def walk(self, encounter: Encounter, moment: Moment | None, last: int) -> AsyncIterator[FoldedRecord]:
         """Folds on from `moment`, or from nothing."""
         after = moment.seq if moment else 0
         # A long walk keeps the moments that its rewinds return to, so it needs no snapshot and reads nothing twice.
@@ -87,14 +87,14 @@ class History:
                 rewound = kept.get(to) or await self.at(encounter, to)
                 if last_needed.get(to) == record["seq"]:
                     kept.pop(to, None)
-            step = fold(moment, record, rewound)
-            moment = step.after
-            yield step
+            folded = fold(moment, record, rewound)
+            moment = folded.after
+            yield folded
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
         return Lines(await self.log.marks(encounter, last))
 
-    async def _catch_up(self, known: Latest, seq: int) -> Moment | None:
+    async def _catch_up(self, known: LoadedEncounter, seq: int) -> Moment | None:
         """None if a snapshot is nearer, or if the log is no longer the one that was cached, as after a restore."""
         moment = known.moment
         if not 0 < seq - moment.seq <= SNAPSHOT_EVERY:
@@ -106,5 +106,5 @@ class History:
         return moment
 
 
-def _weight(latest: Latest) -> int:
+def _weight(latest: LoadedEncounter) -> int:
     return len(latest.moment.state.combatants) + 2

@@ -13,18 +13,18 @@ from projections.audit.file import read
 from projections.audit.report import Fault
 from projections.audit.usable import check_usable
 from projections.audit.verifier import Survey, Verifier
-from projections.fold.moment import Moment, Step, snapshot_if_due
+from projections.fold.moment import FoldedRecord, Moment, snapshot_if_due
 from rules.refusals import Malformed
 from services.access.callers import Caller
 from services.core import Core
-from services.encounters import drafts
-from services.encounters.referee import Written
+from services.encounters import new_record
+from services.encounters.referee import WriteResult
 from services.runtime.pacing import Pace
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
-from services.store.log import Entry
-from services.store.receipts import UNCLAIMED, Claim, KeyReused, Repeated
+from services.store.log import LogEntry
+from services.store.receipts import NO_KEY, IdempotencyKey, KeyReused, Repeated
 
 MAX_BYTES = 64 * 2**20
 # A small file can describe a huge state and rewind to it again and again, so its size alone bounds neither of these.
@@ -32,13 +32,13 @@ MAX_SNAPSHOT_BYTES, MAX_SECONDS = 4 * MAX_BYTES, 600
 BATCH = 100
 
 
-async def import_file(core: Core, caller: Caller, file: IO[bytes], claim: Claim = UNCLAIMED) -> Written:
-    id = core.referee.new_id(claim)
+async def import_file(core: Core, caller: Caller, file: IO[bytes], idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
+    id = core.referee.new_id(idempotency)
     try:
-        await claim.check_in(core.db, keys.shelf(keys.partition_of(id), "receipts"))
+        await idempotency.check_in(core.db, keys.partition_key(keys.partition_of(id), "receipts"))
         last = await _stage_all(core, id, file)
         encounter = Encounter(id, last.setting.name, caller.id)
-        return await core.referee.begin(encounter, drafts.imported(id, last, caller.author), claim)
+        return await core.referee.begin(encounter, new_record.imported(id, last, caller.author), idempotency)
     except (Repeated, KeyReused) as spent:
         # After any other failure of `begin`, the records may be live. If they are not, they expire.
         await core.log.unstage(id)
@@ -50,7 +50,7 @@ async def import_file(core: Core, caller: Caller, file: IO[bytes], claim: Claim 
 async def _stage_all(core: Core, id: str, file: IO[bytes]) -> Moment:
     try:
         async with asyncio.timeout(MAX_SECONDS):
-            return await _stage(core, id, _steps(file))
+            return await _stage(core, id, _verified(file))
     except BaseException as error:
         with suppress(RedisError):
             await core.log.unstage(id)
@@ -59,23 +59,23 @@ async def _stage_all(core: Core, id: str, file: IO[bytes]) -> Moment:
         raise
 
 
-async def _stage(core: Core, id: str, steps: AsyncIterator[Step]) -> Moment:
-    batch: list[Entry] = []
+async def _stage(core: Core, id: str, folded_records: AsyncIterator[FoldedRecord]) -> Moment:
+    batch: list[LogEntry] = []
     snapshot_bytes = 0
-    async for step in steps:
-        if step.after.seq > MAX_RECORDS and kind(step.record) not in ("closed", "forked", "imported"):
+    async for folded in folded_records:
+        if folded.after.seq > MAX_RECORDS and kind(folded.record) not in ("closed", "forked", "imported"):
             raise Malformed("limit_exceeded", f"An encounter has at most {MAX_RECORDS:,} records.")
         if len(batch) == BATCH:
             await core.log.stage(id, batch)
             batch = []
-        batch.append(entry := Entry(step.record, snapshot_if_due(step)))
+        batch.append(entry := LogEntry(folded.record, snapshot_if_due(folded)))
         if (snapshot_bytes := snapshot_bytes + len(entry.snapshot)) > MAX_SNAPSHOT_BYTES:
             raise Malformed("limit_exceeded", f"This file's snapshots would take over {MAX_SNAPSHOT_BYTES >> 20} MiB.")
     await core.log.stage(id, batch)
-    return step.after
+    return folded.after
 
 
-async def _steps(file: IO[bytes]) -> AsyncIterator[Step]:
+async def _verified(file: IO[bytes]) -> AsyncIterator[FoldedRecord]:
     """At least one. Dishonest dice or outcomes are let in, since a disputed fight is one that people want to review."""
     survey, pace = Survey(), Pace()
     for found in read(file):
@@ -84,17 +84,17 @@ async def _steps(file: IO[bytes]) -> AsyncIterator[Step]:
     verifier = Verifier(survey)
     chain, replay = verifier.report.chain, verifier.replay
     for found in read(file):
-        step = verifier.follow(found)
+        folded = verifier.follow(found)
         if chain.failed:
             break
-        if not step:
+        if not folded:
             _refuse(verifier.report.records, found.line, replay.lost)
         try:
             if not replay.faithful:
-                check_usable(step)
+                check_usable(folded)
         except Fault as fault:
-            _refuse(step.after.seq, found.line, fault)
-        yield step
+            _refuse(folded.after.seq, found.line, fault)
+        yield folded
         await pace.rest()
     if verifier.finish().chain.failed:
         _refuse(chain.seq, chain.line, chain.detail)

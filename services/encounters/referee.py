@@ -9,26 +9,26 @@ from weakref import WeakValueDictionary
 from events.model import Json
 from events.record import MAX_RECORDS
 from events.timeline import Fork, Noted, Rewind
-from projections.fold.moment import Moment, Step
+from projections.fold.moment import FoldedRecord, Moment
 from rules.dice.source import Dice
 from rules.refusals import Malformed, NotNow, Refusal
 from services.access.callers import SEE_EVERYTHING, Caller, check_rights
-from services.encounters import drafts
-from services.encounters.drafts import Draft
-from services.encounters.history import History, Latest
+from services.encounters import new_record
+from services.encounters.history import History, LoadedEncounter
+from services.encounters.new_record import PendingRecord
 from services.runtime.problems import STATUS, Problem
 from services.store import keys
 from services.store.encounter import Encounter
 from services.store.grants import Grants
-from services.store.log import Log, Stale
-from services.store.receipts import UNCLAIMED, Claim, Gone, Repeated
+from services.store.log import Log, StaleHead
+from services.store.receipts import NO_KEY, Gone, IdempotencyKey, Repeated
 
 MAX_FORKS, MAX_FORK_DEPTH = 1000, 100
 
 
-class Written(NamedTuple):
+class WriteResult(NamedTuple):
     encounter: Encounter
-    step: Step
+    folded: FoldedRecord
     repeated: bool = False
     """Whether this is the answer to an earlier request with the same idempotency key."""
 
@@ -39,53 +39,57 @@ class Referee:
         # Writers in one process take turns, and so race only with other processes.
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    def new_id(self, claim: Claim) -> str:
+    def new_id(self, idempotency: IdempotencyKey) -> str:
         """A retry lands in the partition of its first try, where its receipt is."""
-        return keys.new_id(random.Random(claim.field or None).choice(self._log.db.partitions))
+        return keys.new_id(random.Random(idempotency.field or None).choice(self._log.db.partitions))
 
-    async def create(self, caller: Caller, declared: Json, claim: Claim = UNCLAIMED) -> Written:
-        id = self.new_id(claim)
+    async def create(self, caller: Caller, declared: Json, idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
+        id = self.new_id(idempotency)
         try:
-            await claim.check_in(self._log.db, keys.shelf(keys.partition_of(id), "receipts"))
-            draft = drafts.creation(id, caller.author, declared)
-            return await self.begin(Encounter(id, draft.step.after.setting.name, caller.id), draft, claim)
+            await idempotency.check_in(self._log.db, keys.partition_key(keys.partition_of(id), "receipts"))
+            pending = new_record.creation(id, caller.author, declared)
+            return await self.begin(Encounter(id, pending.folded.after.setting.name, caller.id), pending, idempotency)
         except Repeated as repeated:
             return await self.answer_again(id, repeated)
 
     async def fork(
-        self, caller: Caller, parent: Latest, declared: Json, asked: Fork, claim: Claim = UNCLAIMED
-    ) -> Written:
+        self, caller: Caller, parent: LoadedEncounter, declared: Json, asked: Fork, idempotency: IdempotencyKey = NO_KEY
+    ) -> WriteResult:
         id = keys.new_id(keys.partition_of(parent.encounter.id))
         try:
-            await claim.check_in(self._log.db, keys.of(parent.encounter.id, "receipts"))
+            await idempotency.check_in(self._log.db, keys.of(parent.encounter.id, "receipts"))
             await self.check_room_for_a_fork(parent.encounter)
             at = await self._history.moment(parent, asked.at or parent.moment.seq)
-            draft = drafts.fork(id, parent, at, caller.author, declared, asked)
-            encounter = parent.encounter.forked(id, draft.step.after.setting.name, at.seq)
+            pending = new_record.fork(id, parent, at, caller.author, declared, asked)
+            encounter = parent.encounter.forked(id, pending.folded.after.setting.name, at.seq)
             seats = await self._seats_to_copy(parent.encounter) if asked.copy_seats else None
-            return await self.begin(encounter, draft, claim, seats)
+            return await self.begin(encounter, pending, idempotency, seats)
         except Repeated as repeated:
             return await self.answer_again(id, repeated)
         except Refusal as refusal:
-            raise told(refusal, caller, parent.moment) from None
+            raise redact_refusal(refusal, caller, parent.moment) from None
 
     async def begin(
-        self, encounter: Encounter, draft: Draft, claim: Claim, seats: dict[str, bytes] | None = None
-    ) -> Written:
-        await self._log.begin(encounter, draft.entry, claim, seats)
-        self._history.remember(Latest(encounter, draft.step.after, draft.secret))
-        return Written(encounter, draft.step)
+        self,
+        encounter: Encounter,
+        pending: PendingRecord,
+        idempotency: IdempotencyKey,
+        seats: dict[str, bytes] | None = None,
+    ) -> WriteResult:
+        await self._log.begin(encounter, pending.entry, idempotency, seats)
+        self._history.remember(LoadedEncounter(encounter, pending.folded.after, pending.secret))
+        return WriteResult(encounter, pending.folded)
 
     async def act(
-        self, caller: Caller, id: str, declared: Json, claim: Claim = UNCLAIMED, dice: Dice | None = None
-    ) -> Written:
-        async def decide(latest: Latest) -> Draft:
+        self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
+    ) -> WriteResult:
+        async def decide(latest: LoadedEncounter) -> PendingRecord:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
             _check_head(latest.moment, action.expected_seq, closing=action.type == "close")
-            return drafts.action(latest, caller.author, declared, action, dice)
+            return new_record.action(latest, caller.author, declared, action, dice)
 
-        return await self._append(caller, id, claim, decide)
+        return await self._append(caller, id, idempotency, decide)
 
     async def rewind(
         self,
@@ -94,34 +98,40 @@ class Referee:
         how: Literal["rewind", "undo", "redo"],
         declared: Json,
         asked: Noted,
-        claim: Claim = UNCLAIMED,
-    ) -> Written:
-        async def decide(latest: Latest) -> Draft:
+        idempotency: IdempotencyKey = NO_KEY,
+    ) -> WriteResult:
+        async def decide(latest: LoadedEncounter) -> PendingRecord:
             _check_head(latest.moment, asked.expected_seq)
             to = asked.to if isinstance(asked, Rewind) else _destination(latest.moment, how)
-            return drafts.rewind(latest, caller.author, declared, how, await self._history.moment(latest, to))
+            return new_record.rewind(latest, caller.author, declared, how, await self._history.moment(latest, to))
 
-        return await self._append(caller, id, claim, decide)
+        return await self._append(caller, id, idempotency, decide)
 
-    async def reveal(self, caller: Caller, id: str, declared: Json, asked: Noted, claim: Claim = UNCLAIMED) -> Written:
-        async def decide(latest: Latest) -> Draft:
+    async def reveal(
+        self, caller: Caller, id: str, declared: Json, asked: Noted, idempotency: IdempotencyKey = NO_KEY
+    ) -> WriteResult:
+        async def decide(latest: LoadedEncounter) -> PendingRecord:
             _check_head(latest.moment, asked.expected_seq)
-            return drafts.reveal(latest, caller.author, declared)
+            return new_record.reveal(latest, caller.author, declared)
 
-        return await self._append(caller, id, claim, decide)
+        return await self._append(caller, id, idempotency, decide)
 
-    async def answer_again(self, id: str, repeated: Repeated) -> Written:
+    async def answer_again(self, id: str, repeated: Repeated) -> WriteResult:
         seq, _, made = repeated.result.partition(" ")
         encounter = (await self._log.head(made or id)).encounter
-        return Written(encounter, await self._history.step(encounter, int(seq)), repeated=True)
+        return WriteResult(encounter, await self._history.folded_at(encounter, int(seq)), repeated=True)
 
     async def _append(
-        self, caller: Caller, id: str, claim: Claim, decide: Callable[[Latest], Awaitable[Draft]]
-    ) -> Written:
+        self,
+        caller: Caller,
+        id: str,
+        idempotency: IdempotencyKey,
+        decide: Callable[[LoadedEncounter], Awaitable[PendingRecord]],
+    ) -> WriteResult:
         try:
             async with self._turns.setdefault(id, asyncio.Lock()):
                 latest = self._history.cached(id) or await self._history.latest(id)
-                while not (written := await self._try(caller, latest, claim, decide)):
+                while not (written := await self._try(caller, latest, idempotency, decide)):
                     latest = await self._history.latest(id)
                 return written
         except Repeated as repeated:
@@ -131,25 +141,29 @@ class Referee:
             raise
 
     async def _try(
-        self, caller: Caller, latest: Latest, claim: Claim, decide: Callable[[Latest], Awaitable[Draft]]
-    ) -> Written | None:
+        self,
+        caller: Caller,
+        latest: LoadedEncounter,
+        idempotency: IdempotencyKey,
+        decide: Callable[[LoadedEncounter], Awaitable[PendingRecord]],
+    ) -> WriteResult | None:
         """None if `latest` turns out not to be the head."""
         encounter = latest.encounter
         try:
-            draft = await decide(latest)
+            pending = await decide(latest)
         except Refusal as refusal:
             # The head is read first, so a racing twin that caused this refusal has left its receipt by then.
             head = await self._log.head(encounter.id)
-            await claim.check_in(self._log.db, keys.of(encounter.id, "receipts"))
+            await idempotency.check_in(self._log.db, keys.of(encounter.id, "receipts"))
             if head.hash != latest.moment.hash:
                 return None
-            raise told(refusal, caller, latest.moment) from None
+            raise redact_refusal(refusal, caller, latest.moment) from None
         try:
-            await self._log.append(encounter.id, draft.entry, claim)
-        except Stale:
+            await self._log.append(encounter.id, pending.entry, idempotency)
+        except StaleHead:
             return None
-        self._history.remember(Latest(encounter, draft.step.after, draft.secret or latest.secret))
-        return Written(encounter, draft.step)
+        self._history.remember(LoadedEncounter(encounter, pending.folded.after, pending.secret or latest.secret))
+        return WriteResult(encounter, pending.folded)
 
     async def check_room_for_a_fork(self, parent: Encounter) -> None:
         if len(parent.ancestors) >= MAX_FORK_DEPTH:
@@ -184,7 +198,7 @@ def _destination(moment: Moment, how: str) -> int:
     return moment.undo_to
 
 
-def told(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
+def redact_refusal(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
     """The refusal as this caller may hear it."""
     refusal.detail = caller.viewer.refusal(refusal, moment.state)
     if STATUS[refusal.code] == 409:

@@ -9,12 +9,12 @@ from projections.audit.chain import Anchors
 from projections.audit.file import Found
 from projections.audit.report import Report
 from projections.audit.verifier import Survey, Verifier
-from projections.review.fairness import Fairness, Tally
+from projections.review.fairness import DiceCounter, Fairness
 from projections.review.passages import passage
 from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import Transcript
 from projections.views.viewer import Viewer
-from services.encounters.history import History, Latest
+from services.encounters.history import History, LoadedEncounter
 from services.encounters.reading import entry
 from services.runtime.json_lines import one_line
 from services.runtime.pacing import Pace
@@ -22,7 +22,7 @@ from services.runtime.pacing import Pace
 CHUNK = 2**16
 
 
-async def verification(history: History, latest: Latest, anchors: Anchors) -> Report:
+async def verification(history: History, latest: LoadedEncounter, anchors: Anchors) -> Report:
     """What `fracas verify` would say of the export."""
     survey = Survey()
     async for line, record in _stored(history, latest):
@@ -33,27 +33,27 @@ async def verification(history: History, latest: Latest, anchors: Anchors) -> Re
     return verifier.finish()
 
 
-async def fairness(history: History, latest: Latest) -> Fairness:
-    tally = Tally()
+async def fairness(history: History, latest: LoadedEncounter) -> Fairness:
+    tally = DiceCounter()
     async for _, record in _stored(history, latest):
         tally.add(record)
     return tally.report()
 
 
-async def json_lines(history: History, latest: Latest) -> AsyncIterator[bytes]:
+async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator[bytes]:
     async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
         yield b"\n".join(map(one_line, page)) + b"\n"
 
 
 async def written_out(
-    history: History, latest: Latest, viewer: Viewer, writer: Spreadsheet | Transcript
+    history: History, latest: LoadedEncounter, viewer: Viewer, writer: Spreadsheet | Transcript
 ) -> AsyncIterator[bytes]:
     encounter, head, pace = latest.encounter, latest.moment, Pace()
     lines = await history.lines(encounter, head.seq)
     line = lines.to(head.seq)
     text = writer.opening(encounter.name, encounter.id)
-    async for step in history.steps(encounter, 0, head.seq):
-        text += writer.passage(passage(entry(step, viewer, head.state, lines, line), step.after.state))
+    async for folded in history.replay(encounter, 0, head.seq):
+        text += writer.passage(passage(entry(folded, viewer, head.state, lines, line), folded.after.state))
         if len(text) > CHUNK:
             yield text.encode()
             text = ""
@@ -61,7 +61,7 @@ async def written_out(
     yield (text + writer.closing(head.seq, head.hash)).encode()
 
 
-async def _stored(history: History, latest: Latest) -> AsyncIterator[tuple[int, Json]]:
+async def _stored(history: History, latest: LoadedEncounter) -> AsyncIterator[tuple[int, Json]]:
     """Each record, with the line that it has in an export."""
     line, pace = 0, Pace()
     async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):

@@ -71,10 +71,10 @@ class DataFolder:
     def announced(self, running: Running) -> Iterator[None]:
         """The notice counts only while it is locked, so nobody sends the token to a dead service's port."""
         with self._explained():
-            draft = _draft(self._running, json.dumps(asdict(running)))
-        with draft.open("a") as notice:
+            pending = _draft(self._running, json.dumps(asdict(running)))
+        with pending.open("a") as notice:
             locks.take(notice)
-            draft.replace(self._running)
+            pending.replace(self._running)
             try:
                 yield
             finally:
@@ -99,12 +99,12 @@ class DataFolder:
 
 def _draft(path: Path, text: str) -> Path:
     """Writes a file that only its owner can read, to be renamed to `path` so that nobody sees half of it."""
-    draft = path.with_suffix(".new")
-    draft.unlink(missing_ok=True)
-    with os.fdopen(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
+    pending = path.with_suffix(".new")
+    pending.unlink(missing_ok=True)
+    with os.fdopen(os.open(pending, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600), "w") as file:
         print(text, file=file, flush=True)
         os.fsync(file.fileno())
-    return draft
+    return pending
 
 
 def find_url(settings: Settings) -> str:

@@ -15,7 +15,7 @@ from services.runtime.settings import CannotStart, Settings
 
 log = logging.getLogger(__name__)
 
-PATIENCE = 5.0
+CONNECT_SECONDS = 5.0
 """Seconds to wait for a Redis that is being started at the same time."""
 OPTIONS: dict[str, Any] = {"decode_responses": True, "socket_timeout": 5, "socket_connect_timeout": 5}
 Info = dict[str, Any]
@@ -49,14 +49,14 @@ def _meet(variable: str, url: str) -> Info:
 
 
 def _wait_for(variable: str, url: str) -> Info:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + CONNECT_SECONDS
     while True:
         try:
             with Redis.from_url(url, **OPTIONS) as client:
                 if not (info := _info(client)).get("loading"):
                     _probe(client, info)
                     return info
-            deadline = time.monotonic() + PATIENCE  # Loading a large file takes as long as it takes.
+            deadline = time.monotonic() + CONNECT_SECONDS  # Loading a large file takes as long as it takes.
         except (AuthenticationError, ResponseError, TypeError, ValueError) as error:  # The last two: a URL's options.
             raise _unusable(variable, url, error) from None
         except RedisError as error:

@@ -8,9 +8,9 @@ from redis.exceptions import RedisError
 
 from events.timeline import is_action, rewound_to
 from projections.fold.line import Lines
-from projections.fold.moment import Step
+from projections.fold.moment import FoldedRecord
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entry
 from services.live.standing import revoked
 from services.live.watcher import Reason, Watcher, frame
@@ -27,7 +27,7 @@ class Diverged(Exception):
 
 
 class Channel:
-    def __init__(self, core: Core, latest: Latest, quiet: float) -> None:
+    def __init__(self, core: Core, latest: LoadedEncounter, quiet: float) -> None:
         self._core, self._encounter, self._moment, self._quiet = core, latest.encounter, latest.moment, quiet
         self.watchers: set[Watcher] = set()
         self._marks: dict[int, int] | None = None
@@ -98,33 +98,35 @@ class Channel:
             self._marks = await self._core.log.marks(self._encounter, self._moment.seq)
         while True:
             # Both go to Redis in one trip.
-            steps, _ = await asyncio.gather(self._read(head), self.dismiss_revoked(tuple(self.watchers)))
-            if steps:
-                self._deliver(steps, self._marks)
+            folded_records, _ = await asyncio.gather(self._read(head), self.dismiss_revoked(tuple(self.watchers)))
+            if folded_records:
+                self._deliver(folded_records, self._marks)
             if self._moment.seq >= head:
                 break
         if self._moment.state.status == "closed":
             for watcher in self.watchers:
                 watcher.close()
 
-    async def _read(self, head: int) -> list[Step]:
+    async def _read(self, head: int) -> list[FoldedRecord]:
         last = min(head, self._moment.seq + BATCH)
-        steps = [step async for step in self._core.history.walk(self._encounter, self._moment, last)]
-        if steps and steps[0].record["prev"] != self._moment.hash:
+        folded_records = [folded async for folded in self._core.history.walk(self._encounter, self._moment, last)]
+        if folded_records and folded_records[0].record["prev"] != self._moment.hash:
             raise Diverged
-        return steps
+        return folded_records
 
-    def _deliver(self, steps: Sequence[Step], marks: dict[int, int]) -> None:
-        marks.update({after.seq: rewound_to(record) or 0 for record, _, after in steps if not is_action(record)})
-        self._moment = now = steps[-1].after
+    def _deliver(self, folded_records: Sequence[FoldedRecord], marks: dict[int, int]) -> None:
+        marks.update(
+            {after.seq: rewound_to(record) or 0 for record, _, after in folded_records if not is_action(record)}
+        )
+        self._moment = now = folded_records[-1].after
         lines = Lines(marks)
         line = lines.to(now.seq)
-        for step in steps:
+        for folded in folded_records:
             frames: dict[tuple[frozenset[str] | None, bool], bytes] = {}
             for watcher in self.watchers:
                 viewer = watcher.viewer
                 # Seats with the same combatants see the same, except that an author sees all that they declared.
-                view = (viewer.own, viewer.own is not None and viewer.seat == step.record["by"]["seat"])
+                view = (viewer.own, viewer.own is not None and viewer.seat == folded.record["by"]["seat"])
                 if view not in frames:
-                    frames[view] = frame(entry(step, viewer, now.state, lines, line))
-                watcher.offer(step.after.seq, frames[view])
+                    frames[view] = frame(entry(folded, viewer, now.state, lines, line))
+                watcher.offer(folded.after.seq, frames[view])

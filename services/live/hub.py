@@ -9,7 +9,7 @@ from redis.exceptions import RedisError
 
 from services.access.callers import Caller
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entries
 from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
@@ -41,7 +41,7 @@ class Hub:
             self._stopping.set()
             await stop_tasks([*tasks, *(channel.task for channel in self.channels.values())])
 
-    async def stream(self, caller: Caller, latest: Latest, after: int) -> AsyncGenerator[bytes]:
+    async def stream(self, caller: Caller, latest: LoadedEncounter, after: int) -> AsyncGenerator[bytes]:
         """The body of a stream: the records after `after`, then each new one, then why it ended."""
         watcher = Watcher(caller, after)
         # It joins before it catches up, so that the two overlap and no record can fall between them.
@@ -73,7 +73,7 @@ class Hub:
             watcher.end("closed")
 
     @contextmanager
-    def _joined(self, watcher: Watcher, latest: Latest) -> Iterator[Channel]:
+    def _joined(self, watcher: Watcher, latest: LoadedEncounter) -> Iterator[Channel]:
         id = latest.encounter.id
         if not (channel := self.channels.get(id)) or channel.task.done():
             channel = self.channels[id] = Channel(self._core, latest, self._quiet)

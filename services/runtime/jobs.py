@@ -23,7 +23,7 @@ QUEUE = "fracas:jobs"
 POLL_SECONDS = 0.1
 JOB_SECONDS = 30
 """The longest that one job may run. Longer work takes a slice, and asks again."""
-SHIFT_SECONDS = JOB_SECONDS - 8
+WORK_SECONDS = JOB_SECONDS - 8
 """When such work stops by itself, with time to finish what it has in hand."""
 
 Job = Callable[..., Awaitable[None]]
@@ -34,7 +34,7 @@ class Jobs:
         pool = single_redis(url).connection_pool
         self._redis = ArqRedis(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
 
-    async def ask(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:
+    async def enqueue(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:
         """While a job with the same `once` is waiting or running, another is not queued."""
         await self._redis.enqueue_job(name, *args, _job_id=once and f"{name}:{once}", _defer_by=delay or None)
 

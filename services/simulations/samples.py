@@ -13,15 +13,15 @@ from rules.refusals import Malformed
 from rules.simulation.runs import Scenario, moves
 from services.access.callers import Caller
 from services.core import Core
-from services.encounters import drafts
-from services.encounters.drafts import Draft
-from services.encounters.history import Latest
-from services.encounters.referee import Written
+from services.encounters import new_record
+from services.encounters.history import LoadedEncounter
+from services.encounters.new_record import PendingRecord
+from services.encounters.referee import WriteResult
 from services.runtime.pacing import Pace
-from services.simulations.desk import Desk
+from services.simulations.manager import SimulationManager
 from services.simulations.simulation import Simulation
 from services.store import keys
-from services.store.receipts import Claim, Repeated
+from services.store.receipts import IdempotencyKey, Repeated
 
 BATCH = 100
 
@@ -34,19 +34,23 @@ class Sample(Input):
     name: Label | None = None
 
 
-async def open_sample(core: Core, caller: Caller, parent: Latest, id: str, sample: Sample, claim: Claim) -> Written:
+async def open_sample(
+    core: Core, caller: Caller, parent: LoadedEncounter, id: str, sample: Sample, idempotency: IdempotencyKey
+) -> WriteResult:
     fork_id = keys.new_id(keys.partition_of(parent.encounter.id))
     try:
-        await claim.check_in(core.db, keys.of(parent.encounter.id, "receipts"))
-        simulation = await Desk(core).find(parent.encounter.id, id)
+        await idempotency.check_in(core.db, keys.of(parent.encounter.id, "receipts"))
+        simulation = await SimulationManager(core).find(parent.encounter.id, id)
         asked = Fork(at=simulation.at, name=_name(simulation, sample))
         await core.referee.check_room_for_a_fork(parent.encounter)
         at = await core.history.moment(parent, simulation.at)
-        first = drafts.fork(fork_id, parent, at, caller.author, asked.model_dump(exclude_unset=True), asked)
-        fork = Latest(parent.encounter.forked(fork_id, str(asked.name), at.seq), first.step.after, first.secret)
+        first = new_record.fork(fork_id, parent, at, caller.author, asked.model_dump(exclude_unset=True), asked)
+        fork = LoadedEncounter(
+            parent.encounter.forked(fork_id, str(asked.name), at.seq), first.folded.after, first.secret
+        )
         scenario = simulation.asked.plan.scenarios(at.engine, at.state)[sample.variation]
         last = await _stage_all_but_last(core, fork_id, first, _played(fork, caller, scenario, sample.run))
-        return await core.referee.begin(fork.encounter, last._replace(secret=first.secret), claim)
+        return await core.referee.begin(fork.encounter, last._replace(secret=first.secret), idempotency)
     except Repeated as repeated:
         await core.log.unstage(fork_id)
         return await core.referee.answer_again(fork_id, repeated)
@@ -61,22 +65,22 @@ def _name(simulation: Simulation, sample: Sample) -> str:
     return sample.name or f"{plan.names[sample.variation][:150]}: simulated run {sample.run}"
 
 
-def _played(fork: Latest, caller: Caller, scenario: Scenario, run: int) -> Iterator[Draft]:
+def _played(fork: LoadedEncounter, caller: Caller, scenario: Scenario, run: int) -> Iterator[PendingRecord]:
     """Prompts are named for their record, so a `prompt` or an `expected_seq` of the parent's is left out."""
-    for action, step, _ in moves(scenario, run):
+    for action, move, _ in moves(scenario, run):
         if fork.moment.seq >= MAX_RECORDS:
             raise Malformed("limit_exceeded", f"This run would take the fork past {MAX_RECORDS:,} records.")
         action = action.but(prompt=None, expected_seq=None)
-        draft = drafts.action(fork, caller.author, action.declared(), action, scenario.dice(run, step))
-        fork = fork._replace(moment=draft.step.after)
-        yield draft
+        pending = new_record.action(fork, caller.author, action.declared(), action, scenario.dice(run, move))
+        fork = fork._replace(moment=pending.folded.after)
+        yield pending
 
 
-async def _stage_all_but_last(core: Core, id: str, last: Draft, rest: Iterator[Draft]) -> Draft:
+async def _stage_all_but_last(core: Core, id: str, last: PendingRecord, rest: Iterator[PendingRecord]) -> PendingRecord:
     pace, ready = Pace(), []
-    for draft in rest:
+    for pending in rest:
         ready.append(last.entry)
-        last = draft
+        last = pending
         if len(ready) == BATCH:
             await core.log.stage(id, ready)
             ready = []

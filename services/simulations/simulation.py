@@ -8,7 +8,7 @@ from events.record import Author
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress
 from rules.simulation.report import Result, result
-from services.store.simulations import Stored, Ticket
+from services.store.simulations import QueueEntry, Stored
 
 Status = Literal["waiting", "running", "done", "cancelled", "failed"]
 
@@ -72,8 +72,8 @@ class Simulation(NamedTuple):
         return self.standing.status not in ("waiting", "running")
 
     @property
-    def ticket(self) -> Ticket:
-        return Ticket(self.asked.by["seat"], self.asked.encounter, self.asked.id)
+    def queue_entry(self) -> QueueEntry:
+        return QueueEntry(self.asked.by["seat"], self.asked.encounter, self.asked.id)
 
     def view(self) -> SimulationView:
         asked, plan, progress = self.asked, self.asked.plan, self.standing.progress

@@ -6,12 +6,12 @@ from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
 from redis.exceptions import ConnectionError
 
-PATIENCE = 10.0
+REDIS_TIMEOUT = 10.0
 
 
 def single_redis(url: str, *, timed: bool = True) -> Any:
     """Unless `timed`, the caller sets the time limits. redis-py's own cost a task and a timer for each command."""
-    client = Redis.from_url(url, socket_timeout=PATIENCE if timed else None, socket_connect_timeout=PATIENCE)
+    client = Redis.from_url(url, socket_timeout=REDIS_TIMEOUT if timed else None, socket_connect_timeout=REDIS_TIMEOUT)
     pool: Any = client.connection_pool
     serializer: Any = HiredisRespSerializer()
 

@@ -12,7 +12,7 @@ from redis.exceptions import TimeoutError as RedisTimeout
 from events.record import FORMAT
 from services.store import keys
 from services.store.cluster import Cluster
-from services.store.connections import PATIENCE, single_redis
+from services.store.connections import REDIS_TIMEOUT, single_redis
 
 PARTITIONS = 16
 BATCH = 16
@@ -42,8 +42,8 @@ class Database:
 
     @classmethod
     async def connect(cls, url: str, *, cluster: bool = False) -> Self:
-        patience = {"socket_timeout": PATIENCE, "socket_connect_timeout": PATIENCE}
-        client = Cluster.from_url(url, **patience) if cluster else single_redis(url)
+        timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
+        client = Cluster.from_url(url, **timeouts) if cluster else single_redis(url)
         try:
             db = await cls.open(client)
         except BaseException:
@@ -97,11 +97,11 @@ class Database:
             while self._waiting:
                 batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
                 try:
-                    async with asyncio.timeout(PATIENCE):
+                    async with asyncio.timeout(REDIS_TIMEOUT):
                         results = await self._send([command for command, _ in batch])
                 except TimeoutError:  # Those behind have waited as long, and would each wait as long again.
                     batch, self._waiting = batch + self._waiting, []
-                    results = [RedisTimeout(f"Redis did not answer in {PATIENCE:g} seconds.")] * len(batch)
+                    results = [RedisTimeout(f"Redis did not answer in {REDIS_TIMEOUT:g} seconds.")] * len(batch)
                 except Exception as error:
                     results = [error] * len(batch)
                 for (_, reply), result in zip(batch, results, strict=True):

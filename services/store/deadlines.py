@@ -24,14 +24,14 @@ class Deadlines:
 
     async def set(self, id: str, head: str, milliseconds: int | None) -> None:
         """Does nothing if the log has moved past the hash `head`, so a slow worker cannot undo a quick one's work."""
-        shelf = keys.shelf(keys.partition_of(id), "deadlines")
-        await self.db.run(_SET, [shelf, keys.of(id, "head")], id, head, milliseconds or "")
+        key = keys.partition_key(keys.partition_of(id), "deadlines")
+        await self.db.run(_SET, [key, keys.of(id, "head")], id, head, milliseconds or "")
 
     async def passed(self, now: int) -> list[tuple[str, int]]:
         """Each encounter whose time has come, with that time."""
-        shelves = (keys.shelf(partition, "deadlines") for partition in self.db.partitions)
+        per_partition = (keys.partition_key(partition, "deadlines") for partition in self.db.partitions)
         asked = (
-            self.db.call("ZRANGEBYSCORE", shelf, "-inf", now, "WITHSCORES", "LIMIT", 0, BATCH) for shelf in shelves
+            self.db.call("ZRANGEBYSCORE", key, "-inf", now, "WITHSCORES", "LIMIT", 0, BATCH) for key in per_partition
         )
         return [
             (id.decode(), int(float(time)))

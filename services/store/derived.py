@@ -26,7 +26,7 @@ class Place(NamedTuple):
     id: str
 
 
-class Folded(NamedTuple):
+class ProjectionUpdate(NamedTuple):
     checkpoint: Checkpoint
     projections: Mapping[str, bytes]
     history: Sequence[bytes]
@@ -101,15 +101,19 @@ class Derived:
         lists = await self.db.run(_HISTORY, names, to.version, *lasts)
         return None if lists is None else list(zip(lasts, lists, strict=True))
 
-    async def store(self, encounter: Encounter, was: Checkpoint, folded: Folded) -> bool:
+    async def store(self, encounter: Encounter, was: Checkpoint, update: ProjectionUpdate) -> bool:
         """Compare and set: false if another worker moved the checkpoint, or the encounter is gone."""
-        id, shelf = encounter.id, keys.partition_of(encounter.id)
+        id, partition = encounter.id, keys.partition_of(encounter.id)
         own = [keys.of(id, "head"), *_disposable(id)]
-        shared = [keys.shelf(shelf, "list"), keys.owned_list(shelf, encounter.owner), keys.shelf(shelf, "parked")]
-        fields = [part for pair in (folded.checkpoint._asdict() | dict(folded.projections)).items() for part in pair]
-        snapshots = [part for pair in folded.snapshots.items() for part in pair]
-        counts = (len(fields), len(folded.history))
-        args = (id, *was, folded.created_ms, *counts, *fields, *folded.history, *snapshots)
+        shared = [
+            keys.partition_key(partition, "list"),
+            keys.owned_list(partition, encounter.owner),
+            keys.partition_key(partition, "parked"),
+        ]
+        fields = [part for pair in (update.checkpoint._asdict() | dict(update.projections)).items() for part in pair]
+        snapshots = [part for pair in update.snapshots.items() for part in pair]
+        counts = (len(fields), len(update.history))
+        args = (id, *was, update.created_ms, *counts, *fields, *update.history, *snapshots)
         return bool(await self.db.run(_STORE, [*own, *shared], *args))
 
     async def discard(self, id: str) -> None:
@@ -118,7 +122,7 @@ class Derived:
 
     async def listed(self, owner: str | None, before: Place | None) -> AsyncIterator[list[Place]]:
         """Pages of the encounter list, newest first."""
-        lists = [keys.owned_list(p, owner) if owner else keys.shelf(p, "list") for p in self.db.partitions]
+        lists = [keys.owned_list(p, owner) if owner else keys.partition_key(p, "list") for p in self.db.partitions]
         while True:
             pages = await asyncio.gather(*(self._list_page(key, before) for key in lists))
             if not (page := list(merge(*pages, reverse=True))[:LIST_PAGE]):
@@ -128,7 +132,7 @@ class Derived:
 
     async def places(self, family: Sequence[str]) -> list[Place]:
         """Where each member of one family stands in the list, if it is there yet."""
-        scores = await self.db.call("ZMSCORE", keys.shelf(keys.partition_of(family[0]), "list"), *family)
+        scores = await self.db.call("ZMSCORE", keys.partition_key(keys.partition_of(family[0]), "list"), *family)
         return [Place(int(float(score)), id) for id, score in zip(family, scores, strict=True) if score]
 
     async def _list_page(self, key: str, before: Place | None) -> list[Place]:

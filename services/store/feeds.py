@@ -32,12 +32,12 @@ def wakeups(feed: str, entries: Sequence[tuple[bytes, dict[bytes, bytes]]]) -> l
 class Feeds:
     def __init__(self, db: Database) -> None:
         self.db = db
-        self.groups = [[keys.shelf(partition, "feed") for partition in group] for group in db.partition_groups]
+        self.groups = [[keys.partition_key(partition, "feed") for partition in group] for group in db.partition_groups]
         """The feeds that one command may read together."""
         self.all = [feed for group in self.groups for feed in group]
 
     async def wake(self, id: str) -> None:
-        await self.db.call("XADD", keys.shelf(keys.partition_of(id), "feed"), "*", "encounter", id, "seq", 0)
+        await self.db.call("XADD", keys.partition_key(keys.partition_of(id), "feed"), "*", "encounter", id, "seq", 0)
 
     async def join(self) -> None:
         for feed in self.all:
@@ -81,12 +81,14 @@ class Feeds:
 
     async def park(self, id: str, error: Exception) -> None:
         reason = f"{type(error).__name__}: {error}"[:500]
-        await self.db.call("HSET", keys.shelf(keys.partition_of(id), "parked"), id, reason)
+        await self.db.call("HSET", keys.partition_key(keys.partition_of(id), "parked"), id, reason)
 
     async def parked(self) -> dict[str, str]:
         """Why each encounter that keeps failing was set aside."""
-        shelves = await asyncio.gather(*(self.db.call("HGETALL", keys.shelf(p, "parked")) for p in self.db.partitions))
-        return {id.decode(): reason.decode() for shelf in shelves for id, reason in shelf.items()}
+        per_partition = await asyncio.gather(
+            *(self.db.call("HGETALL", keys.partition_key(p, "parked")) for p in self.db.partitions)
+        )
+        return {id.decode(): reason.decode() for parked in per_partition for id, reason in parked.items()}
 
     async def trim(self, feed: str, linger_ms: int = LINGER_MS) -> None:
         """Drops what every worker is done with. Trimming destroys pending and unread entries, so it stops short."""

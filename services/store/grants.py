@@ -10,7 +10,7 @@ from events.model import Model
 from events.record import Author, Role
 from services.store import keys
 from services.store.database import Database, Script
-from services.store.receipts import Claim, put_once
+from services.store.receipts import IdempotencyKey, put_once
 
 
 class Grant(Model):
@@ -47,10 +47,10 @@ class Grants:
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    async def add_seat(self, seat: Seat, claim: Claim, result: str) -> None:
+    async def add_seat(self, seat: Seat, idempotency: IdempotencyKey, result: str) -> None:
         entry = (keys.of(seat.encounter, "seats"), seat.id, seat.model_dump_json())
         receipts, head = keys.of(seat.encounter, "receipts"), keys.of(seat.encounter, "head")
-        await put_once(self.db, claim, receipts, result, entry, needs=[head])
+        await put_once(self.db, idempotency, receipts, result, entry, needs=[head])
 
     async def seat(self, encounter: str, id: str) -> Seat | None:
         return await self._one(Seat, keys.of(encounter, "seats"), id)
@@ -61,18 +61,18 @@ class Grants:
     async def revoke_seat(self, encounter: str, id: str, by: Author, time: str) -> bool:
         return await self._revoke(Seat, keys.of(encounter, "seats"), id, by, time)
 
-    async def add_key(self, key: ApiKey, claim: Claim, result: str) -> None:
-        entry = (_shelf_of(key.id), key.id, key.model_dump_json())
-        await put_once(self.db, claim, keys.shelf(keys.partition_of(key.id), "receipts"), result, entry)
+    async def add_key(self, key: ApiKey, idempotency: IdempotencyKey, result: str) -> None:
+        entry = (_api_keys_of(key.id), key.id, key.model_dump_json())
+        await put_once(self.db, idempotency, keys.partition_key(keys.partition_of(key.id), "receipts"), result, entry)
 
     async def key(self, id: str) -> ApiKey | None:
-        return await self._one(ApiKey, _shelf_of(id), id)
+        return await self._one(ApiKey, _api_keys_of(id), id)
 
     async def all_keys(self) -> list[ApiKey]:
-        return await self._all(ApiKey, *map(_shelf_of, self.db.partitions))
+        return await self._all(ApiKey, *map(_api_keys_of, self.db.partitions))
 
     async def revoke_key(self, id: str, by: Author, time: str) -> bool:
-        return await self._revoke(ApiKey, _shelf_of(id), id, by, time)
+        return await self._revoke(ApiKey, _api_keys_of(id), id, by, time)
 
     async def lapsed(self, seats: Iterable[tuple[str, str]], api_keys: Iterable[str]) -> set[str]:
         """The ids of those that are revoked or gone, in one trip. A seat is given as its encounter and its id."""
@@ -80,7 +80,7 @@ class Grants:
         for encounter, id in seats:
             asked.setdefault(keys.of(encounter, "seats"), []).append(id)
         for id in api_keys:
-            asked.setdefault(_shelf_of(id), []).append(id)
+            asked.setdefault(_api_keys_of(id), []).append(id)
         found = await asyncio.gather(*(self.db.call("HMGET", key, *ids) for key, ids in asked.items()))
         pairs = (pair for both in zip(asked.values(), found, strict=True) for pair in zip(*both, strict=True))
         return {id for id, stored in pairs if not stored or orjson.loads(stored)["revoked_at"]}
@@ -103,5 +103,5 @@ class Grants:
         return True
 
 
-def _shelf_of(id: str) -> str:
-    return keys.shelf(keys.partition_of(id), "api_keys")
+def _api_keys_of(id: str) -> str:
+    return keys.partition_key(keys.partition_of(id), "api_keys")

@@ -30,7 +30,7 @@ Part = Literal[
 ]
 """What one encounter has. Deleting it deletes each of these."""
 
-Shelf = Literal[
+PartitionPart = Literal[
     "feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "rebuilding", "webhooks_due", "deadlines"
 ]
 """What one partition has."""
@@ -61,12 +61,12 @@ def all_of(encounter: str) -> list[str]:
     return [of(encounter, part) for part in get_args(Part)]
 
 
-def shelf(partition: str, name: Shelf) -> str:
+def partition_key(partition: str, name: PartitionPart) -> str:
     return f"fracas:{{{partition}}}:{name}"
 
 
 def owned_list(partition: str, owner: str) -> str:
-    return f"{shelf(partition, 'list')}:{owner}"
+    return f"{partition_key(partition, 'list')}:{owner}"
 
 
 def home_of(scope: str) -> str:

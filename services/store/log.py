@@ -11,21 +11,21 @@ from events.timeline import is_action, rewound_to
 from services.store import keys
 from services.store.database import Arg, Database, Script
 from services.store.encounter import Encounter, Head
-from services.store.receipts import UNCLAIMED, Claim, Gone
+from services.store.receipts import NO_KEY, Gone, IdempotencyKey
 
 PAGE = 500
 STAGING_SECONDS = 3600
 
 
-class Stale(Exception):
+class StaleHead(Exception):
     """Another writer got there first."""
 
 
-class Damaged(Exception):
+class LogDamaged(Exception):
     """The stream does not hold what its head says."""
 
 
-class Entry(NamedTuple):
+class LogEntry(NamedTuple):
     """A record, and what is stored in the same breath."""
 
     record: Record
@@ -117,23 +117,31 @@ class Log:
         return Head(Encounter.decode(id, encounter), int(seq), hash.decode(), (secret or b"").decode())
 
     async def begin(
-        self, encounter: Encounter, entry: Entry, claim: Claim = UNCLAIMED, seats: Mapping[str, bytes] | None = None
+        self,
+        encounter: Encounter,
+        entry: LogEntry,
+        idempotency: IdempotencyKey = NO_KEY,
+        seats: Mapping[str, bytes] | None = None,
     ) -> None:
         """Makes an encounter exist, with its first own record: a creation, a fork, or the end of an import."""
-        id, shelf = encounter.id, keys.partition_of(encounter.id)
-        receipts = keys.shelf(shelf, "receipts")
+        id, partition = encounter.id, keys.partition_of(encounter.id)
+        receipts = keys.partition_key(partition, "receipts")
         if encounter.ancestors:
             receipts = keys.of(encounter.ancestors[-1].encounter, "receipts")
-        family = (keys.of(encounter.root, "family"), keys.shelf(shelf, "encounters"), keys.of(encounter.root, "head"))
+        family = (
+            keys.of(encounter.root, "family"),
+            keys.partition_key(partition, "encounters"),
+            keys.of(encounter.root, "head"),
+        )
         args = (encounter.encode(), encounter.first, *(part for seat in (seats or {}).items() for part in seat))
         result = f"{entry.record['seq']} {id}"
-        await self._write(_BEGIN, id, entry, claim, result, (receipts, keys.of(id, "seats"), *family), args)
+        await self._write(_BEGIN, id, entry, idempotency, result, (receipts, keys.of(id, "seats"), *family), args)
 
-    async def append(self, id: str, entry: Entry, claim: Claim = UNCLAIMED) -> None:
-        """Raises `Stale` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent."""
-        await self._write(_APPEND, id, entry, claim, str(entry.record["seq"]), (keys.of(id, "receipts"),), ())
+    async def append(self, id: str, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
+        """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent."""
+        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), (keys.of(id, "receipts"),), ())
 
-    async def stage(self, id: str, entries: Sequence[Entry]) -> None:
+    async def stage(self, id: str, entries: Sequence[LogEntry]) -> None:
         """Stores records that nobody can see until `begin`, and that expire if it never comes."""
         parts = [(e.record["seq"], orjson.dumps(e.record), _mark(e.record), e.snapshot) for e in entries]
         await self.db.run(_STAGE, _staged(id), STAGING_SECONDS, *(part for entry in parts for part in entry))
@@ -149,7 +157,7 @@ class Log:
                 page = await self.db.call("XRANGE", keys.of(id, "log"), f"{start}-0", f"{stop}-0")
                 if len(page) != stop - start + 1:
                     await self.head(id)
-                    raise Damaged(f"The stream of {id} lacks records between {start} and {stop}.")
+                    raise LogDamaged(f"The stream of {id} lacks records between {start} and {stop}.")
                 yield [fields[b"record"] for _, fields in page]
 
     async def records(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[Record]:
@@ -172,10 +180,14 @@ class Log:
         return int(await self.db.call("LLEN", keys.of(root, "family")))
 
     async def delete(self, root: Encounter) -> None:
-        shelf = keys.partition_of(root.id)
-        shared = [keys.of(root.id, "family"), keys.of(root.id, "head"), keys.shelf(shelf, "receipts")]
-        shared += [keys.shelf(shelf, "encounters"), keys.shelf(shelf, "list"), keys.owned_list(shelf, root.owner)]
-        shared += [keys.shelf(shelf, "parked"), keys.shelf(shelf, "feed")]
+        partition = keys.partition_of(root.id)
+        shared = [keys.of(root.id, "family"), keys.of(root.id, "head"), keys.partition_key(partition, "receipts")]
+        shared += [
+            keys.partition_key(partition, "encounters"),
+            keys.partition_key(partition, "list"),
+            keys.owned_list(partition, root.owner),
+        ]
+        shared += [keys.partition_key(partition, "parked"), keys.partition_key(partition, "feed")]
         while family := await self.family(root.id):  # Round again if a fork was made meanwhile.
             if await self.db.run(_DELETE, [*shared, *(key for id in family for key in keys.all_of(id))], *family):
                 return
@@ -184,28 +196,28 @@ class Log:
         self,
         script: Script,
         id: str,
-        entry: Entry,
-        claim: Claim,
+        entry: LogEntry,
+        idempotency: IdempotencyKey,
         result: str,
         more_keys: Sequence[str],
         more_args: Sequence[Arg],
     ) -> None:
         record = entry.record
-        own = (keys.of(id, "head"), *_staged(id), keys.shelf(keys.partition_of(id), "feed"), *more_keys)
+        own = (keys.of(id, "head"), *_staged(id), keys.partition_key(keys.partition_of(id), "feed"), *more_keys)
         link = (id, record["seq"], record["prev"] or "", record["hash"])
         stored = (orjson.dumps(record), _mark(record), entry.snapshot, entry.secret)
         outcome, *receipt = await self.db.run(
-            script, own, *link, *stored, claim.field, claim.receipt(result), *more_args
+            script, own, *link, *stored, idempotency.field, idempotency.receipt(result), *more_args
         )
         match outcome:
             case b"repeated":
-                claim.check(receipt[0])
+                idempotency.check(receipt[0])
             case b"stale":
-                raise Stale
+                raise StaleHead
             case b"gone":
                 raise Gone
             case b"damaged":
-                raise Damaged(f"The stream of {id} does not end where its head says.")
+                raise LogDamaged(f"The stream of {id} does not end where its head says.")
 
 
 def _staged(id: str) -> tuple[str, str, str]:

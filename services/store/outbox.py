@@ -13,8 +13,8 @@ from events.model import Model
 from services.store import keys
 from services.store import outbox_scripts as scripts
 from services.store.database import Arg, Database, Script
-from services.store.receipts import Claim, Gone
-from services.store.webhooks import Ref, Webhooks
+from services.store.receipts import Gone, IdempotencyKey
+from services.store.webhooks import WebhookRef, Webhooks
 
 ATTEMPTS_KEPT = 200
 DUE_AT_ONCE = 100
@@ -67,7 +67,7 @@ class Attempt(Model):
     error: str | None
 
 
-class Outcome(NamedTuple):
+class LaneUpdate(NamedTuple):
     """Where a lane stands after a try."""
 
     cursor: Cursor
@@ -79,15 +79,15 @@ class Outcome(NamedTuple):
 
 
 class Outbox:
-    def __init__(self, db: Database, ref: Ref) -> None:
+    def __init__(self, db: Database, ref: WebhookRef) -> None:
         self.db, self.ref = db, ref
 
     @staticmethod
-    async def due(db: Database) -> list[Ref]:
+    async def due(db: Database) -> list[WebhookRef]:
         """The webhooks that want a job."""
-        shelves = (keys.shelf(partition, "webhooks_due") for partition in db.partitions)
-        found = await asyncio.gather(*(db.run(scripts.DUE, [shelf], DUE_AT_ONCE) for shelf in shelves))
-        return [Ref.decode(stored) for refs in found for stored in refs]
+        per_partition = (keys.partition_key(partition, "webhooks_due") for partition in db.partitions)
+        found = await asyncio.gather(*(db.run(scripts.DUE, [key], DUE_AT_ONCE) for key in per_partition))
+        return [WebhookRef.decode(stored) for refs in found for stored in refs]
 
     async def owe(self, encounter: str, head: int, start: int | None = None) -> str:
         """Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`."""
@@ -99,9 +99,9 @@ class Outbox:
         lanes = await self._run(scripts.TAKE, token, _ms(lease), count)
         return None if lanes is None else [Lane.decode(*lane) for lane in lanes]
 
-    async def settle(self, token: str, lane: Lane, outcome: Outcome) -> bool:
+    async def settle(self, token: str, lane: Lane, update: LaneUpdate) -> bool:
         """Compare and set. False if that fails, or if the webhook is now stopped or resting."""
-        cursor, attempt, wait, rest = outcome
+        cursor, attempt, wait, rest = update
         move = (lane.name, lane.cursor.encode(), cursor.encode(), cursor.seq)
         times = ("" if wait is None else _ms(wait), _ms(rest))
         tried = attempt.model_dump_json() if attempt else ""
@@ -115,12 +115,12 @@ class Outbox:
     async def stop(self, why: Stopped) -> None:
         await self._run(scripts.STOP, why)
 
-    async def resume(self, claim: Claim, receipts: str) -> None:
+    async def resume(self, idempotency: IdempotencyKey, receipts: str) -> None:
         """Makes every lane due now, with all its tries ahead of it."""
-        await self._once(scripts.RESUME, claim, receipts)
+        await self._once(scripts.RESUME, idempotency, receipts)
 
-    async def redeliver(self, encounter: str, seq: int, claim: Claim, receipts: str) -> None:
-        await self._once(scripts.REDELIVER, claim, receipts, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
+    async def redeliver(self, encounter: str, seq: int, idempotency: IdempotencyKey, receipts: str) -> None:
+        await self._once(scripts.REDELIVER, idempotency, receipts, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
 
     async def forget(self, encounter: str) -> None:
         await self._run(scripts.FORGET, encounter)
@@ -160,16 +160,16 @@ class Outbox:
         return keys.outbox(self.ref.id, part)
 
     async def _run(self, script: Script, *args: Arg, more_keys: tuple[str, ...] = ()) -> Any:
-        shared = (keys.webhooks(self.ref.scope), keys.shelf(keys.partition_of(self.ref.id), "webhooks_due"))
+        shared = (keys.webhooks(self.ref.scope), keys.partition_key(keys.partition_of(self.ref.id), "webhooks_due"))
         own = map(self._key, get_args(keys.OutboxPart))
         return await self.db.run(script, [*shared, *own, *more_keys], self.ref.id, str(self.ref), *args)
 
-    async def _once(self, script: Script, claim: Claim, receipts: str, *args: Arg) -> None:
-        outcome = await self._run(script, claim.field, claim.receipt(""), *args, more_keys=(receipts,))
+    async def _once(self, script: Script, idempotency: IdempotencyKey, receipts: str, *args: Arg) -> None:
+        outcome = await self._run(script, idempotency.field, idempotency.receipt(""), *args, more_keys=(receipts,))
         if outcome == 0:
             raise Gone
         if outcome != 1:
-            claim.check(outcome)
+            idempotency.check(outcome)
 
 
 def _ms(seconds: float) -> int:

@@ -12,8 +12,10 @@ class Rebuilds:
 
     async def owe_all(self) -> None:
         for partition in self.db.partitions:
-            await self.db.call("SUNIONSTORE", keys.shelf(partition, "rebuild"), keys.shelf(partition, "encounters"))
-            await self.db.call("DEL", keys.shelf(partition, "rebuilding"))
+            await self.db.call(
+                "SUNIONSTORE", keys.partition_key(partition, "rebuild"), keys.partition_key(partition, "encounters")
+            )
+            await self.db.call("DEL", keys.partition_key(partition, "rebuilding"))
 
     async def owed(self) -> dict[str, int]:
         """How many are waiting, in each partition that has any."""
@@ -23,21 +25,21 @@ class Rebuilds:
         return sum((await self._counts("encounters")).values())
 
     async def next(self, partition: str) -> str | None:
-        id = await self.db.call("SRANDMEMBER", keys.shelf(partition, "rebuild"))
+        id = await self.db.call("SRANDMEMBER", keys.partition_key(partition, "rebuild"))
         return id.decode() if id else None
 
     async def begin(self, id: str) -> None:
-        await self.db.call("SET", keys.shelf(keys.partition_of(id), "rebuilding"), id)
+        await self.db.call("SET", keys.partition_key(keys.partition_of(id), "rebuilding"), id)
 
     async def begun(self, partition: str) -> str | None:
         """The one whose projections have been thrown away, and are not yet whole again."""
-        id = await self.db.call("GET", keys.shelf(partition, "rebuilding"))
+        id = await self.db.call("GET", keys.partition_key(partition, "rebuilding"))
         return id.decode() if id else None
 
     async def done(self, id: str) -> None:
-        await self.db.call("SREM", keys.shelf(keys.partition_of(id), "rebuild"), id)
-        await self.db.call("DEL", keys.shelf(keys.partition_of(id), "rebuilding"))
+        await self.db.call("SREM", keys.partition_key(keys.partition_of(id), "rebuild"), id)
+        await self.db.call("DEL", keys.partition_key(keys.partition_of(id), "rebuilding"))
 
-    async def _counts(self, shelf: keys.Shelf) -> dict[str, int]:
-        counts = await asyncio.gather(*(self.db.call("SCARD", keys.shelf(p, shelf)) for p in self.db.partitions))
+    async def _counts(self, part: keys.PartitionPart) -> dict[str, int]:
+        counts = await asyncio.gather(*(self.db.call("SCARD", keys.partition_key(p, part)) for p in self.db.partitions))
         return {partition: count for partition, count in zip(self.db.partitions, counts, strict=True) if count}

@@ -27,14 +27,14 @@ def _short(data: bytes, size: int) -> str:
     return base64.urlsafe_b64encode(hashlib.sha256(data).digest()[:size]).decode()
 
 
-class Claim(NamedTuple):
+class IdempotencyKey(NamedTuple):
     """A request's claim on its idempotency key."""
 
     field: str
     fingerprint: str
 
     @classmethod
-    def of(cls, caller: str, route: str, key: str, body: bytes) -> "Claim":
+    def of(cls, caller: str, route: str, key: str, body: bytes) -> "IdempotencyKey":
         return cls(_short(f"{caller}\n{route}\n{key}".encode(), 15), _short(body, 12))
 
     def receipt(self, result: str | int) -> str:
@@ -51,7 +51,7 @@ class Claim(NamedTuple):
             self.check(await db.call("HGET", receipts, self.field))
 
 
-UNCLAIMED = Claim("", "")
+NO_KEY = IdempotencyKey("", "")
 
 _PUT_ONCE = Script("""
 local receipt = redis.call('HGET', KEYS[1], ARGV[1])
@@ -64,12 +64,19 @@ return 1
 
 
 async def put_once(
-    db: Database, claim: Claim, receipts: str, result: str, entry: tuple[str, str, Arg], needs: Sequence[str] = ()
+    db: Database,
+    idempotency: IdempotencyKey,
+    receipts: str,
+    result: str,
+    entry: tuple[str, str, Arg],
+    needs: Sequence[str] = (),
 ) -> None:
     """Sets one field of a hash, with its receipt, unless the request is a repeat or the key in `needs` is gone."""
     key, field, value = entry
-    outcome = await db.run(_PUT_ONCE, [receipts, key, *needs], claim.field, claim.receipt(result), field, value)
+    outcome = await db.run(
+        _PUT_ONCE, [receipts, key, *needs], idempotency.field, idempotency.receipt(result), field, value
+    )
     if outcome == 0:
         raise Gone
     if outcome != 1:
-        claim.check(outcome)
+        idempotency.check(outcome)

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from services.store import keys
 from services.store.database import Database, Script
-from services.store.receipts import Claim, Gone, KeyReused, Repeated, put_once
+from services.store.receipts import Gone, IdempotencyKey, KeyReused, Repeated, put_once
 
 LEASE_MS = 5000
 """After this long without word of a simulation, another worker takes it up. Doing a slice twice is harmless."""
 
 
-class Ticket(NamedTuple):
+class QueueEntry(NamedTuple):
     """A place in the queue."""
 
     asker: str
@@ -55,26 +55,26 @@ class Simulations:
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    async def add(self, ticket: Ticket, asked: bytes, claim: Claim, cap: int) -> bool:
+    async def add(self, queue_entry: QueueEntry, asked: bytes, idempotency: IdempotencyKey, cap: int) -> bool:
         """False if the asker has `cap` waiting already. Raises `Repeated`, `KeyReused` or `Gone`.
 
         The queue spans all partitions, so this takes two steps. The ticket goes first: one with no simulation behind it
         is dropped by the worker that takes it, whereas a simulation with no ticket would wait for ever.
         """
-        id, receipts = ticket.encounter, keys.of(ticket.encounter, "receipts")
+        id, receipts = queue_entry.encounter, keys.of(queue_entry.encounter, "receipts")
         queued = await self.db.run(
-            _ENQUEUE, [keys.SIMULATION_QUEUE], f"{ticket.asker} ", cap, _now() + 6 * LEASE_MS, str(ticket)
+            _ENQUEUE, [keys.SIMULATION_QUEUE], f"{queue_entry.asker} ", cap, _now() + 6 * LEASE_MS, str(queue_entry)
         )
         if not queued:
-            await claim.check_in(self.db, receipts)
+            await idempotency.check_in(self.db, receipts)
             return False
-        entry = (keys.of(id, "simulations"), ticket.simulation, asked)
+        entry = (keys.of(id, "simulations"), queue_entry.simulation, asked)
         try:
-            await put_once(self.db, claim, receipts, ticket.simulation, entry, [keys.of(id, "head")])
+            await put_once(self.db, idempotency, receipts, queue_entry.simulation, entry, [keys.of(id, "head")])
         except (Repeated, KeyReused, Gone):
-            await self.dequeue(ticket)
+            await self.dequeue(queue_entry)
             raise
-        await self.requeue(ticket)
+        await self.requeue(queue_entry)
         return True
 
     async def get(self, encounter: str, id: str) -> Stored | None:
@@ -95,20 +95,20 @@ class Simulations:
     async def any_owed(self) -> bool:
         return bool(await self.db.call("ZCOUNT", keys.SIMULATION_QUEUE, "-inf", _now()))
 
-    async def take(self) -> Ticket | None:
+    async def take(self) -> QueueEntry | None:
         """The one that has waited longest for its next slice. It is leased, and not removed."""
-        ticket = await self.db.run(_TAKE, [keys.SIMULATION_QUEUE], _now(), _now() + LEASE_MS)
-        return Ticket(*ticket.decode().split()) if ticket else None
+        queue_entry = await self.db.run(_TAKE, [keys.SIMULATION_QUEUE], _now(), _now() + LEASE_MS)
+        return QueueEntry(*queue_entry.decode().split()) if queue_entry else None
 
-    async def requeue(self, ticket: Ticket) -> None:
-        await self.db.call("ZADD", keys.SIMULATION_QUEUE, "XX", _now(), str(ticket))
+    async def requeue(self, queue_entry: QueueEntry) -> None:
+        await self.db.call("ZADD", keys.SIMULATION_QUEUE, "XX", _now(), str(queue_entry))
 
-    async def enqueue(self, ticket: Ticket) -> None:
+    async def enqueue(self, queue_entry: QueueEntry) -> None:
         """Unless it has a place already."""
-        await self.db.call("ZADD", keys.SIMULATION_QUEUE, "NX", _now(), str(ticket))
+        await self.db.call("ZADD", keys.SIMULATION_QUEUE, "NX", _now(), str(queue_entry))
 
-    async def dequeue(self, ticket: Ticket) -> None:
-        await self.db.call("ZREM", keys.SIMULATION_QUEUE, str(ticket))
+    async def dequeue(self, queue_entry: QueueEntry) -> None:
+        await self.db.call("ZREM", keys.SIMULATION_QUEUE, str(queue_entry))
 
 
 def _hashes(encounter: str) -> tuple[str, str]:

@@ -10,12 +10,12 @@ from events.record import Author, Role
 from services.store import keys
 from services.store.database import Database, Script
 from services.store.feeds import BATCH, Feeds, wakeups
-from services.store.receipts import Claim, Gone, put_once
+from services.store.receipts import Gone, IdempotencyKey, put_once
 
 Format = Literal["json", "discord"]
 
 
-class Ref(NamedTuple):
+class WebhookRef(NamedTuple):
     """Enough to find a webhook."""
 
     scope: str
@@ -51,8 +51,8 @@ class Webhook(Model):
     """For all encounters: where each partition's feed ended when it was made."""
 
     @property
-    def ref(self) -> Ref:
-        return Ref(self.encounter or self.created_by["seat"], self.id)
+    def ref(self) -> WebhookRef:
+        return WebhookRef(self.encounter or self.created_by["seat"], self.id)
 
 
 _ADD_FOLLOWER = Script("return redis.call('EXISTS', KEYS[1]) == 1 and redis.call('SADD', KEYS[2], ARGV[1]) or -1")
@@ -62,13 +62,13 @@ class Webhooks:
     def __init__(self, db: Database) -> None:
         self.db = db
 
-    async def add(self, webhook: Webhook, claim: Claim) -> None:
+    async def add(self, webhook: Webhook, idempotency: IdempotencyKey) -> None:
         scope = webhook.ref.scope
         entry = (keys.webhooks(scope), webhook.id, webhook.model_dump_json())
         needs = [keys.of(scope, "head")] if webhook.encounter else []
-        await put_once(self.db, claim, receipts_of(scope, webhook.encounter), webhook.id, entry, needs)
+        await put_once(self.db, idempotency, receipts_of(scope, webhook.encounter), webhook.id, entry, needs)
 
-    async def get(self, ref: Ref) -> Webhook | None:
+    async def get(self, ref: WebhookRef) -> Webhook | None:
         stored = await self.db.call("HGET", keys.webhooks(ref.scope), ref.id)
         return Webhook.model_validate_json(stored) if stored else None
 
@@ -79,7 +79,7 @@ class Webhooks:
         return sorted(webhooks, key=lambda webhook: (webhook.created_at, webhook.id))
 
     async def feed_ends(self) -> dict[str, str]:
-        feeds = [keys.shelf(partition, "feed") for partition in self.db.partitions]
+        feeds = [keys.partition_key(partition, "feed") for partition in self.db.partitions]
         ends = (await Feeds(self.db).ends(feeds)).values()
         return {partition: end for partition, end in zip(self.db.partitions, ends, strict=True) if end != "0"}
 
@@ -92,7 +92,7 @@ class Webhooks:
         if webhook.encounter:
             return webhook.after
         partition = keys.partition_of(encounter)
-        feed, seen = keys.shelf(partition, "feed"), webhook.feeds.get(partition, "0-0")
+        feed, seen = keys.partition_key(partition, "feed"), webhook.feeds.get(partition, "0-0")
         head = keys.of(encounter, "head")
         made_seq, made, last = await self.db.call("HMGET", head, "made_seq", "made_entry", "last_entry")
         if not last or _place(last.decode()) <= _place(seen):
@@ -106,15 +106,15 @@ class Webhooks:
             seen = page[-1].entry
         return None
 
-    async def add_follower(self, encounter: str, ref: Ref) -> None:
+    async def add_follower(self, encounter: str, ref: WebhookRef) -> None:
         if await self.db.run(_ADD_FOLLOWER, [keys.of(encounter, "head"), keys.followers(encounter)], str(ref)) < 0:
             raise Gone
 
-    async def followers(self, encounter: str) -> list[Ref]:
+    async def followers(self, encounter: str) -> list[WebhookRef]:
         """The webhooks whose outboxes know of the encounter."""
-        return [Ref.decode(stored) for stored in await self.db.call("SMEMBERS", keys.followers(encounter))]
+        return [WebhookRef.decode(stored) for stored in await self.db.call("SMEMBERS", keys.followers(encounter))]
 
-    async def drop_follower(self, encounter: str, ref: Ref) -> None:
+    async def drop_follower(self, encounter: str, ref: WebhookRef) -> None:
         await self.db.call("SREM", keys.followers(encounter), str(ref))
 
 
@@ -123,4 +123,4 @@ def _place(entry: str) -> tuple[int, ...]:
 
 
 def receipts_of(scope: str, encounter: str | None) -> str:
-    return keys.of(encounter, "receipts") if encounter else keys.shelf(keys.home_of(scope), "receipts")
+    return keys.of(encounter, "receipts") if encounter else keys.partition_key(keys.home_of(scope), "receipts")

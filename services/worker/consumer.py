@@ -8,10 +8,10 @@ from itertools import groupby
 from redis.exceptions import RedisError
 
 from services.core import Core
+from services.hooks import WorkerHooks
 from services.runtime.tasks import stop_tasks
 from services.store.feeds import Wakeup
 from services.store.receipts import Gone
-from services.worker.duty import Duty
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
@@ -20,15 +20,17 @@ WAIT_MS = 1000
 ABANDONED_MS = 2000
 """After this long another worker takes an entry over. Doing one twice is harmless, so it can be short."""
 MAX_TRIES = 3
-PATIENCE = 0.05
+BATCH_WAIT_SECONDS = 0.05
 """How long a batch may keep the next one waiting. A slow encounter finishes in the background."""
 
 
 class Consumer:
-    def __init__(self, core: Core, name: str, duties: Sequence[Duty], abandoned_ms: int = ABANDONED_MS) -> None:
+    def __init__(
+        self, core: Core, name: str, all_hooks: Sequence[WorkerHooks], abandoned_ms: int = ABANDONED_MS
+    ) -> None:
         self._core, self._name, self._abandoned_ms = core, name, abandoned_ms
-        self._followers = [duty.follow for duty in duties if duty.follow]
-        self._forgetters = [duty.forget for duty in duties if duty.forget]
+        self._followers = [hooks.follow for hooks in all_hooks if hooks.follow]
+        self._forgetters = [hooks.forget for hooks in all_hooks if hooks.forget]
         self._working: dict[str, asyncio.Task[None]] = {}
         self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
 
@@ -52,7 +54,7 @@ class Consumer:
                 self._working[id] = asyncio.create_task(self._work_on(id))
                 started.append(self._working[id])
         if started:
-            await asyncio.wait(started, timeout=PATIENCE)
+            await asyncio.wait(started, timeout=BATCH_WAIT_SECONDS)
 
     async def _work_on(self, id: str) -> None:
         try:

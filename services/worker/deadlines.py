@@ -8,16 +8,16 @@ from rules.absence import answer_for
 from rules.refusals import Refusal
 from services.access.callers import CLOCK
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
+from services.hooks import WorkerHooks
 from services.runtime import clock
 from services.store.deadlines import Deadlines
 from services.store.receipts import Gone
-from services.worker.duty import Duty
 
 log = logging.getLogger(__name__)
 
 
-async def follow(core: Core, latest: Latest) -> None:
+async def follow(core: Core, latest: LoadedEncounter) -> None:
     moment = latest.moment
     if moment.setting.deadline:
         soonest = next((clock.milliseconds(each.time) for each in due(moment)), None)
@@ -26,7 +26,7 @@ async def follow(core: Core, latest: Latest) -> None:
 
 async def sweep(core: Core) -> None:
     for id, time in await Deadlines(core.db).passed(clock.milliseconds(clock.now())):
-        await core.jobs.ask("deadline", id, once=f"{id}:{time}")
+        await core.jobs.enqueue("deadline", id, once=f"{id}:{time}")
 
 
 async def _deadline(core: Core, id: str) -> None:
@@ -41,7 +41,7 @@ async def _deadline(core: Core, id: str) -> None:
         await Deadlines(core.db).set(id, "", None)
 
 
-async def answer(core: Core, latest: Latest, overdue: Due) -> None:
+async def answer(core: Core, latest: LoadedEncounter, overdue: Due) -> None:
     id, moment = latest.encounter.id, latest.moment
     try:
         if deed := await asyncio.to_thread(answer_for, moment.engine, moment.state, overdue.combatant):
@@ -53,4 +53,4 @@ async def answer(core: Core, latest: Latest, overdue: Due) -> None:
     await Deadlines(core.db).set(id, moment.hash, None)
 
 
-DUTY = Duty(jobs={"deadline": _deadline}, follow=follow, sweep=sweep)
+HOOKS = WorkerHooks(jobs={"deadline": _deadline}, follow=follow, sweep=sweep)

@@ -1,8 +1,8 @@
 """A worker has no port, so it shows a supervisor that it is well by touching a file."""
 
 from services.core import Core
+from services.hooks import WorkerHooks
 from services.store import keys
-from services.worker.duty import Duty
 
 
 async def _beat(core: Core) -> None:
@@ -11,4 +11,4 @@ async def _beat(core: Core) -> None:
         file.touch()
 
 
-DUTY = Duty(sweep=_beat)
+HOOKS = WorkerHooks(sweep=_beat)

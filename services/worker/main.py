@@ -11,24 +11,24 @@ from functools import partial
 from redis.exceptions import RedisError
 
 from services.core import Core, connected
+from services.hooks import WorkerHooks
 from services.runtime.jobs import Job
 from services.runtime.settings import Settings
 from services.runtime.tasks import stop_tasks
-from services.simulations import duty as simulations
+from services.simulations import hooks as simulations
 from services.store import keys
-from services.webhooks import duty as webhooks
+from services.webhooks import hooks as webhooks
 from services.worker import deadlines, heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
-from services.worker.duty import Duty
 
 log = logging.getLogger(__name__)
 
-DUTIES = (
-    rebuild.DUTY,
-    deadlines.DUTY,
-    simulations.DUTY,
-    heartbeat.DUTY,
-    webhooks.DUTY,
+ALL_HOOKS = (
+    rebuild.HOOKS,
+    deadlines.HOOKS,
+    simulations.HOOKS,
+    heartbeat.HOOKS,
+    webhooks.HOOKS,
 )
 SWEEP_SECONDS, TIDY_SECONDS, RETRY_SECONDS = 1.0, 15.0, 0.5
 DEPARTED_MS = 3_600_000
@@ -40,15 +40,15 @@ async def run_worker(settings: Settings, stop: asyncio.Event) -> None:
 
 
 async def work(
-    core: Core, stop: asyncio.Event, duties: Sequence[Duty] = DUTIES, abandoned_ms: int = ABANDONED_MS
+    core: Core, stop: asyncio.Event, all_hooks: Sequence[WorkerHooks] = ALL_HOOKS, abandoned_ms: int = ABANDONED_MS
 ) -> None:
-    consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", duties, abandoned_ms)
-    jobs = {name: partial(_unless_restoring, job, core) for duty in duties for name, job in duty.jobs.items()}
+    consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", all_hooks, abandoned_ms)
+    jobs = {name: partial(_unless_restoring, job, core) for hooks in all_hooks for name, job in hooks.jobs.items()}
     with suppress(RedisError):  # Tidying tries again.
         await core.feeds.join()
     loops = [
         *(_repeat(partial(consumer.read, feeds), 0) for feeds in core.feeds.groups),
-        *(_repeat(partial(duty.sweep, core), SWEEP_SECONDS) for duty in duties if duty.sweep),
+        *(_repeat(partial(hooks.sweep, core), SWEEP_SECONDS) for hooks in all_hooks if hooks.sweep),
         _repeat(consumer.take_over, abandoned_ms / 2000),
         _repeat(partial(_tidy, core), TIDY_SECONDS),
         *([_repeat(partial(core.jobs.work, jobs), 0)] if jobs else []),

@@ -9,16 +9,16 @@ from events.model import Json
 from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment, snapshot_if_due
 from projections.views import readings
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.runtime import clock
-from services.store.derived import Checkpoint, Folded
+from services.store.derived import Checkpoint, ProjectionUpdate
 from services.store.encounter import Encounter
 
 SLICE = 500
 """Records folded between two stores, so that a long log neither fills memory nor starts over after a crash."""
 
 
-async def project(core: Core, id: str) -> Latest:
+async def project(core: Core, id: str) -> LoadedEncounter:
     """Raises `Gone` if the encounter has been deleted."""
     # Each fork asks for its parent. Without the lock, a backlog would fold an ancestor once for every descendant.
     async with core.projecting.setdefault(id, asyncio.Lock()):
@@ -27,7 +27,7 @@ async def project(core: Core, id: str) -> Latest:
             if was.version > VERSION or was >= (VERSION, seq):  # A newer worker's projections are left to it.
                 return await core.history.latest(id)
             if moment := await _fold(core, encounter, was, seq):
-                latest = Latest(encounter, moment, secret)
+                latest = LoadedEncounter(encounter, moment, secret)
                 core.history.remember(latest)
                 return latest
 
@@ -41,13 +41,13 @@ async def _fold(core: Core, encounter: Encounter, was: Checkpoint, last: int) ->
     refolding = afresh or last - was.seq > SNAPSHOT_EVERY  # Otherwise each record came with its snapshot.
     points: list[Json] = []
     snapshots: dict[int, bytes] = {}
-    async for step in core.history.walk(encounter, moment, last):
-        points += readings.history_points(moment, step.after)
-        moment = step.after
-        if refolding and (snapshot := snapshot_if_due(step)):
+    async for folded in core.history.walk(encounter, moment, last):
+        points += readings.history_points(moment, folded.after)
+        moment = folded.after
+        if refolding and (snapshot := snapshot_if_due(folded)):
             snapshots[moment.seq] = snapshot
         if moment.seq == last or moment.seq % SLICE == 0:
-            if not await core.derived.store(encounter, was, _folded(moment, points, snapshots)):
+            if not await core.derived.store(encounter, was, _update(moment, points, snapshots)):
                 return None
             was, points, snapshots = Checkpoint(VERSION, moment.seq), [], {}
     return moment
@@ -60,8 +60,8 @@ async def _start(core: Core, encounter: Encounter, seq: int) -> Moment | None:
     return await core.history.at(encounter, seq) if seq else None
 
 
-def _folded(moment: Moment, points: Sequence[Json], snapshots: dict[int, bytes]) -> Folded:
+def _update(moment: Moment, points: Sequence[Json], snapshots: dict[int, bytes]) -> ProjectionUpdate:
     projections = {name: orjson.dumps(data) for name, data in readings.project(moment).items()}
     history = [orjson.dumps(point) for point in points]
     created = clock.milliseconds(moment.setting.began)
-    return Folded(Checkpoint(VERSION, moment.seq), projections, history, snapshots, created)
+    return ProjectionUpdate(Checkpoint(VERSION, moment.seq), projections, history, snapshots, created)

@@ -8,12 +8,12 @@ from redis.exceptions import RedisError
 
 from projections.fold.moment import VERSION
 from services.core import Core
-from services.runtime.jobs import SHIFT_SECONDS
-from services.simulations.desk import Desk
+from services.hooks import WorkerHooks
+from services.runtime.jobs import WORK_SECONDS
+from services.simulations.manager import SimulationManager
 from services.store import keys
 from services.store.rebuilds import Rebuilds
 from services.store.receipts import Gone
-from services.worker.duty import Duty
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
@@ -28,14 +28,14 @@ async def rebuild_if_outdated(core: Core) -> None:
 
 async def sweep(core: Core) -> None:
     for partition in await Rebuilds(core.db).owed():
-        await core.jobs.ask("rebuild", partition, once=partition)
+        await core.jobs.enqueue("rebuild", partition, once=partition)
 
 
 async def _rebuild(core: Core, partition: str) -> None:
     """A long log may take many jobs. Each goes on from the slices that the last one stored."""
     rebuilds = Rebuilds(core.db)
     with suppress(TimeoutError):
-        async with asyncio.timeout(SHIFT_SECONDS):
+        async with asyncio.timeout(WORK_SECONDS):
             while id := await rebuilds.begun(partition) or await _begin_next(core, rebuilds, partition):
                 await _fold_again(core, id)
                 await rebuilds.done(id)
@@ -54,7 +54,7 @@ async def _fold_again(core: Core, id: str) -> None:
         await project(core, id)
         # After a restore, deadlines, webhooks and simulations may be behind the log too.
         await core.feeds.wake(id)
-        await Desk(core).resume(id)
+        await SimulationManager(core).resume(id)
     except Gone:
         pass
     except RedisError:
@@ -64,4 +64,4 @@ async def _fold_again(core: Core, id: str) -> None:
         await core.feeds.park(id, error)
 
 
-DUTY = Duty(jobs={"rebuild": _rebuild}, sweep=sweep)
+HOOKS = WorkerHooks(jobs={"rebuild": _rebuild}, sweep=sweep)

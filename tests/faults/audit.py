@@ -120,7 +120,7 @@ def check_webhook(received, logs):
 
 def unfinished_wakeups(redis):
     partitions = orjson.loads(redis.get(keys.LAYOUT))["partitions"]
-    feeds = [keys.shelf(f"{number:02x}", "feed") for number in range(partitions)]
+    feeds = [keys.partition_key(f"{number:02x}", "feed") for number in range(partitions)]
     groups = {feed: group for feed in feeds for group in redis.xinfo_groups(feed) if group["name"] == GROUP.encode()}
     unread = (redis.xrange(feed, b"(" + group["last-delivered-id"]) for feed, group in groups.items())
     return sum(group["pending"] for group in groups.values()) + sum(map(len, unread))

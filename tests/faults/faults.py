@@ -7,7 +7,7 @@ from functools import partial
 
 from redis import ResponseError
 
-from services.store.connections import PATIENCE
+from services.store.connections import REDIS_TIMEOUT
 
 
 def deck(deployment, rng, long_pauses):
@@ -17,7 +17,7 @@ def deck(deployment, rng, long_pauses):
     def pause(victim):
         victim.process.send_signal(signal.SIGSTOP)
         try:
-            time.sleep(PATIENCE + 2 if rng.random() < long_pauses else rng.uniform(0.1, 0.8))
+            time.sleep(REDIS_TIMEOUT + 2 if rng.random() < long_pauses else rng.uniform(0.1, 0.8))
         finally:
             victim.process.send_signal(signal.SIGCONT)
 

@@ -13,7 +13,7 @@ async def log(core):
     written = [await core.referee.create(ADMIN, {"system": "duel"})]
     for note in "abc":
         written.append(await core.referee.act(ADMIN, written[0].encounter.id, {"type": "ruling", "note": note}))
-    return [each.step.record for each in written]
+    return [each.folded.record for each in written]
 
 
 def found(log, seqs):

@@ -5,7 +5,7 @@ import sys
 from services.cli.main import main
 from services.store import derived, log
 from services.store.feeds import Feeds
-from services.store.receipts import UNCLAIMED, Claim
+from services.store.receipts import NO_KEY, IdempotencyKey
 
 
 def _rewrite(script, old, new):
@@ -20,7 +20,7 @@ def _replace(owner, name, replacement):
 
 def idempotency():
     """Keys are ignored."""
-    _replace(Claim, "of", lambda *request: UNCLAIMED)
+    _replace(IdempotencyKey, "of", lambda *request: NO_KEY)
 
 
 def head():

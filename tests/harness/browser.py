@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 from tests.harness.programs import ROOT, chromium_program, missing
 
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-PATIENCE_MS = 20_000
+TIMEOUT_MS = 20_000
 
 
 class Browser:
@@ -19,7 +19,7 @@ class Browser:
     def page(self, url=None, **context):
         self._contexts.append(self.chromium.new_context(**{"viewport": {"width": 1360, "height": 860}} | context))
         page = self._contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE_MS)
+        page.set_default_timeout(TIMEOUT_MS)
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
         page.on("console", lambda message: self.errors.append(message.text) if message.type == "error" else None)
         if url:
@@ -39,7 +39,7 @@ class Browser:
 def chromium():
     """Playwright runs an event loop while this is open, which an async test cannot share: scope it to a module."""
     program = chromium_program()
-    expect.set_options(timeout=PATIENCE_MS)
+    expect.set_options(timeout=TIMEOUT_MS)
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as launched:
         yield launched
 

@@ -17,7 +17,7 @@ from services.store.encounter import Encounter
 from services.store.feeds import Feeds
 from services.store.log import Log
 from services.store.rebuilds import Rebuilds
-from services.store.receipts import Claim, Gone
+from services.store.receipts import Gone, IdempotencyKey
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 READERS = {
@@ -106,9 +106,14 @@ async def test_keys_that_no_feature_has_yet_come_back_whatever_their_type(source
 async def test_what_is_disposable_or_unfinished_or_not_ours_is_left_out(source, core):
     root, _ = await begun(source)
     before = {piece.key for piece in opened(await backed_up(source)).pieces()}
-    for key in (keys.of(root.id, "projection"), keys.owned_list("03", "admin"), keys.shelf("03", "parked"), "theirs"):
+    for key in (
+        keys.of(root.id, "projection"),
+        keys.owned_list("03", "admin"),
+        keys.partition_key("03", "parked"),
+        "theirs",
+    ):
         await source.call("SET", key, "x")
-    await core.jobs.ask("rebuild", "03")
+    await core.jobs.enqueue("rebuild", "03")
     await Log(source).stage(keys.new_id("03"), [entry()])
     assert {piece.key for piece in opened(await backed_up(source)).pieces()} == before
 
@@ -117,7 +122,9 @@ async def test_a_family_is_saved_as_it_stood_at_one_instant(source, target):
     root, entries = await begun(source, 5)
 
     async def play():
-        await Log(source).append(root.id, late := entry(entries[-1]), Claim.of("admin", "/actions", "late", b""))
+        await Log(source).append(
+            root.id, late := entry(entries[-1]), IdempotencyKey.of("admin", "/actions", "late", b"")
+        )
         await forked(source, root, [*entries, late], at=6, length=7)
 
     with meddling(source, "XRANGE", play, skip=4):  # The feed takes three.

@@ -2,7 +2,7 @@
 
 import pytest
 
-from rules.absence import answer_for, questions
+from rules.absence import answer_for, unanswered
 from tests.rules.duel.fights import GUNNER, SABER, a_and_b_locked, a_holds_b, duel
 from tests.rules.fudge.fights import fencers
 from tests.rules.palladium.fights import ARCHER, KNIFE, SWORD, given, pinned
@@ -61,11 +61,11 @@ def test_a_standing_order_comes_first_whatever_it_costs():
 
 def test_a_plain_turn_is_no_question():
     for table in (given(), fencers(), duel(), a_holds_b().passes("a")):
-        assert questions(table.engine.system, table.state) == []
+        assert unanswered(table.engine.system, table.state) == []
 
 
 def test_a_prompt_is_a_question_even_while_a_roll_has_put_it_aside_and_so_is_a_turn_under_attack():
     for table, prompt in ((given().strike(14), "3-1"), (duel().attacks("a", "b", 9), None)):
-        (asked,) = questions(table.engine.system, table.state)
+        (asked,) = unanswered(table.engine.system, table.state)
         assert (asked.combatant, asked.prompt) == ("b", prompt)
-        assert questions(table.engine.system, table.when("parry" if prompt else "block", "b").state) == [asked]
+        assert unanswered(table.engine.system, table.when("parry" if prompt else "block", "b").state) == [asked]

@@ -15,8 +15,8 @@ router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
 
 @router.post("", **documented(201, takes=shapes.AnyCreation, gives=shapes.View))
 async def create_encounter(call: Owner) -> Response:
-    declared, claim = await call.posted()
-    return view_after(call.viewer, await call.core.referee.create(call.caller, declared, claim))
+    declared, idempotency = await call.posted()
+    return view_after(call.viewer, await call.core.referee.create(call.caller, declared, idempotency))
 
 
 @router.get("/{id}", **documented(gives=shapes.View))

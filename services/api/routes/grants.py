@@ -54,7 +54,7 @@ async def read_caller(call: Anyone) -> Response:
 @router.post("/encounters/{id}/seats", **documented(201, takes=NewSeat, gives=shapes.SeatView))
 async def grant_seat(call: Running) -> Response:
     """The token is in this answer and nowhere else."""
-    declared, claim = await call.posted()
+    declared, idempotency = await call.posted()
     encounter, grants = call.encounter.id, call.core.grants
     id, nonce, repeated = keys.new_id(keys.partition_of(encounter)), callers.new_nonce(), False
 
@@ -62,14 +62,14 @@ async def grant_seat(call: Running) -> Response:
         return callers.seat_token(encounter, id, callers.derive_secret(call.token, nonce))
 
     try:
-        await claim.check_in(call.core.db, keys.of(encounter, "receipts"))
+        await idempotency.check_in(call.core.db, keys.of(encounter, "receipts"))
         asked = read_as(NewSeat, declared)
         if asked.combatants and asked.role != "player":
             raise Malformed.of([("combatants", f"Only a player has combatants, not a {asked.role}.")])
         for combatant in asked.combatants:
             check_name(combatant, call.latest.moment.state.combatants)
         seat = Seat(encounter=encounter, **dict(asked), **_granting(call, id, token()))
-        await grants.add_seat(seat, claim, f"{id} {nonce}")
+        await grants.add_seat(seat, idempotency, f"{id} {nonce}")
     except Repeated as earlier:
         (id, nonce), repeated = earlier.result.split(), True
     return _with_token(await grants.seat(encounter, id), token(), repeated=repeated)
@@ -98,15 +98,15 @@ async def revoke_seat(call: Running, seat: str) -> Response:
 @router.post("/keys", **documented(201, takes=NewKey, gives=shapes.Granted))
 async def make_key(call: Admin) -> Response:
     """An API key creates encounters, is their GM, and sees no others. The token is in this answer and nowhere else."""
-    declared, claim = await call.posted()
-    id, nonce, repeated = call.core.referee.new_id(claim), callers.new_nonce(), False
+    declared, idempotency = await call.posted()
+    id, nonce, repeated = call.core.referee.new_id(idempotency), callers.new_nonce(), False
 
     def token() -> str:
         return callers.key_token(id, callers.derive_secret(call.token, nonce))
 
     try:
         key = ApiKey(label=read_as(NewKey, declared).label, **_granting(call, id, token()))
-        await call.core.grants.add_key(key, claim, f"{id} {nonce}")
+        await call.core.grants.add_key(key, idempotency, f"{id} {nonce}")
     except Repeated as earlier:
         (id, nonce), repeated = earlier.result.split(), True
     return _with_token(await call.core.grants.key(id), token(), repeated=repeated)
@@ -120,7 +120,7 @@ async def list_keys(call: Admin) -> Response:
 @router.delete("/keys/{key}", **documented(204))
 async def revoke_key(call: Admin, key: str) -> Response:
     """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
-    if not keys.is_id(key) or not await call.door.access.revoke_key(key, call.caller.author, clock.now()):
+    if not keys.is_id(key) or not await call.core.access.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
     await delete_webhooks_of(call.core.db, key)
     return Response(status_code=204)

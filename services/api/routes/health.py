@@ -21,5 +21,5 @@ async def is_alive() -> Response:
 @router.get("/readyz", **documented(gives=shapes.Health))
 async def is_ready(request: Request) -> Response:
     """503 while Redis cannot be reached."""
-    await request.app.state.door.core.db.call("EXISTS", keys.LAYOUT)
+    await request.app.state.core.db.call("EXISTS", keys.LAYOUT)
     return answer({"status": "ok"})

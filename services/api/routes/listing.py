@@ -81,7 +81,7 @@ async def _listing(call: Call, id: str) -> Json | None:
         (encounter, *_), (_, stored) = await asyncio.gather(
             call.core.log.head(id), call.core.derived.projection(id, "summary")
         )
-        if stored and await call.door.access.reaches(call.caller, encounter):
+        if stored and await call.core.access.reaches(call.caller, encounter):
             summary = Summary.model_validate_json(stored)
             lens = await call.lens_at(id, summary.seq)
             return {"id": id, "name": encounter.name, "parent": encounter.parent, **lens.show(summary)}

@@ -6,9 +6,9 @@ from fastapi import APIRouter, Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from services.access.callers import ADMIN, token_hash
+from services.api import metrics
 from services.api.calls import identify
 from services.api.openapi import documented
-from services.runtime import metrics
 from services.runtime.problems import Problem
 
 router = APIRouter(tags=["Operations"])
@@ -22,11 +22,11 @@ async def read_metrics(request: Request) -> Response:
     if not _is_the_scraper(request) and (await identify(request)).caller is not ADMIN:
         raise Problem("forbidden", "This needs the metrics token, or the admin token.")
     metrics.OPEN_STREAMS.set(sum(len(channel.watchers) for channel in request.app.state.hub.channels.values()))
-    return Response(await metrics.exposition(request.app.state.door.core), media_type=CONTENT_TYPE_LATEST)
+    return Response(await metrics.exposition(request.app.state.core), media_type=CONTENT_TYPE_LATEST)
 
 
 def _is_the_scraper(request: Request) -> bool:
-    wanted = request.app.state.door.core.settings.metrics_token
+    wanted = request.app.state.core.settings.metrics_token
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if not wanted or scheme.lower() != "bearer":
         return False

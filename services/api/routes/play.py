@@ -8,7 +8,7 @@ from services.api.answers import answer, made, view
 from services.api.calls import Playing, Watching
 from services.api.openapi import documented
 from services.api.shapes import AnyAction
-from services.encounters.referee import Written
+from services.encounters.referee import WriteResult
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Play"])
 
@@ -16,8 +16,8 @@ router = APIRouter(prefix="/v1/encounters/{id}", tags=["Play"])
 @router.post("/actions", **documented(201, takes=AnyAction, gives=shapes.Outcome))
 async def declare_action(call: Playing) -> Response:
     """Decides one action by the encounter's rules, and adds one record."""
-    declared, claim = await call.posted()
-    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, claim))
+    declared, idempotency = await call.posted()
+    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency))
 
 
 @router.get("/choices", **documented(gives=shapes.Choices))
@@ -28,8 +28,8 @@ async def list_choices(call: Watching) -> Response:
     return answer({"seq": moment.seq, "choices": [choice.declared() for choice in choices]})
 
 
-def outcome(viewer: Viewer, written: Written) -> Response:
-    after = written.step.after
-    record = viewer.record(written.step, after.state)
+def outcome(viewer: Viewer, written: WriteResult) -> Response:
+    after = written.folded.after
+    record = viewer.record(written.folded, after.state)
     told = {"events": record.get("events", []), "rolls": record.get("rolls", []), "text": record.get("text", "")}
     return made(view(viewer, written.encounter, after, after.state) | told, repeated=written.repeated)

@@ -13,7 +13,7 @@ from projections.views import readings
 from services.api import shapes
 from services.api.answers import answer
 from services.api.bodies import read_as
-from services.api.calls import Admin, Call, Visit, Watching
+from services.api.calls import Admin, Call, EncounterCall, Watching
 from services.api.openapi import documented
 from services.runtime.problems import Problem
 from services.store.derived import Checkpoint
@@ -21,7 +21,7 @@ from services.store.rebuilds import Rebuilds
 
 router = APIRouter(prefix="/v1", tags=["Projections"])
 
-PATIENCE = 5.0
+PROJECTION_WAIT_SECONDS = 5.0
 
 
 @router.get("/encounters/{id}/projections/{name}", **documented(gives=shapes.Projection))
@@ -50,8 +50,8 @@ async def read_rebuild(call: Admin) -> Response:
     return answer(await _progress(call))
 
 
-async def _wait_for(call: Visit, name: readings.Name, min_seq: int) -> tuple[int, list[Json]]:
-    until, pause = time.monotonic() + PATIENCE, 0.004
+async def _wait_for(call: EncounterCall, name: readings.Name, min_seq: int) -> tuple[int, list[Json]]:
+    until, pause = time.monotonic() + PROJECTION_WAIT_SECONDS, 0.004
     field = "hp" if name == "hp_history" else name
     while True:
         (version, seq), stored = await call.core.derived.projection(call.encounter.id, field)
@@ -66,7 +66,7 @@ async def _wait_for(call: Visit, name: readings.Name, min_seq: int) -> tuple[int
         pause = min(pause * 1.5, 0.1)
 
 
-async def _history(call: Visit, seq: int) -> list[Json] | None:
+async def _history(call: EncounterCall, seq: int) -> list[Json] | None:
     """None while it, or an ancestor that it shares records with, is being rebuilt."""
     if (stretches := await call.core.derived.history(call.encounter, Checkpoint(VERSION, seq))) is None:
         return None

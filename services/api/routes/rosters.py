@@ -35,11 +35,11 @@ async def join_roster(
 ) -> Response:
     """Adds everyone in the file, in one `join_roster` record, or nobody. The body is the file itself."""
     file = await bodies.raw(call.request)
-    claim = call.claim(repr((note, expected_seq)).encode() + file)
+    idempotency = call.idempotency_key(repr((note, expected_seq)).encode() + file)
     sheets = await asyncio.to_thread(read_roster, call.latest.moment.engine, file)
     action = {"type": "join_roster", "combatants": sheets, "note": note, "expected_seq": expected_seq}
     declared = {name: value for name, value in action.items() if value is not None}
-    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, claim))
+    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency))
 
 
 @router.post("/systems/{system}/roster", **documented(201, takes=Roster, gives=Roster, requestBody=_CSV))

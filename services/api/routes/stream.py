@@ -12,12 +12,13 @@ from pydantic import BeforeValidator, NonNegativeInt
 from starlette.types import Receive, Scope, Send
 
 from events.model import Input
-from services.access.tickets import LIFETIME, Tickets, ticket_for
+from services.access.tickets import LIFETIME, ticket_for
 from services.api.answers import made
 from services.api.bodies import read_as
-from services.api.calls import Call, Door, Visit, Watching, identify
+from services.api.calls import Call, EncounterCall, Watching, identify
 from services.api.openapi import documented
 from services.api.shapes import Shape
+from services.core import Core
 from services.live.hub import Hub
 from services.runtime.problems import Problem
 from services.store import keys
@@ -58,16 +59,15 @@ class EventStream(StreamingResponse):
 
 async def _by_token_or_ticket(
     request: Request, ticket: Annotated[str | None, Query(description="In place of the Authorization header.")] = None
-) -> Visit:
+) -> EncounterCall:
     id = request.path_params["id"]
     if ticket is None:
         call = await identify(request)
     else:
-        door: Door = request.app.state.door
-        tickets: Tickets = request.app.state.tickets
-        call = Call(request, door, await tickets.holder(ticket, id), token="")
-        door.throttle.admit(f"tickets of {call.caller.id}")  # One that leaks cannot use up its holder's own requests.
-    return Visit(request, call.door, call.caller, call.token, await call.reach(id))
+        core: Core = request.app.state.core
+        call = Call(request, core, await core.tickets.holder(ticket, id), token="")
+        core.throttle.admit(f"tickets of {call.caller.id}")  # One that leaks cannot use up its holder's own requests.
+    return EncounterCall(request, call.core, call.caller, call.token, await call.reach(id))
 
 
 _ANSWERS = {
@@ -81,7 +81,7 @@ _ANSWERS = {
 
 @router.get("/stream", response_class=Response, **documented(responses=_ANSWERS))
 async def follow_stream(
-    call: Annotated[Visit, Depends(_by_token_or_ticket)],
+    call: Annotated[EncounterCall, Depends(_by_token_or_ticket)],
     after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
     resumed: LastEventId = None,
 ) -> Response:
@@ -98,14 +98,14 @@ async def follow_stream(
 @router.post("/tickets", **documented(201, takes=NewTicket, gives=Ticket))
 async def issue_ticket(call: Watching) -> Response:
     """A ticket opens this encounter's stream as the caller, for five minutes, and nothing else."""
-    declared, claim = await call.posted()
+    declared, idempotency = await call.posted()
     read_as(NewTicket, declared)
     id, expires, repeated = call.encounter.id, int(time.time()) + LIFETIME, False
-    if claim.field:  # The receipt is all that there is to store.
+    if idempotency.field:  # The receipt is all that there is to store.
         receipts = keys.of(id, "receipts")
-        receipt = (receipts, claim.field, claim.receipt(expires))
+        receipt = (receipts, idempotency.field, idempotency.receipt(expires))
         try:
-            await put_once(call.core.db, claim, receipts, str(expires), receipt, needs=[keys.of(id, "head")])
+            await put_once(call.core.db, idempotency, receipts, str(expires), receipt, needs=[keys.of(id, "head")])
         except Repeated as earlier:
             expires, repeated = int(earlier.result), True
     expires_at = f"{datetime.fromtimestamp(expires, UTC):%Y-%m-%dT%H:%M:%S}.000Z"

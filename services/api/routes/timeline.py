@@ -11,9 +11,9 @@ from projections.views.comparison import differences
 from services.api import shapes
 from services.api.answers import answer, view_after
 from services.api.bodies import read_as
-from services.api.calls import Auditing, Running, Visit, Watching
+from services.api.calls import Auditing, EncounterCall, Running, Watching
 from services.api.openapi import documented
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entries
 from services.runtime.problems import Problem
 
@@ -43,16 +43,18 @@ async def redo(call: Running) -> Response:
 @router.post("/dice/reveal", tags=["Review"], **documented(201, takes=Noted, gives=shapes.View))
 async def reveal_dice_secret(call: Running) -> Response:
     """Writes the dice secret into the log and commits to a new one, so that the rolls so far can be audited."""
-    declared, claim = await call.posted()
-    written = await call.core.referee.reveal(call.caller, call.encounter.id, declared, read_as(Noted, declared), claim)
+    declared, idempotency = await call.posted()
+    written = await call.core.referee.reveal(
+        call.caller, call.encounter.id, declared, read_as(Noted, declared), idempotency
+    )
     return view_after(call.viewer, written)
 
 
 @router.post("/forks", **documented(201, takes=Fork, gives=shapes.View))
 async def fork(call: Running) -> Response:
     """A new encounter that shares this one's records up to `at`, and has dice of its own."""
-    declared, claim = await call.posted()
-    written = await call.core.referee.fork(call.caller, call.latest, declared, read_as(Fork, declared), claim)
+    declared, idempotency = await call.posted()
+    written = await call.core.referee.fork(call.caller, call.latest, declared, read_as(Fork, declared), idempotency)
     return view_after(call.viewer, written)
 
 
@@ -60,7 +62,7 @@ async def fork(call: Running) -> Response:
 async def read_family(call: Watching) -> Response:
     """The family tree, as far as the caller can reach it."""
     heads = await asyncio.gather(*map(call.core.log.head, await call.core.log.family(call.encounter.root)))
-    reached = await asyncio.gather(*(call.door.access.reaches(call.caller, head.encounter) for head in heads))
+    reached = await asyncio.gather(*(call.core.access.reaches(call.caller, head.encounter) for head in heads))
     nodes: dict[str, Json] = {}
     for (encounter, seq, *_), reachable in zip(heads, reached, strict=True):
         if reachable:
@@ -88,20 +90,20 @@ async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")])
     return answer({"common_seq": common, **branches, **differences(this.moment.state, other.moment.state)})
 
 
-async def _go(call: Visit, how: Literal["rewind", "undo", "redo"], body: type[Noted]) -> Response:
-    declared, claim = await call.posted()
+async def _go(call: EncounterCall, how: Literal["rewind", "undo", "redo"], body: type[Noted]) -> Response:
+    declared, idempotency = await call.posted()
     asked = read_as(body, declared)
     return view_after(
-        call.viewer, await call.core.referee.rewind(call.caller, call.encounter.id, how, declared, asked, claim)
+        call.viewer, await call.core.referee.rewind(call.caller, call.encounter.id, how, declared, asked, idempotency)
     )
 
 
-def _common_seq(this: Latest, other: Latest) -> int:
+def _common_seq(this: LoadedEncounter, other: LoadedEncounter) -> int:
     ours, theirs = (side.encounter.segments(1, side.moment.seq) for side in (this, other))
     return max(min(a.last, b.last) for a, b in zip(ours, theirs, strict=False) if a.encounter == b.encounter)
 
 
-async def _branch(call: Visit, side: Latest, common: int) -> Json:
+async def _branch(call: EncounterCall, side: LoadedEncounter, common: int) -> Json:
     last = min(side.moment.seq, common + COMPARED_RECORDS)
     return {
         "id": side.encounter.id,

@@ -7,10 +7,10 @@ from fastapi import APIRouter, Response
 from events.model import Input
 from services.api.answers import answer, made
 from services.api.bodies import read_as
-from services.api.calls import Auditing, Call, Owner, Running, Visit
+from services.api.calls import Auditing, Call, EncounterCall, Owner, Running
 from services.api.openapi import documented
 from services.api.shapes import Shape
-from services.webhooks.desk import Desk, NewEncounterWebhook, NewOwnerWebhook, NewWebhook, Redelivery
+from services.webhooks.manager import NewEncounterWebhook, NewOwnerWebhook, NewWebhook, Redelivery, WebhookManager
 from services.webhooks.reports import Delivery, WebhookView
 
 router = APIRouter(prefix="/v1", tags=["Webhooks"])
@@ -60,36 +60,36 @@ async def create_webhook(call: Owner) -> Response:
 
 @router.get(ONE, **documented(gives=WebhookList))
 async def list_encounter_webhooks(call: Auditing) -> Response:
-    return answer(await _desk(call).listed())
+    return answer(await _manager(call).listed())
 
 
 @router.get(ALL, **documented(gives=WebhookList))
 async def list_webhooks(call: Owner) -> Response:
-    return answer(await _desk(call).listed())
+    return answer(await _manager(call).listed())
 
 
 @router.delete(ONE + "/{webhook}", **documented(204))
 async def delete_encounter_webhook(call: Running, webhook: str) -> Response:
-    await _desk(call).delete(webhook)
+    await _manager(call).delete(webhook)
     return Response(status_code=204)
 
 
 @router.delete(ALL + "/{webhook}", **documented(204))
 async def delete_webhook(call: Owner, webhook: str) -> Response:
-    await _desk(call).delete(webhook)
+    await _manager(call).delete(webhook)
     return Response(status_code=204)
 
 
 @router.get(ONE + "/{webhook}/deliveries", **documented(gives=Deliveries))
 async def list_encounter_deliveries(call: Auditing, webhook: str) -> Response:
     """The latest ones, newest first."""
-    return answer(await _desk(call).deliveries(webhook))
+    return answer(await _manager(call).deliveries(webhook))
 
 
 @router.get(ALL + "/{webhook}/deliveries", **documented(gives=Deliveries))
 async def list_deliveries(call: Owner, webhook: str) -> Response:
     """The latest ones, newest first."""
-    return answer(await _desk(call).deliveries(webhook))
+    return answer(await _manager(call).deliveries(webhook))
 
 
 @router.post(ONE + "/{webhook}/deliveries", **documented(201, takes=Redelivery, gives=Redelivering))
@@ -116,24 +116,24 @@ async def resume_webhook(call: Owner, webhook: str) -> Response:
     return await _resume(call, webhook)
 
 
-def _desk(call: Call) -> Desk:
-    return Desk(call.core, call.caller, call.latest if isinstance(call, Visit) else None)
+def _manager(call: Call) -> WebhookManager:
+    return WebhookManager(call.core, call.caller, call.latest if isinstance(call, EncounterCall) else None)
 
 
 async def _create(call: Call, model: type[NewWebhook]) -> Response:
-    declared, claim = await call.posted()
-    body, repeated = await _desk(call).create(read_as(model, declared), claim)
+    declared, idempotency = await call.posted()
+    body, repeated = await _manager(call).create(read_as(model, declared), idempotency)
     return made(body, repeated=repeated)
 
 
 async def _redeliver(call: Call, webhook: str) -> Response:
-    declared, claim = await call.posted()
-    body, repeated = await _desk(call).redeliver(webhook, read_as(Redelivery, declared), claim)
+    declared, idempotency = await call.posted()
+    body, repeated = await _manager(call).redeliver(webhook, read_as(Redelivery, declared), idempotency)
     return made(body, repeated=repeated)
 
 
 async def _resume(call: Call, webhook: str) -> Response:
-    declared, claim = await call.posted()
+    declared, idempotency = await call.posted()
     read_as(Resume, declared)
-    body, repeated = await _desk(call).resume(webhook, claim)
+    body, repeated = await _manager(call).resume(webhook, idempotency)
     return made(body, repeated=repeated)

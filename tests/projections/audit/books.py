@@ -10,8 +10,8 @@ from events.timeline import Fork
 from projections.audit.chain import Anchors
 from projections.audit.verifier import verify
 from rules.refusals import Refusal
-from services.encounters import drafts
-from services.encounters.history import Latest
+from services.encounters import new_record
+from services.encounters.history import LoadedEncounter
 from services.store.encounter import Encounter
 from tests.harness.api import FIGHTER
 from tests.rules.casts import CASTS
@@ -25,15 +25,17 @@ class Book:
     def __init__(self, dice="server", system="palladium", combatants=None, **fields):
         combatants = combatants or [{"name": name, **FIGHTER} for name in "AB"]
         self.records, self.moments, self.id, self.secret = [], {}, "first", ""
-        self._add(drafts.creation(self.id, GM, {"system": system, "dice": dice, "combatants": combatants, **fields}))
+        self._add(
+            new_record.creation(self.id, GM, {"system": system, "dice": dice, "combatants": combatants, **fields})
+        )
 
     moment = property(lambda self: self.moments[len(self.records)])
     state = property(lambda self: self.moment.state)
-    latest = property(lambda self: Latest(Encounter(self.id, "Book", "admin"), self.moment, self.secret))
+    latest = property(lambda self: LoadedEncounter(Encounter(self.id, "Book", "admin"), self.moment, self.secret))
 
     def act(self, type, by=GM, dice=None, **fields):
         declared = {"type": type, **fields}
-        return self._add(drafts.action(self.latest, by, declared, self.moment.engine.read_action(declared), dice))
+        return self._add(new_record.action(self.latest, by, declared, self.moment.engine.read_action(declared), dice))
 
     def strike(self, **fields):
         return self.act("strike", actor=self.state.turn, target="ab".replace(self.state.turn, ""), **fields)
@@ -42,28 +44,28 @@ class Book:
         return self.act(type, actor=self.state.prompts[0].combatant, **fields)
 
     def rewind(self, to):
-        return self._add(drafts.rewind(self.latest, GM, {"to": to}, "rewind", self.moments[to]))
+        return self._add(new_record.rewind(self.latest, GM, {"to": to}, "rewind", self.moments[to]))
 
     def undo(self):
-        return self._add(drafts.rewind(self.latest, GM, {}, "undo", self.moments[self.moment.undo_to]))
+        return self._add(new_record.rewind(self.latest, GM, {}, "undo", self.moments[self.moment.undo_to]))
 
     def redo(self):
-        return self._add(drafts.rewind(self.latest, GM, {}, "redo", self.moments[self.moment.redo[-1]]))
+        return self._add(new_record.rewind(self.latest, GM, {}, "redo", self.moments[self.moment.redo[-1]]))
 
     def reveal(self):
-        return self._add(drafts.reveal(self.latest, GM, {}))
+        return self._add(new_record.reveal(self.latest, GM, {}))
 
     def fork(self):
-        return self._add(drafts.fork(f"fork-{len(self.records)}", self.latest, self.moment, GM, {}, Fork()))
+        return self._add(new_record.fork(f"fork-{len(self.records)}", self.latest, self.moment, GM, {}, Fork()))
 
     def imported(self):
-        return self._add(drafts.imported(f"copy-{len(self.records)}", self.moment, GM))
+        return self._add(new_record.imported(f"copy-{len(self.records)}", self.moment, GM))
 
-    def _add(self, draft):
-        record = json.loads(json.dumps(draft.step.record))
+    def _add(self, pending):
+        record = json.loads(json.dumps(pending.folded.record))
         self.records.append(record)
-        self.moments[record["seq"]] = draft.step.after
-        self.id, self.secret = record["encounter"], draft.secret or self.secret
+        self.moments[record["seq"]] = pending.folded.after
+        self.id, self.secret = record["encounter"], pending.secret or self.secret
         return self
 
 
@@ -71,7 +73,7 @@ def random_book(system, seed, length=60):
     """Play, meddling and time travel, with secrets that follow from the seed."""
     rng, cast = random.Random(seed), CASTS[system]
     sheets = [random_sheet(cast, rng, number) for number in range(rng.randint(2, 4))]
-    with patch.object(drafts, "_new_secret", lambda: rng.randbytes(32).hex()):
+    with patch.object(new_record, "_new_secret", lambda: rng.randbytes(32).hex()):
         book = Book(("mixed", "table", "server")[seed % 3], system, sheets, options=cast.options(rng))
         while len(book.records) < length:
             _travel(book, rng) if rng.random() < 0.1 else _play(book, rng, cast)

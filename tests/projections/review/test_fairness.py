@@ -5,14 +5,14 @@ from itertools import product
 import pytest
 
 from projections.review import chance
-from projections.review.fairness import Tally
+from projections.review.fairness import DiceCounter
 from tests.projections.audit.books import GM, PLAYER, Book
 
 START = {"a.initiative": 20, "b.initiative": 1}
 
 
 def tallied(records):
-    tally = Tally()
+    tally = DiceCounter()
     for record in records:
         tally.add(record)
     return tally.report()

@@ -10,7 +10,7 @@ from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.grants import ApiKey
-from services.store.receipts import UNCLAIMED
+from services.store.receipts import NO_KEY
 from tests.harness.service import TOKEN
 
 ID = keys.new_id("03")
@@ -20,7 +20,7 @@ KEY = key_token(ID, "secret")
 @pytest.fixture
 async def grants(core):
     key = ApiKey(id=ID, label=None, granted_at=clock.now(), granted_by=ADMIN.author, token_hash=token_hash(KEY))
-    await core.grants.add_key(key, UNCLAIMED, "")
+    await core.grants.add_key(key, NO_KEY, "")
     return core.grants
 
 

@@ -9,7 +9,7 @@ from events.timeline import Fork
 from rules.refusals import Malformed
 from rules.registry import ENGINES
 from services.access.callers import ADMIN
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from tests.harness.api import FIGHTER, Fight, ok, problem
 from tests.harness.receiver import Receiver
 
@@ -199,12 +199,12 @@ def test_forks_nest_100_deep_and_a_family_has_1000(api):
 async def test_after_100000_records_only_close_is_taken(core):
     """A fork reads nothing before its own first record, so it can begin where 99,998 would have led."""
     root = await core.referee.create(ADMIN, creation())
-    late = Latest(root.encounter, root.step.after._replace(seq=99_998), "")
+    late = LoadedEncounter(root.encounter, root.folded.after._replace(seq=99_998), "")
     id = (await core.referee.fork(ADMIN, late, {}, Fork())).encounter.id
-    assert (await core.referee.act(ADMIN, id, RULING)).step.after.seq == 100_000
+    assert (await core.referee.act(ADMIN, id, RULING)).folded.after.seq == 100_000
     with pytest.raises(Malformed, match="100,000 records"):
         await core.referee.act(ADMIN, id, RULING)
-    assert (await core.referee.act(ADMIN, id, {"type": "close"})).step.after.state.status == "closed"
+    assert (await core.referee.act(ADMIN, id, {"type": "close"})).folded.after.state.status == "closed"
 
 
 ARMED = {

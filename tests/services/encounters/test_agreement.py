@@ -22,7 +22,7 @@ async def play(core, system, rng, steps):
     cast, referee = CASTS[system], core.referee
     sheets = [random_sheet(cast, rng, number) for number in range(rng.randint(2, 6))]
     made = await referee.create(ADMIN, {"system": system, "options": cast.options(rng), "combatants": sheets})
-    live = {made.encounter.id: {1: made.step.after}}
+    live = {made.encounter.id: {1: made.folded.after}}
     for _ in range(steps):
         id = rng.choice(list(live)[-2:])
         latest = await core.history.latest(id)
@@ -44,7 +44,7 @@ async def play(core, system, rng, steps):
         except Refusal:
             assert chance < 0.25 or not choices, "a choice was refused"
             continue
-        live[written.encounter.id][written.step.after.seq] = written.step.after
+        live[written.encounter.id][written.folded.after.seq] = written.folded.after
         if rng.random() < 0.2:
             await project(core, written.encounter.id)
     return live

@@ -13,7 +13,7 @@ from rules.registry import ENGINES
 from services.access.callers import ADMIN
 from services.encounters import importing, review
 from services.encounters.importing import import_file
-from services.store.receipts import Claim
+from services.store.receipts import IdempotencyKey
 from tests.harness.api import Fight, ok, problem
 from tests.projections.audit.books import Book, backwards, checked, exported, random_book, rehashed
 from tests.projections.audit.test_honest import SAVED
@@ -163,12 +163,12 @@ async def test_the_other_limits_hold(core, monkeypatch, limit, value):
 async def test_a_full_log_may_still_end_in_a_close(core, monkeypatch):
     monkeypatch.setattr(importing, "MAX_RECORDS", 2)
     written = await import_file(core, ADMIN, io.BytesIO(exported(Book().act("start").act("close").records)))
-    assert written.step.after.seq == 4
+    assert written.folded.after.seq == 4
 
 
 async def test_a_twin_that_loses_the_race_leaves_nothing_staged(core):
-    content, claim = exported(long_book().records), Claim.of("admin", "/v1/imports", "key", b"")
-    twins = await asyncio.gather(*(import_file(core, ADMIN, io.BytesIO(content), claim) for _ in range(2)))
+    content, idempotency = exported(long_book().records), IdempotencyKey.of("admin", "/v1/imports", "key", b"")
+    twins = await asyncio.gather(*(import_file(core, ADMIN, io.BytesIO(content), idempotency) for _ in range(2)))
     assert sorted(twin.repeated for twin in twins) == [False, True]
     (log,) = await core.db.call("KEYS", "*:log")
     assert await core.db.call("TTL", log) == -1

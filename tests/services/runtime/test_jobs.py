@@ -13,7 +13,7 @@ async def test_a_failed_job_is_logged_by_its_cause(core, caplog, error, level):
     async def job():
         raise error("failed")
 
-    await core.jobs.ask("job")
+    await core.jobs.enqueue("job")
     working = asyncio.create_task(core.jobs.work({"job": job}))
     while await core.jobs.depth():  # noqa: ASYNC110
         await asyncio.sleep(0.02)

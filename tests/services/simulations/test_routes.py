@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from services.simulations.desk import MAX_WAITING
+from services.simulations.manager import MAX_WAITING
 from tests.harness.api import FIGHTER, Fight, ok, problem
 from tests.harness.service import fracas
 from tests.harness.waiting import eventually

@@ -3,7 +3,7 @@
 from events.record import digest
 from services.store import keys
 from services.store.encounter import Encounter
-from services.store.log import Entry, Log
+from services.store.log import Log, LogEntry
 
 
 def entry(before=None, event=None, snapshot=b"", secret="", **action):
@@ -13,7 +13,7 @@ def entry(before=None, event=None, snapshot=b"", secret="", **action):
         "action": action,
         "events": [event or {"type": "ruled"}],
     }
-    return Entry(record | {"hash": digest(record)}, snapshot, secret)
+    return LogEntry(record | {"hash": digest(record)}, snapshot, secret)
 
 
 async def begun(db, length=1, partition="03", owner="admin"):

@@ -1,13 +1,15 @@
 from itertools import pairwise
 
 from services.store import derived as derived_module
-from services.store.derived import Checkpoint, Derived, Folded, Place
+from services.store.derived import Checkpoint, Derived, Place, ProjectionUpdate
 from services.store.log import Log
 from tests.services.store.logs import begun, entry, forked
 
 
 def folded(seq, version=1, history=(), snapshots=None, created_ms=1000):
-    return Folded(Checkpoint(version, seq), {"hp": f"hp at {seq}".encode()}, history, snapshots or {}, created_ms)
+    return ProjectionUpdate(
+        Checkpoint(version, seq), {"hp": f"hp at {seq}".encode()}, history, snapshots or {}, created_ms
+    )
 
 
 async def test_projections_move_only_from_the_checkpoint_that_their_worker_read(db):

@@ -5,7 +5,7 @@ from services.store import keys
 from services.store.feeds import Feeds
 from tests.services.store.logs import begun, grown
 
-FEED = keys.shelf("03", "feed")
+FEED = keys.partition_key("03", "feed")
 
 
 async def joined(db):

@@ -2,7 +2,7 @@ import pytest
 
 from services.store.grants import Grants, Seat
 from services.store.log import Log
-from services.store.receipts import UNCLAIMED, Claim, Gone, Repeated
+from services.store.receipts import NO_KEY, Gone, IdempotencyKey, Repeated
 from tests.services.store.logs import begun
 
 GM = {"seat": "admin", "role": "gm", "label": None}
@@ -14,16 +14,20 @@ def seat(encounter, id):
 
 
 async def test_a_repeated_grant_makes_one_seat(db):
-    (encounter, _), grants, claim = await begun(db), Grants(db), Claim.of("admin", "/seats", "key", b"{}")
-    await grants.add_seat(seat(encounter, "first"), claim, "first")
+    (encounter, _), grants, idempotency = (
+        await begun(db),
+        Grants(db),
+        IdempotencyKey.of("admin", "/seats", "key", b"{}"),
+    )
+    await grants.add_seat(seat(encounter, "first"), idempotency, "first")
     with pytest.raises(Repeated) as repeated:
-        await grants.add_seat(seat(encounter, "second"), claim, "second")
+        await grants.add_seat(seat(encounter, "second"), idempotency, "second")
     assert (repeated.value.result, await grants.seats(encounter.id)) == ("first", [seat(encounter, "first")])
 
 
 async def test_the_first_revocation_is_the_one_remembered(db):
     (encounter, _), grants = await begun(db), Grants(db)
-    await grants.add_seat(seat(encounter, "s"), UNCLAIMED, "")
+    await grants.add_seat(seat(encounter, "s"), NO_KEY, "")
     assert [await grants.revoke_seat(encounter.id, id, GM, time) for id, time in ("s1", "s2", "x3")] == [
         True,
         True,
@@ -36,4 +40,4 @@ async def test_no_seat_is_granted_at_a_deleted_encounter(db):
     encounter, _ = await begun(db)
     await Log(db).delete(encounter)
     with pytest.raises(Gone):
-        await Grants(db).add_seat(seat(encounter, "s"), UNCLAIMED, "")
+        await Grants(db).add_seat(seat(encounter, "s"), NO_KEY, "")

@@ -5,11 +5,11 @@ import pytest
 from services.store import keys
 from services.store import log as log_module
 from services.store.encounter import Encounter
-from services.store.log import Damaged, Log, Stale
-from services.store.receipts import Claim, Gone, KeyReused, Repeated
+from services.store.log import Log, LogDamaged, StaleHead
+from services.store.receipts import Gone, IdempotencyKey, KeyReused, Repeated
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
-CLAIM = Claim.of("admin", "/actions", "key-1", b"{}")
+KEY = IdempotencyKey.of("admin", "/actions", "key-1", b"{}")
 
 
 async def test_records_come_back_as_they_were_stored_across_pages(db, monkeypatch):
@@ -26,7 +26,7 @@ async def test_of_writers_who_race_one_wins(db):
     encounter, (first,) = await begun(db)
     appends = (Log(db).append(encounter.id, entry(first, writer=n)) for n in range(8))
     outcomes = await asyncio.gather(*appends, return_exceptions=True)
-    assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType"] + ["Stale"] * 7
+    assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType"] + ["StaleHead"] * 7
     assert len(await read(db, encounter)) == 2
 
 
@@ -34,7 +34,7 @@ async def test_a_record_must_follow_the_head_in_both_hash_and_seq(db):
     encounter, (first, second) = await begun(db, 2)
     gap = entry(second)._replace(record=entry(second).record | {"seq": 4})
     for wrong in (entry(entry(first, rival=True)), gap):
-        with pytest.raises(Stale):
+        with pytest.raises(StaleHead):
             await Log(db).append(encounter.id, wrong)
 
 
@@ -47,28 +47,28 @@ async def test_the_very_same_append_sent_twice_is_stored_once_and_is_no_conflict
 
 async def test_a_spent_key_stops_an_append_and_tells_which_record_spent_it(db):
     encounter, (first,) = await begun(db)
-    await Log(db).append(encounter.id, second := entry(first), CLAIM)
+    await Log(db).append(encounter.id, second := entry(first), KEY)
     with pytest.raises(Repeated) as repeated:
-        await Log(db).append(encounter.id, entry(second), CLAIM)
+        await Log(db).append(encounter.id, entry(second), KEY)
     with pytest.raises(KeyReused):
-        await Log(db).append(encounter.id, entry(second), Claim.of("admin", "/actions", "key-1", b"other"))
+        await Log(db).append(encounter.id, entry(second), IdempotencyKey.of("admin", "/actions", "key-1", b"other"))
     assert (repeated.value.result, len(await read(db, encounter))) == ("2", 2)
 
 
 async def test_a_refused_append_does_not_spend_its_key(db):
     encounter, (first, second) = await begun(db, 2)
-    with pytest.raises(Stale):
-        await Log(db).append(encounter.id, entry(first, late=True), CLAIM)
-    await Log(db).append(encounter.id, entry(second), CLAIM)
+    with pytest.raises(StaleHead):
+        await Log(db).append(encounter.id, entry(first, late=True), KEY)
+    await Log(db).append(encounter.id, entry(second), KEY)
     assert len(await read(db, encounter)) == 3
 
 
 async def test_a_stream_that_lost_a_record_is_neither_read_past_nor_written_to(db):
     encounter, entries = await begun(db, 3)
     await db.call("XDEL", keys.of(encounter.id, "log"), "2-0")
-    with pytest.raises(Damaged):
+    with pytest.raises(LogDamaged):
         await read(db, encounter)
-    with pytest.raises(Damaged):
+    with pytest.raises(LogDamaged):
         await Log(db).append(encounter.id, entry(entries[-1]))
 
 
@@ -108,7 +108,7 @@ async def test_deleting_a_family_leaves_nothing_of_it_and_spares_its_neighbors(d
     neighbor, kept = await begun(db, 2)
     before = {key async for key in db.client.scan_iter()}
     root, log = Encounter(keys.new_id("03"), "Doomed", "admin"), Log(db)
-    await log.begin(root, first := entry(), CLAIM)
+    await log.begin(root, first := entry(), KEY)
     await forked(db, root, [first], at=1, length=3, snapshot=b"snapshot")
     await log.delete(root)
     assert {key async for key in db.client.scan_iter()} == before

@@ -2,10 +2,10 @@ import pytest
 
 from services.access.callers import ADMIN
 from services.store.outbox import Outbox
-from services.store.receipts import UNCLAIMED
-from services.store.webhooks import Ref
-from services.webhooks import duty
-from services.webhooks.desk import Desk, NewEncounterWebhook, NewOwnerWebhook
+from services.store.receipts import NO_KEY
+from services.store.webhooks import WebhookRef
+from services.webhooks import hooks
+from services.webhooks.manager import NewEncounterWebhook, NewOwnerWebhook, WebhookManager
 from tests.harness.api import FIGHTER
 from tests.harness.receiver import Receiver
 
@@ -32,27 +32,27 @@ class Bench:
             hp = (await self.core.history.latest(id)).moment.seq + 100
             await self.core.referee.act(ADMIN, id, {"type": "adjust", "actor": "a", "set": {"hp": hp}, **fields})
 
-    async def desk(self, id=None):
-        return Desk(self.core, ADMIN, id and await self.core.history.latest(id))
+    async def manager(self, id=None):
+        return WebhookManager(self.core, ADMIN, id and await self.core.history.latest(id))
 
     async def hook(self, id, url, **fields):
         """For one encounter, or for all if `id` is None."""
         asked = (NewEncounterWebhook if id else NewOwnerWebhook)(url=url, **fields)
-        made, _ = await (await self.desk(id)).create(asked, UNCLAIMED)
-        return Outbox(self.core.db, Ref(id or ADMIN.id, made["id"]))
+        made, _ = await (await self.manager(id)).create(asked, NO_KEY)
+        return Outbox(self.core.db, WebhookRef(id or ADMIN.id, made["id"]))
 
     async def follow(self, *ids):
         for id in ids:
-            await duty.follow(self.core, await self.core.history.latest(id))
+            await hooks.follow(self.core, await self.core.history.latest(id))
 
     async def work(self, *ids):
         """Follows the encounters, then runs a job for each webhook that is due."""
         await self.follow(*ids)
         for ref in await Outbox.due(self.core.db):
-            await duty.deliver(self.core, *ref)
+            await hooks.deliver(self.core, *ref)
 
     async def shown(self, id=None):
-        (view,) = (await (await self.desk(id)).listed())["webhooks"]
+        (view,) = (await (await self.manager(id)).listed())["webhooks"]
         return view
 
     async def keys(self):

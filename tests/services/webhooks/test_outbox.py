@@ -12,9 +12,9 @@ from services.runtime import clock
 from services.runtime.settings import Settings
 from services.store import keys
 from services.store import outbox as store
-from services.store.outbox import Cursor, Outbox, Outcome
-from services.store.receipts import UNCLAIMED
-from services.webhooks import courier, duty, retries, sender
+from services.store.outbox import Cursor, LaneUpdate, Outbox
+from services.store.receipts import NO_KEY
+from services.webhooks import dispatcher, hooks, retries, sender
 from tests.harness.receiver import Answer, Receiver
 
 
@@ -32,7 +32,7 @@ async def core(request, core, scratch_redis):
 async def test_with_no_webhooks_following_is_one_batch_of_reads(bench, monkeypatch):
     latest, batches, send = await bench.core.history.latest(await bench.fight()), [], bench.core.db._send
     monkeypatch.setattr(bench.core.db, "_send", lambda commands: batches.append(commands) or send(commands))
-    await duty.follow(bench.core, latest)
+    await hooks.follow(bench.core, latest)
     assert [[command[0] for command in batch] for batch in batches] == [["HVALS", "HVALS"]]
     assert await bench.core.jobs.depth() == 0
 
@@ -100,10 +100,10 @@ async def test_a_change_asks_for_one_job_and_the_sweep_asks_again_under_a_new_id
     await bench.write(id)
     await bench.follow(id)
     assert await bench.core.jobs.depth() == 1
-    await duty.sweep(bench.core)
+    await hooks.sweep(bench.core)
     assert await bench.core.jobs.depth() == 2
-    monkeypatch.setattr(duty, "time", SimpleNamespace(time=lambda: time.time() + courier.LEASE_SECONDS))
-    await duty.sweep(bench.core)
+    monkeypatch.setattr(hooks, "time", SimpleNamespace(time=lambda: time.time() + dispatcher.LEASE_SECONDS))
+    await hooks.sweep(bench.core)
     assert await bench.core.jobs.depth() == 3
 
 
@@ -127,8 +127,8 @@ async def test_only_the_holder_of_the_lease_sends_or_moves_a_cursor(bench, recei
     await asyncio.sleep(0.01)
     assert await outbox.take("next", 60, 1) == [lane]
     assert await outbox.take("paused", 60, 1) is None
-    assert not await outbox.settle("paused", lane, Outcome(Cursor(1)))
-    await duty.deliver(bench.core, *outbox.ref)
+    assert not await outbox.settle("paused", lane, LaneUpdate(Cursor(1)))
+    await hooks.deliver(bench.core, *outbox.ref)
     assert (await outbox.cursor(id), receiver.requests) == (Cursor(0), [])
 
 
@@ -149,7 +149,7 @@ async def test_when_the_tries_run_out_it_stalls_and_resumes_without_a_gap(bench,
     assert "s3cret" not in str([vars(record) for record in caplog.records])
 
     receiver.answer(500)
-    await (await bench.desk(id)).resume(outbox.ref.id, UNCLAIMED)
+    await (await bench.manager(id)).resume(outbox.ref.id, NO_KEY)
     await bench.work()
     assert receiver.seqs() == [1, 1, 1, 1, 1, 2, 3]
     assert (await bench.shown(id))["status"] == "active"
@@ -173,7 +173,7 @@ async def test_retry_after_quiets_the_whole_webhook(bench, receiver):
     receiver.answer(429, {"Retry-After": "7200"})
     await bench.work(first)
     await bench.work(await bench.fight())
-    await duty.deliver(bench.core, *outbox.ref)
+    await hooks.deliver(bench.core, *outbox.ref)
     assert len(receiver.requests) == 1
     assert [clock.milliseconds(b["due_at"]) / 1000 > began + 7199 for b in (await bench.shown())["backlog"]] == [
         True
@@ -203,7 +203,7 @@ async def test_proxy_variables_are_ignored(bench, receiver, monkeypatch):
 
 async def test_a_long_backlog_goes_in_order_and_only_the_last_attempts_are_kept(bench, receiver, monkeypatch):
     monkeypatch.setattr(store, "ATTEMPTS_KEPT", 4)
-    monkeypatch.setattr(courier, "RECORDS_AT_ONCE", 3)
+    monkeypatch.setattr(dispatcher, "RECORDS_AT_ONCE", 3)
     id = await bench.fight()
     outbox = await bench.hook(id, receiver.url, after=0)
     await bench.write(id, 9)
@@ -219,17 +219,17 @@ async def test_deleting_leaves_nothing_behind(bench, receiver):
     await bench.write(id)
     kept = await bench.fight()
     await bench.work(id, kept)
-    await wide.redeliver(id, 2, UNCLAIMED, keys.shelf("00", "receipts"))
+    await wide.redeliver(id, 2, NO_KEY, keys.partition_key("00", "receipts"))
     await bench.write(id)
     await bench.follow(id)
 
     await bench.core.log.delete((await bench.core.history.latest(id)).encounter)
-    await duty.forget(bench.core, id)
+    await hooks.forget(bench.core, id)
     assert not [key for key in await bench.keys() if id in key or ("outbox" in key and wide.ref.id not in key)]
     assert (await wide.cursor(id), await wide.behind(10), await Outbox.due(bench.core.db)) == (None, [], [])
     assert [attempt.encounter for attempt in await wide.attempts()] == [kept]
 
-    await (await bench.desk()).delete(wide.ref.id)
+    await (await bench.manager()).delete(wide.ref.id)
     assert not [key for key in await bench.keys() if any(word in key for word in ("webhooks", "outbox", "followers"))]
 
 

@@ -8,8 +8,8 @@ import pytest
 from events.timeline import Fork
 from projections.fold.moment import VERSION
 from services.access.callers import ADMIN
+from services.hooks import WorkerHooks
 from services.store import keys
-from services.worker.duty import Duty
 from tests.services.worker.working import drained, fight, until, working
 
 
@@ -28,7 +28,7 @@ async def test_an_encounter_that_keeps_failing_is_parked_and_the_rest_go_on(core
     async with working(core):
         await drained(core)
     assert await core.derived.checkpoint(sound) == (VERSION, 3)
-    assert {id: reason.split(":")[0] for id, reason in (await core.feeds.parked()).items()} == {broken: "Damaged"}
+    assert {id: reason.split(":")[0] for id, reason in (await core.feeds.parked()).items()} == {broken: "LogDamaged"}
 
 
 async def test_a_follower_that_fails_once_is_called_again(core):
@@ -39,7 +39,7 @@ async def test_a_follower_that_fails_once_is_called_again(core):
         if len(seen) == 1:
             raise RuntimeError("not this time")
 
-    async with working(core, Duty(follow=follow)):
+    async with working(core, WorkerHooks(follow=follow)):
         await drained(core)
     assert (seen, await core.feeds.parked(), await core.derived.checkpoint(id)) == ([3, 3], {}, (VERSION, 3))
 
@@ -51,7 +51,7 @@ async def test_a_slow_encounter_holds_up_no_other(core):
         if latest.encounter.id == slow:
             await release.wait()
 
-    async with working(core, Duty(follow=follow)):
+    async with working(core, WorkerHooks(follow=follow)):
         quick = await fight(core)
 
         async def quick_is_projected():

@@ -52,7 +52,7 @@ class Post:
         return [(record["action"]["actor"], record["action"]["type"]) async for record in records]
 
     async def job(self, id):
-        await deadlines.DUTY.jobs["deadline"](self.core, id)
+        await deadlines.HOOKS.jobs["deadline"](self.core, id)
 
     async def scheduled(self):
         return await Deadlines(self.core.db).passed(2**50)
@@ -141,7 +141,7 @@ async def test_a_fork_has_a_clock_of_its_own_only_if_the_seats_come_with_it(post
     post.seconds, parent, times = 30, await post.latest(), []
     for copy_seats in (False, True):
         fork = await post.core.referee.fork(ADMIN, parent, {}, Fork(copy_seats=copy_seats))
-        times.append([each.time for each in due(fork.step.after)])
+        times.append([each.time for each in due(fork.folded.after)])
     assert times == [[], ["2030-01-01T00:01:30.000Z"]]
 
 

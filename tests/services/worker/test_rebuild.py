@@ -4,10 +4,10 @@ from contextlib import suppress
 
 from redis.exceptions import RedisError
 
+from services.hooks import WorkerHooks
 from services.store import keys
 from services.store.rebuilds import Rebuilds
 from services.worker import projector, rebuild
-from services.worker.duty import Duty
 from tests.harness.api import Api, ok, problem
 from tests.harness.service import serving
 from tests.services.worker.working import drained, fight, until, working
@@ -15,7 +15,7 @@ from tests.services.worker.working import drained, fight, until, working
 
 async def test_a_rebuild_throws_projections_away_and_folds_them_again(core):
     id, rebuilds = await fight(core), Rebuilds(core.db)
-    async with working(core, rebuild.DUTY):
+    async with working(core, rebuild.HOOKS):
         await drained(core)
 
         async def nothing_owed():
@@ -53,7 +53,7 @@ async def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_stopped(core, m
     await Rebuilds(core.db).owe_all()
     for _ in range(5):
         with suppress(RedisError):
-            await rebuild.DUTY.jobs["rebuild"](core, keys.partition_of(id))
+            await rebuild.HOOKS.jobs["rebuild"](core, keys.partition_of(id))
     assert (reached, await Rebuilds(core.db).owed()) == ([2, 4, 6, 7], {})
 
 
@@ -83,10 +83,10 @@ async def test_no_job_runs_until_a_restore_is_finished(core):
         return not await core.jobs.depth()
 
     await core.db.call("SET", keys.RESTORING, "a backup")
-    async with working(core, Duty(jobs={"job": job})):
-        await core.jobs.ask("job", "during")
+    async with working(core, WorkerHooks(jobs={"job": job})):
+        await core.jobs.enqueue("job", "during")
         await until(queue_is_empty)
         await core.db.call("DEL", keys.RESTORING)
-        await core.jobs.ask("job", "after")
+        await core.jobs.enqueue("job", "after")
         await until(queue_is_empty)
     assert ran == ["after"]

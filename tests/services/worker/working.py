@@ -17,9 +17,9 @@ async def fight(core, records=3):
 
 
 @asynccontextmanager
-async def working(core, *duties):
+async def working(core, *all_hooks):
     stop = asyncio.Event()
-    worker = asyncio.create_task(work(core, stop, duties, abandoned_ms=50))
+    worker = asyncio.create_task(work(core, stop, all_hooks, abandoned_ms=50))
     try:
         yield
     finally:

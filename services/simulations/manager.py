@@ -11,13 +11,13 @@ from rules.refusals import Malformed, Refusal
 from rules.simulation.plans import Plan
 from services.access.callers import Caller
 from services.core import Core
-from services.encounters.history import Latest
-from services.encounters.referee import told
+from services.encounters.history import LoadedEncounter
+from services.encounters.referee import redact_refusal
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.simulations.simulation import Asked, Simulation, Standing
 from services.store import keys
-from services.store.receipts import Claim, Repeated
+from services.store.receipts import IdempotencyKey, Repeated
 from services.store.simulations import Simulations, Stored
 
 JOB = "simulate"
@@ -25,21 +25,23 @@ MAX_WAITING, KEPT = 5, 20
 """For each token, the simulations that are not over; for each encounter, those that are."""
 
 
-class Desk:
+class SimulationManager:
     def __init__(self, core: Core) -> None:
         self._core, self._store = core, Simulations(core.db)
 
-    async def ask(self, caller: Caller, latest: Latest, plan: Plan, claim: Claim) -> tuple[Simulation, bool]:
+    async def ask(
+        self, caller: Caller, latest: LoadedEncounter, plan: Plan, idempotency: IdempotencyKey
+    ) -> tuple[Simulation, bool]:
         """The simulation, and whether it is the answer to an earlier request."""
         encounter = latest.encounter.id
         try:
-            await claim.check_in(self._core.db, keys.of(encounter, "receipts"))
+            await idempotency.check_in(self._core.db, keys.of(encounter, "receipts"))
             plan = await self._settled(caller, latest, plan)
             id = keys.new_id(keys.partition_of(encounter))
             asked = Asked(id=id, encounter=encounter, time=clock.now(), by=caller.author, plan=plan)
             stored = Stored(asked.model_dump_json().encode(), b"")
             simulation = Simulation.read(stored)
-            if not await self._store.add(simulation.ticket, stored.asked, claim, MAX_WAITING):
+            if not await self._store.add(simulation.queue_entry, stored.asked, idempotency, MAX_WAITING):
                 detail = f"A token may have {MAX_WAITING} simulations under way. Wait for one, or cancel it."
                 raise Problem("too_many_simulations", detail, retry_after=30)
         except Repeated as repeated:
@@ -47,7 +49,7 @@ class Desk:
         for old in [each for each in await self.all(encounter) if each.over][KEPT - 1 :]:
             await self._store.forget(encounter, old.asked.id)
         with suppress(RedisError):  # A worker's sweep finds it anyway, a second later.
-            await self._core.jobs.ask(JOB)
+            await self._core.jobs.enqueue(JOB)
         return simulation, False
 
     async def find(self, encounter: str, id: str) -> Simulation:
@@ -64,27 +66,27 @@ class Desk:
         """What has been played so far is kept."""
         while not (simulation := await self.find(encounter, id)).over:
             await self.record(simulation, Standing(status="cancelled", progress=simulation.standing.progress))
-        await self._store.dequeue(simulation.ticket)
+        await self._store.dequeue(simulation.queue_entry)
 
     async def resume(self, encounter: str) -> None:
         """A backup reads the queue before the encounters, so it may hold a simulation without its ticket."""
         for simulation in await self.all(encounter):
             if not simulation.over:
-                await self._store.enqueue(simulation.ticket)
+                await self._store.enqueue(simulation.queue_entry)
 
     async def record(self, simulation: Simulation, standing: Standing) -> None:
         """Does nothing if the simulation has moved on since it was read."""
         asked, text = simulation.asked, standing.model_dump_json().encode()
         if await self._store.advance(asked.encounter, asked.id, simulation.stored, text):
             settle = self._store.requeue if standing.status == "running" else self._store.dequeue
-            await settle(simulation.ticket)
+            await settle(simulation.queue_entry)
 
-    async def _settled(self, caller: Caller, latest: Latest, plan: Plan) -> Plan:
+    async def _settled(self, caller: Caller, latest: LoadedEncounter, plan: Plan) -> Plan:
         moment = await self._core.history.moment(latest, plan.at or latest.moment.seq)
         try:
             await asyncio.to_thread(_check, plan, moment)
         except Refusal as refusal:
-            raise told(refusal, caller, latest.moment) from None
+            raise redact_refusal(refusal, caller, latest.moment) from None
         return plan.but(at=moment.seq, seed=secrets.randbelow(2**32) if plan.seed is None else plan.seed)
 
 

@@ -12,8 +12,8 @@ from services.core import Core
 from services.encounters.reading import entries
 from services.runtime import clock
 from services.runtime.tasks import stop_tasks
-from services.store.log import Damaged
-from services.store.outbox import Attempt, Lane, Outbox, Outcome
+from services.store.log import LogDamaged
+from services.store.outbox import Attempt, Lane, LaneUpdate, Outbox
 from services.store.receipts import Gone
 from services.store.webhooks import Webhook
 from services.webhooks.discord import Discord
@@ -34,7 +34,7 @@ LOOK_SECONDS = 0.25
 RECORDS_AT_ONCE = 50
 
 
-class Courier:
+class Dispatcher:
     def __init__(self, core: Core, webhook: Webhook) -> None:
         self._core, self._webhook, self._outbox = core, webhook, Outbox(core.db, webhook.ref)
         self._format = FORMATS[webhook.format](webhook)
@@ -84,7 +84,7 @@ class Courier:
         if await is_revoked(self._core.grants, self._webhook):
             return await self._outbox.stop("revoked")
         if lane.head > latest.moment.seq:
-            raise Damaged(f"The log of {lane.encounter} has lost record {lane.head}.")
+            raise LogDamaged(f"The log of {lane.encounter} has lost record {lane.head}.")
         after, last = lane.cursor.seq, min(lane.head, lane.cursor.seq + RECORDS_AT_ONCE)
         records = [each async for each in entries(self._core.history, latest, viewer_for(self._webhook), after, last)]
         for message in self._format.messages(latest.encounter, lane.cursor, records):
@@ -98,12 +98,12 @@ class Courier:
     async def _send(self, lane: Lane, id: str, message: Message) -> bool:
         """Whether the next message may follow at once."""
         if message.body is None:
-            return await self._outbox.settle(self._token, lane, Outcome(message.reaches))
+            return await self._outbox.settle(self._token, lane, LaneUpdate(message.reaches))
         headers = signed_headers(self._webhook.secret, id, int(time.time()), message.body)
         return await self._settle(lane, id, message, await self._sender.post(message.body, headers))
 
     async def _settle(self, lane: Lane, id: str, message: Message, reply: Reply) -> bool:
-        outcome = self._outcome(lane, message, reply)
+        update = self._update(lane, message, reply)
         if reply.status in self._format.gone:
             await self._outbox.stop("disabled")
         attempt = Attempt(
@@ -112,19 +112,19 @@ class Courier:
             seq=message.begins.seq + 1,
             redelivery=lane.redelivery,
             time=clock.now(),
-            status="delivered" if not reply.error else "failed" if outcome.wait is None else "retrying",
+            status="delivered" if not reply.error else "failed" if update.wait is None else "retrying",
             http_status=reply.status,
             error=reply.error,
         )
         if attempt.status == "failed":
             facts = {"webhook": self._webhook.id, "encounter": lane.encounter, "seq": attempt.seq, "error": reply.error}
             log.warning("A webhook waits to be resumed", extra=facts)
-        return await self._outbox.settle(self._token, lane, outcome._replace(attempt=attempt)) and not reply.error
+        return await self._outbox.settle(self._token, lane, update._replace(attempt=attempt)) and not reply.error
 
-    def _outcome(self, lane: Lane, message: Message, reply: Reply) -> Outcome:
+    def _update(self, lane: Lane, message: Message, reply: Reply) -> LaneUpdate:
         rest = self._format.rest(reply)
         if not reply.error:
-            return Outcome(message.reaches, rest=rest)
+            return LaneUpdate(message.reaches, rest=rest)
         cursor = lane.cursor._replace(failures=lane.cursor.failures + 1)
         wait = None if reply.status in self._format.gone else backoff(cursor.failures)
-        return Outcome(cursor, wait=wait, rest=max(rest, seconds(reply.headers.get("retry-after"))))
+        return LaneUpdate(cursor, wait=wait, rest=max(rest, seconds(reply.headers.get("retry-after"))))

@@ -4,15 +4,15 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.runtime.jobs import Job
 
 
 @dataclass(frozen=True)
-class Duty:
+class WorkerHooks:
     jobs: Mapping[str, Job] = field(default_factory=dict)
     """Run by name through `Core.jobs`. Each is given the `Core`, then its arguments."""
-    follow: Callable[[Core, Latest], Awaitable[None]] | None = None
+    follow: Callable[[Core, LoadedEncounter], Awaitable[None]] | None = None
     """Called at least once after an encounter changes, before its wake-up is acknowledged. It must be quick."""
     forget: Callable[[Core, str], Awaitable[None]] | None = None
     """Called at least once, with its id, after an encounter is deleted."""

@@ -14,7 +14,7 @@ from services.core import Core
 from services.runtime.problems import STATUS
 from services.store.rebuilds import Rebuilds
 
-PATIENCE = 3.0
+SCRAPE_SECONDS = 3.0
 """Seconds that a scrape waits for Redis. Prometheus itself gives up after ten."""
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 
@@ -75,7 +75,7 @@ async def exposition(core: Core) -> bytes:
     for name, read in (("redis", _of_the_store), ("queue", _of_the_queue)):
         up = Gauge(f"fracas_{name}_up", "1 if it answered this scrape.", registry=shared)
         try:
-            figures = await asyncio.wait_for(read(core), PATIENCE)
+            figures = await asyncio.wait_for(read(core), SCRAPE_SECONDS)
         except (RedisError, TimeoutError):
             continue
         up.set(1)

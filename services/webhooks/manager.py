@@ -13,16 +13,16 @@ from rules.common.gate import check_name
 from rules.refusals import Malformed
 from services.access.callers import SEE_EVERYTHING, Caller
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.outbox import Cursor, Outbox
-from services.store.receipts import Claim, Repeated
-from services.store.webhooks import Format, Ref, Webhook, Webhooks, receipts_of
+from services.store.receipts import IdempotencyKey, Repeated
+from services.store.webhooks import Format, Webhook, WebhookRef, Webhooks, receipts_of
 from services.webhooks import reports
-from services.webhooks.duty import nudge
 from services.webhooks.formats import message_id
+from services.webhooks.hooks import nudge
 from services.webhooks.makers import is_revoked
 from services.webhooks.signing import new_secret
 from services.webhooks.targets import check_url
@@ -58,23 +58,23 @@ class Redelivery(Input):
     seq: Positive
 
 
-class Desk:
+class WebhookManager:
     """With `latest`, for that encounter's webhooks; without, for those that follow all of the caller's."""
 
-    def __init__(self, core: Core, caller: Caller, latest: Latest | None = None) -> None:
+    def __init__(self, core: Core, caller: Caller, latest: LoadedEncounter | None = None) -> None:
         self._core, self._caller, self._latest, self._webhooks = core, caller, latest, Webhooks(core.db)
         self._encounter = latest.encounter.id if latest else None
         self._scope = self._encounter or caller.id
         self._receipts = receipts_of(self._scope, self._encounter)
 
-    async def create(self, asked: NewWebhook, claim: Claim) -> tuple[Json, bool]:
+    async def create(self, asked: NewWebhook, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         """The webhook with its secret, and whether this is a repeat."""
         try:
             existing = await self._webhooks.of(self._scope)
-            await claim.check_in(self._core.db, self._receipts)  # Second, so that a racing twin is not counted.
+            await idempotency.check_in(self._core.db, self._receipts)  # Second, so that a racing twin is not counted.
             self._check(asked, len(existing))
             webhook, repeated = await self._made(asked), False
-            await self._webhooks.add(webhook, claim)
+            await self._webhooks.add(webhook, idempotency)
         except Repeated as earlier:
             webhook, repeated = await self._find(earlier.result), True
         if self._encounter:  # There may be records after `after` already.
@@ -92,16 +92,16 @@ class Desk:
         attempts = await Outbox(self._core.db, (await self._find(id)).ref).attempts()
         return {"deliveries": [delivery.dump() for delivery in reports.deliveries(attempts)]}
 
-    async def resume(self, id: str, claim: Claim) -> tuple[Json, bool]:
+    async def resume(self, id: str, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         outbox, body = await self._live_outbox(id), {"id": id, "status": "active"}
         try:
-            await outbox.resume(claim, self._receipts)
+            await outbox.resume(idempotency, self._receipts)
         except Repeated:
             return body, True
         await nudge(self._core, outbox.ref)
         return body, False
 
-    async def redeliver(self, id: str, asked: Redelivery, claim: Claim) -> tuple[Json, bool]:
+    async def redeliver(self, id: str, asked: Redelivery, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         outbox = await self._live_outbox(id)
         if not (encounter := asked.encounter or self._encounter):
             raise Malformed.of([("encounter", "This webhook follows many encounters: say which.")])
@@ -113,7 +113,7 @@ class Desk:
         hash = (await history.moment(await history.latest(encounter), asked.seq)).hash
         body = {"id": message_id(id, encounter, Cursor(asked.seq - 1), hash), "encounter": encounter, "seq": asked.seq}
         try:
-            await outbox.redeliver(encounter, asked.seq, claim, self._receipts)
+            await outbox.redeliver(encounter, asked.seq, idempotency, self._receipts)
         except Repeated:
             return body, True
         await nudge(self._core, outbox.ref)
@@ -152,7 +152,7 @@ class Desk:
         )
 
     async def _find(self, id: str) -> Webhook:
-        if not keys.is_id(id) or not (webhook := await self._webhooks.get(Ref(self._scope, id))):
+        if not keys.is_id(id) or not (webhook := await self._webhooks.get(WebhookRef(self._scope, id))):
             raise Problem("not_found", "There is no such webhook here, or it has been deleted.")
         return webhook
 

@@ -10,14 +10,14 @@ from weakref import WeakSet
 
 from rules.simulation.progress import Progress
 from services.core import Core
+from services.hooks import WorkerHooks
 from services.runtime import clock
-from services.runtime.jobs import SHIFT_SECONDS
+from services.runtime.jobs import WORK_SECONDS
 from services.simulations import child
-from services.simulations.desk import JOB, Desk
+from services.simulations.manager import JOB, SimulationManager
 from services.simulations.simulation import Simulation, Standing
 from services.store.receipts import Gone
-from services.store.simulations import Simulations, Ticket
-from services.worker.duty import Duty
+from services.store.simulations import QueueEntry, Simulations
 
 log = logging.getLogger(__name__)
 
@@ -34,30 +34,30 @@ class ChildLost(Exception):
 
 async def sweep(core: Core) -> None:
     if core not in _busy and await Simulations(core.db).any_owed():
-        await core.jobs.ask(JOB)
+        await core.jobs.enqueue(JOB)
 
 
 async def _simulate(core: Core) -> None:
-    store, shift_over = Simulations(core.db), clock.timer(SHIFT_SECONDS)
+    store, time_is_up = Simulations(core.db), clock.timer(WORK_SECONDS)
     if not await store.any_owed() or core in _busy:
         return
     _busy.add(core)
     try:
         async with _child() as process:
-            while process.returncode is None and not shift_over() and (ticket := await store.take()):
-                await _play_slice(core, process, ticket)
+            while process.returncode is None and not time_is_up() and (queue_entry := await store.take()):
+                await _play_slice(core, process, queue_entry)
     finally:
         _busy.discard(core)
 
 
-async def _play_slice(core: Core, process: Process, ticket: Ticket) -> None:
+async def _play_slice(core: Core, process: Process, queue_entry: QueueEntry) -> None:
     store = Simulations(core.db)
-    stored = await store.get(ticket.encounter, ticket.simulation)
+    stored = await store.get(queue_entry.encounter, queue_entry.simulation)
     if not stored or (simulation := Simulation.read(stored)).over:
-        await store.dequeue(ticket)
+        await store.dequeue(queue_entry)
         return
     with suppress(Gone):  # Then the simulation has gone too, which the next look will find.
-        moment = await core.history.moment(await core.history.latest(ticket.encounter), simulation.at)
+        moment = await core.history.moment(await core.history.latest(queue_entry.encounter), simulation.at)
         so_far = simulation.standing.progress
         slice = child.Slice(
             plan=simulation.asked.plan, state=moment.state.dump(), progress=so_far, seconds=SLICE_SECONDS
@@ -65,9 +65,11 @@ async def _play_slice(core: Core, process: Process, ticket: Ticket) -> None:
         if progress := await _exchange(process, slice):
             standing = Standing(status="done" if progress.done == simulation.total else "running", progress=progress)
         else:
-            log.error("A simulation failed", extra={"encounter": ticket.encounter, "simulation": ticket.simulation})
+            log.error(
+                "A simulation failed", extra={"encounter": queue_entry.encounter, "simulation": queue_entry.simulation}
+            )
             standing = Standing(status="failed", progress=so_far)
-        await Desk(core).record(simulation, standing)
+        await SimulationManager(core).record(simulation, standing)
 
 
 async def _exchange(process: Process, slice: child.Slice) -> Progress | None:
@@ -93,4 +95,4 @@ async def _child() -> AsyncIterator[Process]:
         await process.wait()
 
 
-DUTY = Duty(jobs={JOB: _simulate}, sweep=sweep)
+HOOKS = WorkerHooks(jobs={JOB: _simulate}, sweep=sweep)

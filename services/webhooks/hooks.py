@@ -7,18 +7,18 @@ from contextlib import suppress
 from redis.exceptions import RedisError
 
 from services.core import Core
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
+from services.hooks import WorkerHooks
 from services.store.outbox import Outbox
-from services.store.webhooks import Ref, Webhook, Webhooks
-from services.webhooks.courier import LEASE_SECONDS, Courier
-from services.worker.duty import Duty
+from services.store.webhooks import Webhook, WebhookRef, Webhooks
+from services.webhooks.dispatcher import LEASE_SECONDS, Dispatcher
 
 JOB = "webhook"
 SOON_SECONDS = 5
 """A wait longer than this is left to the sweep."""
 
 
-async def follow(core: Core, latest: Latest) -> None:
+async def follow(core: Core, latest: LoadedEncounter) -> None:
     encounter = latest.encounter
     webhooks = await Webhooks(core.db).of(encounter.id, encounter.owner)
     wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.ancestors]
@@ -35,24 +35,24 @@ async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
         await nudge(core, webhook.ref)
 
 
-async def nudge(core: Core, ref: Ref, delay: float = 0) -> None:
+async def nudge(core: Core, ref: WebhookRef, delay: float = 0) -> None:
     """Only saves time: if the queue is away, the sweep will ask."""
     with suppress(RedisError):
-        await core.jobs.ask(JOB, *ref, delay=delay)
+        await core.jobs.enqueue(JOB, *ref, delay=delay)
 
 
 async def sweep(core: Core) -> None:
     # The queue keeps a dead worker's job id locked for long, so the id changes as often as a lease runs out.
     period = int(time.time() // LEASE_SECONDS)
     for ref in await Outbox.due(core.db):
-        await core.jobs.ask(JOB, *ref, once=f"{ref.id}:{period}")
+        await core.jobs.enqueue(JOB, *ref, once=f"{ref.id}:{period}")
 
 
 async def deliver(core: Core, scope: str, id: str) -> None:
-    ref = Ref(scope, id)
+    ref = WebhookRef(scope, id)
     if not (webhook := await Webhooks(core.db).get(ref)):
         await Outbox(core.db, ref).remove()
-    elif (wait := await Courier(core, webhook).run()) is not None and wait < SOON_SECONDS:
+    elif (wait := await Dispatcher(core, webhook).run()) is not None and wait < SOON_SECONDS:
         await nudge(core, ref, wait)
 
 
@@ -64,4 +64,4 @@ async def forget(core: Core, encounter: str) -> None:
         await webhooks.drop_follower(encounter, ref)
 
 
-DUTY = Duty(jobs={JOB: deliver}, follow=follow, sweep=sweep, forget=forget)
+HOOKS = WorkerHooks(jobs={JOB: deliver}, follow=follow, sweep=sweep, forget=forget)

@@ -10,37 +10,39 @@ from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
 from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
-from projections.fold.moment import Moment, Step, fold, played, snapshot_if_due
+from projections.fold.moment import FoldedRecord, Moment, fold, played, snapshot_if_due
 from rules.creation import first_events, read_creation
 from rules.dice.committed import CommittedDice, commitment
 from rules.dice.source import Dice, TableDice
 from rules.engine import Engine
 from rules.refusals import Malformed, NotNow
 from rules.registry import ENGINES
-from services.encounters.history import Latest
+from services.encounters.history import LoadedEncounter
 from services.runtime import clock
-from services.store.log import Entry
+from services.store.log import LogEntry
 
 
-class Draft(NamedTuple):
-    step: Step
+class PendingRecord(NamedTuple):
+    folded: FoldedRecord
     secret: str = ""
     """The new dice secret, if the record commits to one."""
 
     @property
-    def entry(self) -> Entry:
-        return Entry(self.step.record, snapshot_if_due(self.step), self.secret)
+    def entry(self) -> LogEntry:
+        return LogEntry(self.folded.record, snapshot_if_due(self.folded), self.secret)
 
 
-def creation(id: str, by: Author, declared: Json) -> Draft:
+def creation(id: str, by: Author, declared: Json) -> PendingRecord:
     asked = read_creation(declared)
     engine, secret = ENGINES[asked.system], _new_secret()
     events = first_events(asked)
     record = _seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
-    return Draft(fold(None, record), secret)
+    return PendingRecord(fold(None, record), secret)
 
 
-def action(latest: Latest, by: Author, declared: Json, action: Action, dice: Dice | None = None) -> Draft:
+def action(
+    latest: LoadedEncounter, by: Author, declared: Json, action: Action, dice: Dice | None = None
+) -> PendingRecord:
     id, before = latest.encounter.id, latest.moment
     if before.setting.dice == "server" and action.rolls:
         raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
@@ -54,17 +56,19 @@ def action(latest: Latest, by: Author, declared: Json, action: Action, dice: Dic
     if isinstance(action, Close):
         extra["secret"] = latest.secret
     record = _seal(id, before, before.engine, by, declared, decision.events, decision.rolls, **extra)
-    return Draft(played(before, record, decision.events, decision.state))
+    return PendingRecord(played(before, record, decision.events, decision.state))
 
 
-def rewind(latest: Latest, by: Author, declared: Json, how: Literal["rewind", "undo", "redo"], to: Moment) -> Draft:
+def rewind(
+    latest: LoadedEncounter, by: Author, declared: Json, how: Literal["rewind", "undo", "redo"], to: Moment
+) -> PendingRecord:
     before = latest.moment
     action = {"type": how, **declared}
     record = _seal(latest.encounter.id, before, before.engine, by, action, [Rewound(how=how, to=to.seq)])
-    return Draft(fold(before, record, to))
+    return PendingRecord(fold(before, record, to))
 
 
-def fork(id: str, parent: Latest, at: Moment, by: Author, declared: Json, asked: Fork) -> Draft:
+def fork(id: str, parent: LoadedEncounter, at: Moment, by: Author, declared: Json, asked: Fork) -> PendingRecord:
     if at.state.status == "closed":
         raise NotNow(
             "encounter_closed", f"At record {at.seq} the encounter is closed: fork it `at` one before `close`."
@@ -77,22 +81,22 @@ def fork(id: str, parent: Latest, at: Moment, by: Author, declared: Json, asked:
     return _committing(id, at, by, {"type": "fork", **declared}, event)
 
 
-def reveal(latest: Latest, by: Author, declared: Json) -> Draft:
+def reveal(latest: LoadedEncounter, by: Author, declared: Json) -> PendingRecord:
     action = {"type": "reveal_secret", **declared}
     return _committing(latest.encounter.id, latest.moment, by, action, SecretRevealed(), secret=latest.secret)
 
 
-def imported(id: str, last: Moment, by: Author) -> Draft:
+def imported(id: str, last: Moment, by: Author) -> PendingRecord:
     """The record that follows a file's last."""
     if last.state.status != "closed":
         return _committing(id, last, by, {"type": "import"}, Imported())
-    return Draft(fold(last, _seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))
+    return PendingRecord(fold(last, _seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))
 
 
-def _committing(id: str, before: Moment, by: Author, action: Json, event: Event, **extra: str) -> Draft:
+def _committing(id: str, before: Moment, by: Author, action: Json, event: Event, **extra: str) -> PendingRecord:
     secret = _new_secret()
     record = _seal(id, before, before.engine, by, action, [event], commitment=commitment(secret), **extra)
-    return Draft(fold(before, record), secret)
+    return PendingRecord(fold(before, record), secret)
 
 
 def _new_secret() -> str:
