@@ -4,6 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { chip } from "../lib/widgets.js";
 import { reviewPage } from "../review/page.js";
+import { asLeft } from "../shell/address.js";
 import { header } from "../shell/header.js";
 import { forksPage } from "../time/forks.js";
 import { timelinePage } from "../time/page.js";
@@ -15,7 +16,7 @@ const TABS = [
   { path: "", label: "Fight", page: fightPage },
   { path: "timeline", label: "Timeline", page: timelinePage },
   { path: "forks", label: "Forks", page: forksPage, needsFullSight: true },
-  { path: "review", label: "Review", page: reviewPage },
+  { path: "review", label: "Review", page: reviewPage, keepsPlace: true },
 ];
 
 const CONNECTION = {
@@ -32,7 +33,8 @@ export function fightFrame(fight, path, signal) {
   const tabs = TABS.filter((tab) => fight.seesAll || !tab.needsFullSight);
   const current = tabs.find((tab) => tab.path === path) ?? tabs[0];
   const links = tabs.map((tab) => {
-    const props = { href: `#/fights/${fight.id}/${tab.path}`, "data-key": `tab ${tab.path}` };
+    const page = `#/fights/${fight.id}/${tab.path}`;
+    const props = { href: tab.keepsPlace ? asLeft(page) : page, "data-key": `tab ${tab.path}` };
     return h("a", { ...props, "aria-current": tab === current ? "page" : undefined }, tab.label);
   });
   const [lamp, banner] = [h("span"), h("div", { class: "banner", role: "alert" })];

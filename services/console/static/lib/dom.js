@@ -27,17 +27,24 @@ export function svg(tag, props = {}, ...children) {
 }
 
 /**
- * Replaces an element's children. If the focus was on one with a `data-key`, its successor gets it.
+ * Replaces an element's children. One with a `data-key` hands its focus to its successor, and an open
+ * `details` with one stays open.
  * @param {Element} parent
  * @param {...Child} children
  */
 export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
+  const opened = new Set([...parent.querySelectorAll("details[data-key][open]")].map(keyOf));
   arrange(parent, nodes(children));
+  if (opened.size)
+    for (const details of parent.querySelectorAll("details")) details.open ||= opened.has(keyOf(details));
   if (!focused || focused === document.activeElement) return;
   if (focused instanceof HTMLElement && focused.isConnected) focused.focus({ preventScroll: true });
-  else focusOn(parent, focused.getAttribute("data-key") ?? "");
+  else focusOn(parent, keyOf(focused));
 }
+
+/** @param {Element} element */
+const keyOf = (element) => element.getAttribute("data-key") ?? "";
 
 /** @param {Element} within @param {string} key */
 export function focusOn(within, key) {

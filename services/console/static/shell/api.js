@@ -42,5 +42,8 @@ export function systemNamed(name) {
 /** @param {unknown} error @returns {number | undefined} */
 export const statusOf = (error) => (error instanceof FracasError ? error.status : undefined);
 
+/** @param {unknown} error Whether the same request may well succeed in a while. */
+export const isOutage = (error) => error instanceof FracasError && [0, 429, 502, 503, 504].includes(error.status);
+
 /** @param {unknown} error @returns {{field: string, detail: string}[]} */
 export const faultsOf = (error) => (error instanceof FracasError && error.problem.errors) || [];
