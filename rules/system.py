@@ -22,16 +22,20 @@ Tally = Iterable[tuple[str, Counter, int]]
 
 @dataclass(frozen=True, kw_only=True, eq=False)
 class System(Generic[S]):
-    """Tables and plain functions. The common actions and events are added by `rules.engine`."""
+    """Tables and plain functions. The common actions and events are added by `rules.engine`.
+
+    In each group, what every system must say comes first. The defaults suit a system that lacks the feature.
+    """
 
     name: str
     title: str
-    version: int
+    version: int = 1
     """Raised whenever the same state, action and dice would be decided differently."""
 
+    # Schemas
     state: type[S]
     sheet: type[Sheet]
-    options: type[Options]
+    options: type[Options] = Options
 
     # Combatants
     enter: Callable[[Any], Combatant]
@@ -40,8 +44,8 @@ class System(Generic[S]):
     """The fields of a combatant that the `hp` projection follows."""
     health: Callable[[Any], tuple[int, int]]
     """What a combatant has left, and has when whole."""
-    adjustable: Mapping[str, Any]
-    """The fields of a combatant that a GM may adjust, each with the type of its values."""
+    adjustable: Mapping[str, Any] = field(default_factory=dict)
+    """The fields of a combatant that a GM may adjust, each with the type of its values. The sheet's always may be."""
 
     # Dice
     purposes: Mapping[str, Formula | None]
@@ -51,26 +55,28 @@ class System(Generic[S]):
     sealed_purposes: frozenset[str] = frozenset()
     """Rolls made before their target may know them. Only their owner is shown them."""
 
-    # Deciding
+    # Actions
     deciders: Mapping[type[Action], Callable[[Play[S], Any], None]]
     """A decider makes all its refusals before its first roll."""
+    candidates: Callable[[S, str], Iterable[Deed]]
+    """What a combatant might do now, the best of each type first. The engine drops what a decider would refuse."""
+    tactics: Tactics[S] = field(default_factory=Tactics)
+
+    # The flow of play. `rules.common.round_robin` has a `start` and a `settle` for one action each, in order.
     start: Callable[[Play[S]], None]
     settle: Callable[[Play[S]], None]
     """Runs after every action of a started fight: resolves what needs no answer, then asks or passes the turn."""
-    after_join: Callable[[Play[S], str], None]
-    after_leave: Callable[[Play[S], str], None]
-    after_adjust: Callable[[Play[S], Any], None]
-    """Given the combatant as they were before."""
-    pending: Callable[[S], bool]
+    pending: Callable[[S], bool] = lambda state: False
     """Whether a blow is still in the air."""
-    candidates: Callable[[S, str], Iterable[Deed]]
-    """What a combatant might do now, the best of each type first. The engine drops what a decider would refuse."""
-    tactics: Tactics[S]
+    after_join: Callable[[Play[S], str], None] = lambda play, id: None
+    after_leave: Callable[[Play[S], str], None] = lambda play, id: None
+    after_adjust: Callable[[Play[S], Any], None] = lambda play, before: None
+    """Given the combatant as they were before."""
 
-    # Reading
+    # Events
     reducers: Mapping[type[Event], Callable[[S, Any], S]]
     lines: Mapping[type[Event], str]
     """The narration of each event, in the template language of `projections.views.narration`."""
     formats: Mapping[str, Callable[[int], str]] = field(default_factory=dict)
-    tallies: Mapping[type[Event], Callable[[Any], Tally]]
+    tallies: Mapping[type[Event], Callable[[Any], Tally]] = field(default_factory=dict)
     """What an event adds to the `stats` projection."""

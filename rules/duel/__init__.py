@@ -59,7 +59,6 @@ SYSTEM = System(
     },
     start=turns.start,
     settle=turns.settle,
-    after_join=lambda play, id: None,  # A newcomer is in nobody's range, as `enter` made them.
     after_leave=gm.after_leave,
     after_adjust=gm.after_adjust,
     pending=turns.pending,

@@ -61,8 +61,6 @@ SYSTEM = System(
     },
     start=rounds.open_round,
     settle=rounds.settle,
-    after_join=lambda play, id: None,  # Settling the fight is all that either needs.
-    after_leave=lambda play, id: None,
     after_adjust=adjust.after_adjust,
     pending=lambda state: bool(state.blows),
     candidates=choices.candidates,
