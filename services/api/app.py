@@ -94,7 +94,7 @@ def create_app(settings: Settings) -> FastAPI:
             allow_origins=settings.cors_origins,
             allow_methods=("GET", "POST", "DELETE"),
             allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"),
-            expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition"),
+            expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition", "Date"),
             max_age=7200,
         )
     return app

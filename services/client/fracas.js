@@ -7,6 +7,8 @@
  * @typedef {{id: string, name: string, seq: number, hash: string, state: State} & Json} View
  * @typedef {View & {events: Json[], rolls: Json[], text: string}} Outcome
  * @typedef {{type: string} & Json} Action
+ * @typedef {{text: string, action: string, target: string, detail: string, rolls: Record<string, string>, asks: Record<string, string>}} Label
+ * @typedef {{seq: number, choices: Action[], labels: Label[], waiting: string | null}} Choices
  * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, undid?: number[], restored?: number[]} & Json} LogRecord
  * @typedef {"closed" | "deleted" | "revoked"} Ending
  * @typedef {"connecting" | "live" | "reconnecting" | Ending} Status
@@ -16,6 +18,7 @@
  * @property {string} [key] A POST's idempotency key. The default is a new one.
  * @property {AbortSignal} [signal]
  * @property {number} [retries] How often to try again when Fracas is unreachable or busy.
+ * @property {(error: FracasError) => void} [onRetry] Told of each failure that will be tried again.
  * @property {number} [timeout] Milliseconds that one try may take.
  *
  * @typedef {object} FollowOptions
@@ -48,6 +51,7 @@ export class Fracas {
   #url;
   #token;
   #defaults;
+  #skew = 0;
 
   /** @param {{token: string, url?: string, retries?: number, timeout?: number}} settings `url` defaults to the service that this module came from. */
   constructor({ token, url = new URL(".", import.meta.url).href, retries = 8, timeout = 30_000 }) {
@@ -61,6 +65,11 @@ export class Fracas {
   /** @param {string} id */
   encounter(id) {
     return new Encounter(this, id);
+  }
+
+  /** As `Date.now()`, but by the service's clock, as its answers have shown it. Count down to a deadline with this. */
+  now() {
+    return Date.now() + this.#skew;
   }
 
   /** @param {string} path @param {Options} [options] @returns {Promise<any>} */
@@ -153,7 +162,9 @@ export class Fracas {
       const request = this.#request(method, path, options, body);
       const watch = new Watch(timeout, signal);
       try {
-        return await watch.over(send(request, watch.signal).then(read));
+        const response = await watch.over(send(request, watch.signal));
+        this.#setClock(response);
+        return await watch.over(read(response));
       } catch (error) {
         signal?.throwIfAborted();
         if (!(error instanceof FracasError)) throw error;
@@ -161,11 +172,18 @@ export class Fracas {
         if (method === "DELETE" && perhapsDone && [401, 404].includes(error.status)) return;
         if (failures >= retries || !RETRIED.includes(error.status)) throw error;
         perhapsDone ||= error.status !== 429;
+        options.onRetry?.(error);
         await pause(backoff(failures, error), signal);
       } finally {
         watch.end();
       }
     }
+  }
+
+  /** @param {Response} response Its `Date` is in whole seconds, so a small difference is only noise. */
+  #setClock({ headers }) {
+    const skew = Date.parse(headers.get("Date") ?? "") - Date.now();
+    if (Math.abs(skew - this.#skew) > 2000) this.#skew = skew;
   }
 
   /** @param {string} method @param {string} path @param {Options} options @param {Blob} [body] */
@@ -200,7 +218,7 @@ export class Encounter {
 
   /** @type {(options?: Options & {at?: number}) => Promise<View>} */
   view = ({ at, ...options } = {}) => this.get("", { ...options, query: { at, ...options.query } });
-  /** @type {(options?: Options) => Promise<{seq: number, choices: Action[]}>} */
+  /** @type {(options?: Options) => Promise<Choices>} */
   choices = (options) => this.get("/choices", options);
   /** @type {(action: Action, options?: Options) => Promise<Outcome>} */
   act = (action, options) => this.post("/actions", action, options);

@@ -144,7 +144,7 @@ def test_the_full_form_takes_several_combatants_and_someone_elses_dice(gm, owner
     gm.submit("Declare")
     assert fight.log()[-1]["action"] == (
         {"type": "repartee", "actor": "a", "target": "b", "intention": "goad", "knowledge": 2, "helpers": ["c"]}
-        | {"note": "sneers", "modifier": -1, "rolls": {"b.repartee": "--00"}}
+        | {"note": "sneers", "modifier": -1, "rolls": {"b.repartee": "--00"}, "expected_seq": 2}
     )
 
 
@@ -157,7 +157,7 @@ def test_the_gm_adjusts_only_what_was_touched(browser, gm, owner):
     expect_fault(gm.dialog.get_by_label("SDC").first, "greater than or equal to 0")
     browser.forgive("422")
 
-    fight.act("adjust", "a", add={"hp": -1}, set={"ps": 20})
+    gm.reaches(fight.act("adjust", "a", add={"hp": -1}, set={"ps": 20})["seq"])
     gm.submit("Adjust", SDC="3")
     a = refreshed(fight).state["combatants"]["a"]
     assert (a["hp"], a["sdc"], a["sheet"]["pp"], a["sheet"]["ps"], a["sheet"]["bonuses"]["parry"]) == (14, 3, 18, 20, 0)

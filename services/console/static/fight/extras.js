@@ -46,8 +46,7 @@ export function extras(fight) {
     try {
       if (blameStrayDice(fight.system, action, given))
         return node.querySelector("input[aria-invalid]")?.scrollIntoView({ block: "center" });
-      // An answer names its prompt, and needs no more to keep it from landing on a later one.
-      await (choice.prompt ? fight.act(action) : fight.postAsSeen("/actions", action));
+      await fight.act(action);
       for (const input of inputs) input.value = "";
     } catch (error) {
       if (showFaults(given, error)) complain(error);

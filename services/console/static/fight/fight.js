@@ -2,13 +2,24 @@
 
 import { FracasError } from "/fracas.js";
 import { coalesced } from "../lib/tasks.js";
+import { complain } from "../lib/toast.js";
 import { session, statusOf, systemNamed } from "../shell/api.js";
+import { resume, send } from "../writes/send.js";
 import { Records } from "./records.js";
 
 /** @import { Encounter, Status } from "/fracas.js" */
 /** @import { Action, Json, View } from "../types.js" */
+/** @import { SendOptions } from "../writes/send.js" */
 
 const ENDINGS = ["closed", "deleted", "revoked"];
+
+/** A write that was refused because another got in first. */
+export class MovedOn extends Error {
+  /** @param {string} [news] */
+  constructor(news = "") {
+    super(`Nothing was done, because the fight has moved on. ${news} Send it again if it still fits.`);
+  }
+}
 
 export class Fight {
   #changes = new EventTarget();
@@ -70,26 +81,50 @@ export class Fight {
     draw();
   }
 
-  /** @param {string} path @param {unknown} body */
-  async post(path, body) {
+  /**
+   * Adds a record, unless the fight has moved on from what this page shows. An answer is tied to its prompt instead.
+   * @param {string} path @param {Json | File} [body] @param {SendOptions} [options]
+   */
+  post(path, body = {}, options = {}) {
+    const seen = { expected_seq: this.view.seq };
+    if (body instanceof File) return this.#awaitOutcome(send(this.api, path, body, { query: seen, ...options }));
+    return this.#awaitOutcome(send(this.api, path, body.prompt ? body : { ...seen, ...body }, options));
+  }
+
+  /** @param {Json} action @param {SendOptions} [options] */
+  act(action, options) {
+    return this.post("/actions", action, options);
+  }
+
+  /**
+   * A `post` for a dialog, tied to what the page shows as it opens. Once told of a change, the person may send again.
+   * @param {(view: View) => unknown} [gist] What the write depends on. By default, any new record stops it.
+   * @returns {(path: string, body: Json) => Promise<any>}
+   */
+  bookmark(gist = ({ seq }) => seq) {
+    let seen = this.view;
+    return (path, body) => {
+      const isSame = JSON.stringify(gist(seen)) === JSON.stringify(gist(this.view));
+      return this.post(path, isSame ? body : { ...body, expected_seq: seen.seq }).catch((error) => {
+        if (error instanceof MovedOn) seen = this.view;
+        throw error;
+      });
+    };
+  }
+
+  /** @param {Promise<any>} write Brings the page up to its outcome, and says what got in ahead of a late one. */
+  async #awaitOutcome(write) {
     try {
-      const answer = await this.api.post(path, body);
+      const answer = await write;
       await this.#reach(answer.seq);
       return answer;
     } catch (error) {
-      if (error instanceof FracasError) await this.#reach(error.problem.current_seq ?? 0);
-      throw error;
+      if (!(error instanceof FracasError)) throw error;
+      await this.#reach(error.problem.current_seq ?? 0);
+      if (!["stale_seq", "stale_prompt"].includes(error.code)) throw error;
+      const [last] = await this.records.between(this.view.seq, this.view.seq).catch(() => []);
+      throw new MovedOn(last?.text);
     }
-  }
-
-  /** @param {Json} action */
-  act(action) {
-    return this.post("/actions", action);
-  }
-
-  /** @param {string} path @param {Json} [body] Refused if the fight has moved on from what this page shows. */
-  postAsSeen(path, body) {
-    return this.post(path, { expected_seq: this.view.seq, ...body });
   }
 
   /** A tab out of sight gives up its stream: over HTTP/1.1, six of them would leave no connection for an action. */
@@ -103,6 +138,8 @@ export class Fight {
     this.#heard = this.view.seq;
     this.#catchUp();
     listenIfInSight();
+    const unsettled = resume(this.api);
+    if (unsettled) this.#awaitOutcome(unsettled).catch(complain);
   }
 
   close() {

@@ -15,8 +15,8 @@ import { seatsDialog } from "./seats.js";
 
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function gmTools(fight, signal) {
-  const undo = button("Undo", () => fight.postAsSeen("/undo"), { icon: "undo" });
-  const redo = button("Redo", () => fight.postAsSeen("/redo"), { icon: "redo" });
+  const undo = button("Undo", () => fight.post("/undo"), { icon: "undo", "data-action": "undo" });
+  const redo = button("Redo", () => fight.post("/redo"), { icon: "redo", "data-action": "redo" });
   const whileOpen = [
     button("Join", () => joinDialog(fight), { icon: "plus" }),
     button("Ruling or any action…", () => actionDialog(fight)),
@@ -62,7 +62,8 @@ function leaveDialog(fight, actor) {
 /** @param {Fight} fight */
 function closeDialog(fight) {
   const intro = "Closing cannot be undone. It reveals the dice secret, so that anyone can check the server’s rolls.";
-  ask("Close the fight", noted(), "Close for good", (why) => fight.act({ type: "close", ...why }), {
+  const post = fight.bookmark();
+  ask("Close the fight", noted(), "Close for good", (why) => post("/actions", { type: "close", ...why }), {
     intro,
     tone: "danger",
   });
