@@ -24,6 +24,19 @@ from events.formula import MAX_VALUE, parse
         ("1D8 HP ", "1D8"),
         ("1D8 hit points", "1D8"),
         ("7", "7"),
+        ("1d6 X 10", "1D6x10"),
+        ("1d4 + -2", "1D4-2"),
+        ("1d4 + (-2)", "1D4-2"),
+        ("2D6 plus 4", "2D6+4"),
+        ("(2D6)", "2D6"),
+        ("[[2d6+1]]", "2D6+1"),
+        ("2D6 (+4)", "2D6+4"),
+        ("(1D6+2) x 10", "1D6x10+20"),
+        ("20-(1D6-2)", "20-1D6+2"),
+        ("3D4 + P.S. bonus", "3D4"),
+        ("3D4+2 S.D.C. (plus PS damage bonus)", "3D4+2"),
+        ("2d6 points of damage", "2D6"),
+        ("2d6 slashing dmg.", "2D6"),
         ("100d1,000", "100D1000"),
     ],
 )
@@ -39,12 +52,19 @@ def test_a_formula_is_read_as_people_write_it(written, text):
         ("2D6+", 5),
         ("2D6 4", 5),
         ("2D6/2", 4),
-        ("2D6++1", 5),
-        ("(2D6)", 1),
+        ("2D6+++1", 6),
+        ("+2", 1),
+        ("(-2)+1D6", 2),
+        ("(2D6", 5),
+        ("2D6)", 4),
+        ("7 (2D6)", 3),
+        ("(1D6+1)x1D4", 12),
+        ("1D6 per level", 5),
+        ("1D4 to 3D4", 5),
         ("4d6kh3", 4),
         ("1D6x1,5", 6),
         ("1D6+1.5", 6),
-        ("2D6 M.D.", 5),
+        ("2D6 M.D. SDC", 5),
         ("2D6 HP+1", 5),
         ("٢D6", 1),
         ("0D6", 1),
@@ -80,6 +100,23 @@ def test_multiplying_comes_before_adding(written, faces, value):
     assert parse(written).value(faces) == value
 
 
+@pytest.mark.parametrize("unit", ["M.D.", "MD", "md", "M.D.C.", "MDC", "(M.D.)", "Mega-Damage", "M.D. damage", "M. D."])
+def test_a_unit_marks_mega_damage(unit):
+    assert parse(f"1D4x10 {unit}").mega and parse(f"1D4x10{unit}") == parse("1D4x10")
+    assert not parse("1D4x10 S.D.C.").mega
+
+
+@pytest.mark.parametrize(
+    ("written", "is_range"),
+    [
+        *((text, True) for text in ("1D4-3D4", "1D4 – 1D6", "2-12", "1D6+4-2D6+4", "1D4x10-2D4x10 M.D.")),
+        *((text, False) for text in ("1D6-6", "2D6-1D4", "1D6-1D6", "10-1D6", "1D6-1D4+5", "8-2")),
+    ],
+)
+def test_a_range_is_told_from_a_subtraction(written, is_range):
+    assert parse(written).is_range == is_range
+
+
 def test_a_total_will_do_only_when_every_die_counts_alike():
     assert parse("1D6x2+2D6x2+1").value_of_total(10) == 21
     assert all(parse(text).takes_a_total for text in ("2D6+4", "1D6+2D6", "1D4x10", "4dF"))
@@ -88,7 +125,28 @@ def test_a_total_will_do_only_when_every_die_counts_alike():
 
 def test_any_text_is_either_refused_or_read_the_same_from_its_own_spelling():
     rng, read = random.Random(1), 0
-    pieces = ["d6", "2D10", "d%", "4dF", "3", "0", "1,000", "+", "+", "-", "−", "x", "*", " ", "d", ",", "HP", "é"]
+    pieces = [
+        "d6",
+        "2D10",
+        "d%",
+        "4dF",
+        "3",
+        "0",
+        "1,000",
+        "+",
+        "+",
+        "-",
+        "−",
+        "x",
+        "*",
+        " ",
+        "d",
+        ",",
+        "HP",
+        "é",
+        "(",
+        ")",
+    ]
     for _ in range(20_000):
         try:
             formula = parse("".join(rng.choices(pieces, k=rng.randint(1, 7))))
@@ -98,4 +156,4 @@ def test_any_text_is_either_refused_or_read_the_same_from_its_own_spelling():
         read += 1
         assert parse(formula.text) == formula
         assert abs(formula.value([rng.choice(die) for die in formula.dice])) <= MAX_VALUE
-    assert read > 1000
+    assert read > 900
