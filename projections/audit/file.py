@@ -26,12 +26,14 @@ class Found(NamedTuple):
 def read(file: IO[bytes]) -> Iterator[Found]:
     """Reads a seekable file from its start, and leaves it open."""
     file.seek(0)
-    encoding = json.detect_encoding(file.read(4))
+    start = file.read(4)
     file.seek(0)
-    # A byte that is not UTF-8 becomes a lone surrogate, so that it is reported with the record that it is in.
-    text = io.TextIOWrapper(file, encoding, "surrogateescape" if encoding.startswith("utf-8") else "replace")
+    # As `json.loads` reads bytes, but a piece at a time. A damaged byte is reported with the record that it is in.
+    text = io.TextIOWrapper(file, json.detect_encoding(start), "surrogateescape")
     try:
         yield from _values(text)
+    except UnicodeDecodeError as error:
+        yield Found(1, None, f"The file is not whole {error.encoding.upper()} text. It may have been cut short.")
     finally:
         if not file.closed:
             text.detach()

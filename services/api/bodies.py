@@ -1,15 +1,14 @@
 """Request bodies: refused for their size before they are read, and read whatever their Content-Type says."""
 
-import json
 from collections.abc import AsyncIterator
 from typing import Any, TypeVar
 
-import orjson
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
 from events.model import Json, faults
 from rules.refusals import Malformed
+from services.runtime.json_input import read_json
 from services.runtime.problems import Problem
 
 MIB = 2**20
@@ -34,12 +33,10 @@ async def raw(request: Request) -> bytes:
 
 
 def parse(body: bytes) -> Any:
-    """Takes the byte order marks and the UTF-16 that Windows tools write."""
-    encoding = json.detect_encoding(body)
     try:
-        value = orjson.loads(body if encoding == "utf-8" else body.decode(encoding))
+        value = read_json(body)
     except ValueError as error:
-        raise Problem("not_json", f"The body is not JSON in UTF-8: {error}.") from None
+        raise Problem("not_json", f"The body is not JSON: {error}.") from None
     if body.count(b"{") + body.count(b"[") > MAX_NESTING or body.count(b",") >= MAX_ITEMS:
         _check_shape(value)
     return value

@@ -67,6 +67,13 @@ def test_what_a_record_could_not_hold_is_refused(api, body, code):
     problem(api.start().post("/actions", content=body), code)
 
 
+def test_a_whole_number_may_have_a_point_and_nan_is_refused_by_line(api):
+    body = b'{"system": "duel",\n"combatants": [{"name": "Ilsa", "hp": 80.0}]}'
+    assert ok(api.post("/encounters", content=body))["state"]["combatants"]["ilsa"]["hp"] == 80
+    detail = problem(api.post("/encounters", content=body.replace(b"80.0", b"NaN")), "not_json")["detail"]
+    assert "NaN" in detail and "line 2" in detail
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_body_is_read_as_windows_or_a_bare_curl_sends_it(api, encoding):
     body = json.dumps({"type": "ruling", "note": "Zoë"}, ensure_ascii=False).encode(encoding)
