@@ -6,30 +6,41 @@ from contextlib import asynccontextmanager
 from functools import cached_property
 from weakref import WeakValueDictionary
 
-from redis.exceptions import RedisClusterException, RedisError
-
 from services.access.callers import Access
 from services.access.throttle import Throttle
 from services.access.tickets import Tickets
 from services.encounters.history import History
 from services.encounters.referee import Referee
-from services.runtime.jobs import Jobs
 from services.runtime.settings import CannotStart, Settings
 from services.store.database import Database, UnknownLayout
+from services.store.deadlines import Deadlines
 from services.store.derived import Derived
+from services.store.errors import RedisClusterException, RedisError
 from services.store.feeds import Feeds
 from services.store.grants import Grants
+from services.store.jobs import Jobs
 from services.store.log import Log
+from services.store.outbox import Outboxes
+from services.store.rebuilds import Rebuilds
+from services.store.receipts import Receipts
+from services.store.simulations import Simulations
+from services.store.webhooks import Webhooks
 
 
 class Core:
     def __init__(self, settings: Settings, db: Database, jobs: Jobs) -> None:
         self.settings, self.db, self.jobs = settings, db, jobs
-        self.log, self.derived, self.feeds, self.grants = Log(db), Derived(db), Feeds(db), Grants(db)
+        self.log, self.derived, self.feeds = Log(db), Derived(db), Feeds(db)
+        self.grants, self.receipts = Grants(db), Receipts(db)
+        self.deadlines, self.rebuilds, self.simulations = Deadlines(db), Rebuilds(db), Simulations(db)
+        self.webhooks = Webhooks(db, self.feeds)
+        self.outboxes = Outboxes(db, self.webhooks)
+
         self.history = History(self.log, self.derived)
-        self.referee = Referee(self.log, self.history, self.grants)
-        self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self.referee = Referee(self.log, self.history, self.grants, self.receipts)
         self.throttle = Throttle(settings.rate_limit, settings.rate_burst)
+        self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        """A lock for each encounter that this process is projecting."""
 
     @cached_property
     def access(self) -> Access:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.runtime.jobs import Job
+from services.store.jobs import Job
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ from services.encounters.history import LoadedEncounter
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
-from services.store.receipts import NO_KEY, Gone, IdempotencyKey
+from services.store.errors import Gone
+from services.store.receipts import NO_KEY, IdempotencyKey
 
 MAX_KEY = 255
 

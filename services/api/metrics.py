@@ -7,12 +7,11 @@ from http import HTTPMethod, HTTPStatus
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector, generate_latest
 from prometheus_client.metrics import disable_created_metrics
-from redis.exceptions import RedisError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.core import Core
 from services.runtime.problems import STATUS
-from services.store.rebuilds import Rebuilds
+from services.store.errors import RedisError
 
 SCRAPE_SECONDS = 3.0
 """Seconds that a scrape waits for Redis. Prometheus itself gives up after ten."""
@@ -85,7 +84,7 @@ async def exposition(core: Core) -> bytes:
 
 
 async def _of_the_store(core: Core) -> list[tuple[str, str, float]]:
-    feeds, rebuilds = core.feeds, Rebuilds(core.db)
+    feeds, rebuilds = core.feeds, core.rebuilds
     lags = await asyncio.gather(*map(feeds.lag, feeds.all))
     backlogs = await asyncio.gather(*map(feeds.backlog, feeds.all))
     return [

@@ -16,7 +16,7 @@ def backup(
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
 ) -> None:
     """Save every fight, seat and secret to one file. Play can go on meanwhile."""
-    from services.backup import commands
+    from services.launch import backup as commands
 
     warn(commands.back_up(load_settings(data_dir=data_dir), file, force))
 
@@ -26,6 +26,6 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """Load a backup into an empty Redis or data folder. If it is interrupted, run it again."""
-    from services.backup import commands
+    from services.launch import backup as commands
 
     warn(commands.restore(load_settings(data_dir=data_dir), file))

@@ -5,8 +5,6 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import IO, NoReturn
 
-from redis.exceptions import RedisError
-
 from events.record import MAX_RECORDS
 from projections.audit.chain import kind
 from projections.audit.file import read
@@ -16,15 +14,14 @@ from projections.audit.verifier import Survey, Verifier
 from projections.fold.moment import FoldedRecord, Moment, snapshot_if_due
 from rules.refusals import Malformed
 from services.access.callers import Caller
-from services.core import Core
 from services.encounters import new_record
-from services.encounters.referee import WriteResult
+from services.encounters.referee import NewEncounter, Referee, WriteResult
 from services.runtime.pacing import Pace
 from services.runtime.problems import Problem
-from services.store import keys
 from services.store.encounter import Encounter
-from services.store.log import LogEntry
-from services.store.receipts import NO_KEY, IdempotencyKey, KeyReused, Repeated
+from services.store.errors import RedisError
+from services.store.log import Log, LogEntry
+from services.store.receipts import NO_KEY, IdempotencyKey
 
 MAX_BYTES = 64 * 2**20
 # A small file can describe a huge state and rewind to it again and again, so its size alone bounds neither of these.
@@ -32,46 +29,41 @@ MAX_SNAPSHOT_BYTES, MAX_SECONDS = 4 * MAX_BYTES, 600
 BATCH = 100
 
 
-async def import_file(core: Core, caller: Caller, file: IO[bytes], idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
-    id = core.referee.new_id(idempotency)
-    try:
-        await idempotency.check_in(core.db, keys.partition_key(keys.partition_of(id), "receipts"))
-        last = await _stage_all(core, id, file)
-        encounter = Encounter(id, last.setting.name, caller.id)
-        return await core.referee.begin(encounter, new_record.imported(id, last, caller.author), idempotency)
-    except (Repeated, KeyReused) as spent:
-        # After any other failure of `begin`, the records may be live. If they are not, they expire.
-        await core.log.unstage(id)
-        if isinstance(spent, KeyReused):
-            raise
-        return await core.referee.answer_again(id, spent)
+async def import_file(
+    referee: Referee, caller: Caller, file: IO[bytes], idempotency: IdempotencyKey = NO_KEY
+) -> WriteResult:
+    async def prepare(id: str) -> NewEncounter:
+        last = await _stage_all(referee.log, id, file)
+        return NewEncounter(Encounter(id, last.setting.name, caller.id), new_record.imported(id, last, caller.author))
+
+    return await referee.begin(None, idempotency, prepare)
 
 
-async def _stage_all(core: Core, id: str, file: IO[bytes]) -> Moment:
+async def _stage_all(log: Log, id: str, file: IO[bytes]) -> Moment:
     try:
         async with asyncio.timeout(MAX_SECONDS):
-            return await _stage(core, id, _verified(file))
+            return await _stage(log, id, _verified(file))
     except BaseException as error:
         with suppress(RedisError):
-            await core.log.unstage(id)
+            await log.unstage(id)
         if isinstance(error, TimeoutError):
             raise Malformed("limit_exceeded", f"Folding this file took over {MAX_SECONDS} seconds.") from None
         raise
 
 
-async def _stage(core: Core, id: str, folded_records: AsyncIterator[FoldedRecord]) -> Moment:
+async def _stage(log: Log, id: str, folded_records: AsyncIterator[FoldedRecord]) -> Moment:
     batch: list[LogEntry] = []
     snapshot_bytes = 0
     async for folded in folded_records:
         if folded.after.seq > MAX_RECORDS and kind(folded.record) not in ("closed", "forked", "imported"):
             raise Malformed("limit_exceeded", f"An encounter has at most {MAX_RECORDS:,} records.")
         if len(batch) == BATCH:
-            await core.log.stage(id, batch)
+            await log.stage(id, batch)
             batch = []
         batch.append(entry := LogEntry(folded.record, snapshot_if_due(folded)))
         if (snapshot_bytes := snapshot_bytes + len(entry.snapshot)) > MAX_SNAPSHOT_BYTES:
             raise Malformed("limit_exceeded", f"This file's snapshots would take over {MAX_SNAPSHOT_BYTES >> 20} MiB.")
-    await core.log.stage(id, batch)
+    await log.stage(id, batch)
     return folded.after
 
 

@@ -1,8 +1,11 @@
-"""Every write: load the state, decide, append one record, answer."""
+"""Every write to a log: load the state, decide, store, answer.
+
+There are two paths. `Referee.append` adds to an encounter that exists, and `Referee.begin` makes a new one. Each takes
+a function that builds the record, and sees to idempotency, races and the cache.
+"""
 
 import asyncio
-import random
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 from typing import Literal, NamedTuple
 from weakref import WeakValueDictionary
 
@@ -19,9 +22,10 @@ from services.encounters.new_record import PendingRecord
 from services.runtime.problems import STATUS, Problem
 from services.store import keys
 from services.store.encounter import Encounter
+from services.store.errors import Gone
 from services.store.grants import Grants
 from services.store.log import Log, StaleHead
-from services.store.receipts import NO_KEY, Gone, IdempotencyKey, Repeated
+from services.store.receipts import NO_KEY, IdempotencyKey, KeyReused, Receipts, Repeated
 
 MAX_FORKS, MAX_FORK_DEPTH = 1000, 100
 
@@ -33,52 +37,45 @@ class WriteResult(NamedTuple):
     """Whether this is the answer to an earlier request with the same idempotency key."""
 
 
-class Referee:
-    def __init__(self, log: Log, history: History, grants: Grants) -> None:
-        self._log, self._history, self._grants = log, history, grants
-        # Writers in one process take turns, and so race only with other processes.
-        self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+class NewEncounter(NamedTuple):
+    encounter: Encounter
+    last: PendingRecord
+    """The record that makes it appear. Any of its own before this one have been staged with `Log.stage`."""
+    seats: Mapping[str, bytes] = {}
 
-    def new_id(self, idempotency: IdempotencyKey) -> str:
-        """A retry lands in the partition of its first try, where its receipt is."""
-        return keys.new_id(random.Random(idempotency.field or None).choice(self._log.db.partitions))
+
+Decide = Callable[[LoadedEncounter], Awaitable[PendingRecord]]
+Prepare = Callable[[str], Awaitable[NewEncounter]]
+
+
+class Referee:
+    def __init__(self, log: Log, history: History, grants: Grants, receipts: Receipts) -> None:
+        self.log, self._history, self._grants, self._receipts = log, history, grants, receipts
+        # Writers in one process take turns, and so race only with other processes.
+        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, caller: Caller, declared: Json, idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
-        id = self.new_id(idempotency)
-        try:
-            await idempotency.check_in(self._log.db, keys.partition_key(keys.partition_of(id), "receipts"))
+        async def prepare(id: str) -> NewEncounter:
             pending = new_record.creation(id, caller.author, declared)
-            return await self.begin(Encounter(id, pending.folded.after.setting.name, caller.id), pending, idempotency)
-        except Repeated as repeated:
-            return await self.answer_again(id, repeated)
+            return NewEncounter(Encounter(id, pending.folded.after.setting.name, caller.id), pending)
+
+        return await self.begin(None, idempotency, prepare)
 
     async def fork(
         self, caller: Caller, parent: LoadedEncounter, declared: Json, asked: Fork, idempotency: IdempotencyKey = NO_KEY
     ) -> WriteResult:
-        id = keys.new_id(keys.partition_of(parent.encounter.id))
-        try:
-            await idempotency.check_in(self._log.db, keys.of(parent.encounter.id, "receipts"))
+        async def prepare(id: str) -> NewEncounter:
             await self.check_room_for_a_fork(parent.encounter)
             at = await self._history.moment(parent, asked.at or parent.moment.seq)
             pending = new_record.fork(id, parent, at, caller.author, declared, asked)
             encounter = parent.encounter.forked(id, pending.folded.after.setting.name, at.seq)
-            seats = await self._seats_to_copy(parent.encounter) if asked.copy_seats else None
-            return await self.begin(encounter, pending, idempotency, seats)
-        except Repeated as repeated:
-            return await self.answer_again(id, repeated)
+            seats = await self._seats_to_copy(parent.encounter) if asked.copy_seats else {}
+            return NewEncounter(encounter, pending, seats)
+
+        try:
+            return await self.begin(parent.encounter, idempotency, prepare)
         except Refusal as refusal:
             raise redact_refusal(refusal, caller, parent.moment) from None
-
-    async def begin(
-        self,
-        encounter: Encounter,
-        pending: PendingRecord,
-        idempotency: IdempotencyKey,
-        seats: dict[str, bytes] | None = None,
-    ) -> WriteResult:
-        await self._log.begin(encounter, pending.entry, idempotency, seats)
-        self._history.remember(LoadedEncounter(encounter, pending.folded.after, pending.secret))
-        return WriteResult(encounter, pending.folded)
 
     async def act(
         self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
@@ -89,7 +86,7 @@ class Referee:
             _check_head(latest.moment, action.expected_seq, closing=action.type == "close")
             return new_record.action(latest, caller.author, declared, action, dice)
 
-        return await self._append(caller, id, idempotency, decide)
+        return await self.append(caller, id, idempotency, decide)
 
     async def rewind(
         self,
@@ -105,7 +102,7 @@ class Referee:
             to = asked.to if isinstance(asked, Rewind) else _destination(latest.moment, how)
             return new_record.rewind(latest, caller.author, declared, how, await self._history.moment(latest, to))
 
-        return await self._append(caller, id, idempotency, decide)
+        return await self.append(caller, id, idempotency, decide)
 
     async def reveal(
         self, caller: Caller, id: str, declared: Json, asked: Noted, idempotency: IdempotencyKey = NO_KEY
@@ -114,61 +111,65 @@ class Referee:
             _check_head(latest.moment, asked.expected_seq)
             return new_record.reveal(latest, caller.author, declared)
 
-        return await self._append(caller, id, idempotency, decide)
+        return await self.append(caller, id, idempotency, decide)
 
-    async def answer_again(self, id: str, repeated: Repeated) -> WriteResult:
-        seq, _, made = repeated.result.partition(" ")
-        encounter = (await self._log.head(made or id)).encounter
-        return WriteResult(encounter, await self._history.folded_at(encounter, int(seq)), repeated=True)
-
-    async def _append(
-        self,
-        caller: Caller,
-        id: str,
-        idempotency: IdempotencyKey,
-        decide: Callable[[LoadedEncounter], Awaitable[PendingRecord]],
-    ) -> WriteResult:
+    async def append(self, caller: Caller, id: str, idempotency: IdempotencyKey, decide: Decide) -> WriteResult:
+        """Adds the record that `decide` builds. If another writer gets there first, `decide` is called again."""
         try:
-            async with self._turns.setdefault(id, asyncio.Lock()):
+            async with self._receipts.once(idempotency, id) as once, self._locks.setdefault(id, asyncio.Lock()):
                 latest = self._history.cached(id) or await self._history.latest(id)
-                while not (written := await self._try(caller, latest, idempotency, decide)):
+                while not (written := await self._try_append(caller, latest, idempotency, decide)):
                     latest = await self._history.latest(id)
                 return written
-        except Repeated as repeated:
-            return await self.answer_again(id, repeated)
         except Gone:
             self._history.forget(id)
             raise
+        return await self._earlier_result(id, once.result)
 
-    async def _try(
-        self,
-        caller: Caller,
-        latest: LoadedEncounter,
-        idempotency: IdempotencyKey,
-        decide: Callable[[LoadedEncounter], Awaitable[PendingRecord]],
+    async def begin(self, parent: Encounter | None, idempotency: IdempotencyKey, prepare: Prepare) -> WriteResult:
+        """Makes the encounter that `prepare` builds for a new id: a fork of `parent`, or the first of a family."""
+        id = keys.new_id(keys.partition_of(parent.id)) if parent else self._receipts.new_id(idempotency)
+        async with self._receipts.once(idempotency, parent.id if parent else keys.partition_of(id)) as once:
+            await once.check()
+            encounter, last, seats = await prepare(id)
+            try:
+                await self.log.begin(encounter, last.entry, idempotency, seats)
+            except (Repeated, KeyReused):
+                # After any other failure the staged records may be live. If they are not, they expire.
+                await self.log.unstage(id)
+                raise
+            self._history.remember(LoadedEncounter(encounter, last.folded.after, last.secret))
+            return WriteResult(encounter, last.folded)
+        return await self._earlier_result(id, once.result)
+
+    async def _try_append(
+        self, caller: Caller, latest: LoadedEncounter, idempotency: IdempotencyKey, decide: Decide
     ) -> WriteResult | None:
         """None if `latest` turns out not to be the head."""
         encounter = latest.encounter
         try:
             pending = await decide(latest)
         except Refusal as refusal:
-            # The head is read first, so a racing twin that caused this refusal has left its receipt by then.
-            head = await self._log.head(encounter.id)
-            await idempotency.check_in(self._log.db, keys.of(encounter.id, "receipts"))
-            if head.hash != latest.moment.hash:
+            if (await self.log.head(encounter.id)).hash != latest.moment.hash:
                 return None
             raise redact_refusal(refusal, caller, latest.moment) from None
         try:
-            await self._log.append(encounter.id, pending.entry, idempotency)
+            await self.log.append(encounter.id, pending.entry, idempotency)
         except StaleHead:
             return None
         self._history.remember(LoadedEncounter(encounter, pending.folded.after, pending.secret or latest.secret))
         return WriteResult(encounter, pending.folded)
 
+    async def _earlier_result(self, id: str, result: str) -> WriteResult:
+        """A receipt has the record's seq, and then the id of the encounter that it made, if it made one."""
+        seq, _, made = result.partition(" ")
+        encounter = (await self.log.head(made or id)).encounter
+        return WriteResult(encounter, await self._history.folded_at(encounter, int(seq)), repeated=True)
+
     async def check_room_for_a_fork(self, parent: Encounter) -> None:
         if len(parent.ancestors) >= MAX_FORK_DEPTH:
             raise Malformed("limit_exceeded", f"Forks nest at most {MAX_FORK_DEPTH} deep: fork an ancestor instead.")
-        if await self._log.family_size(parent.root) > MAX_FORKS:
+        if await self.log.family_size(parent.root) > MAX_FORKS:
             raise Malformed("limit_exceeded", f"A family has at most {MAX_FORKS:,} forks: export it, and import that.")
 
     async def _seats_to_copy(self, parent: Encounter) -> dict[str, bytes]:
@@ -199,7 +200,7 @@ def _destination(moment: Moment, how: str) -> int:
 
 
 def redact_refusal(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
-    """The refusal as this caller may hear it."""
+    """Takes out of the refusal what is hidden from this caller, and adds `current_seq` to a conflict."""
     refusal.detail = caller.viewer.refusal(refusal, moment.state)
     if STATUS[refusal.code] == 409:
         refusal.extra["current_seq"] = moment.seq

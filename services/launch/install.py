@@ -12,8 +12,8 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from services.runtime.settings import CannotStart
+from services.store.requirements import OLDEST_REDIS
 
-OLDEST_REDIS = 7
 Command = list[str]
 
 

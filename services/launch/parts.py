@@ -19,11 +19,11 @@ from services.launch import children
 from services.launch.folder import DataFolder, Running
 from services.launch.greeting import greet
 from services.launch.install import ensure_redis
-from services.launch.outside_redis import check_redis
 from services.launch.private_redis import private_redis
 from services.launch.web import listen, serve_http, url_of
 from services.runtime.logs import configure_logs
 from services.runtime.settings import CannotStart, Settings
+from services.store.preflight import check_redis
 
 log = logging.getLogger(__name__)
 

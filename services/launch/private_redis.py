@@ -10,17 +10,15 @@ import subprocess
 import tempfile
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import BinaryIO
 from urllib.parse import quote
 
-from redis import RedisError
-from redis.asyncio import Redis
-
 from services.launch import children, locks
-from services.launch.durability import DURABLE
 from services.runtime.settings import CannotStart
+from services.store.connections import answers
+from services.store.requirements import DURABLE
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +88,7 @@ class _Server:
             logged_before = self.log.stat().st_size
             process = self._spawn(lock, output, cut_torn_tail)
         try:
-            while not await self._answers("PING"):
+            while not await answers(self.url, "PING"):
                 if process.poll() is not None:
                     raise _Exited(self.log.read_bytes()[logged_before:].decode(errors="replace"))
                 await asyncio.sleep(0.01)
@@ -121,15 +119,8 @@ class _Server:
                     f"An earlier Redis still uses {self.folder} and does not answer. "
                     "Stop it, then start again; its process id is in redis.pid there."
                 )
-            await self._answers("SHUTDOWN")
+            await answers(self.url, "SHUTDOWN")
             await asyncio.sleep(0.02)
-
-    async def _answers(self, command: str) -> bool:
-        with suppress(RedisError, OSError):
-            # Not `socket_timeout`, with which redis-py can lose a cancellation on Python 3.11.
-            async with asyncio.timeout(2), Redis.from_url(self.url) as client:
-                return bool(await client.execute_command(command))
-        return False
 
     def _newest_file(self) -> Path:
         return max(self.files.glob("*.incr.aof"), key=lambda file: int(file.name.split(".")[-3]))

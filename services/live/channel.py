@@ -4,8 +4,6 @@ import asyncio
 import logging
 from collections.abc import Collection, Sequence
 
-from redis.exceptions import RedisError
-
 from events.timeline import is_action, rewound_to
 from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
@@ -14,7 +12,7 @@ from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entry
 from services.live.standing import revoked
 from services.live.watcher import Reason, Watcher, frame
-from services.store.receipts import Gone
+from services.store.errors import Gone, RedisError
 
 log = logging.getLogger(__name__)
 

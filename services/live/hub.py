@@ -5,8 +5,6 @@ import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
 from contextlib import asynccontextmanager, contextmanager
 
-from redis.exceptions import RedisError
-
 from services.access.callers import Caller
 from services.core import Core
 from services.encounters.history import LoadedEncounter
@@ -14,7 +12,7 @@ from services.encounters.reading import entries
 from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
 from services.runtime.tasks import stop_tasks
-from services.store.receipts import Gone
+from services.store.errors import Gone, RedisError
 
 log = logging.getLogger(__name__)
 

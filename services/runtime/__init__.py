@@ -1,1 +1,1 @@
-"""What any process needs: settings, logs, metrics, jobs, errors and the time."""
+"""What any process needs: settings, logs, errors and the time."""

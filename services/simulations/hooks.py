@@ -12,12 +12,12 @@ from rules.simulation.progress import Progress
 from services.core import Core
 from services.hooks import WorkerHooks
 from services.runtime import clock
-from services.runtime.jobs import WORK_SECONDS
 from services.simulations import child
 from services.simulations.manager import JOB, SimulationManager
 from services.simulations.simulation import Simulation, Standing
-from services.store.receipts import Gone
-from services.store.simulations import QueueEntry, Simulations
+from services.store.errors import Gone
+from services.store.jobs import WORK_SECONDS
+from services.store.simulations import QueueEntry
 
 log = logging.getLogger(__name__)
 
@@ -33,12 +33,12 @@ class ChildLost(Exception):
 
 
 async def sweep(core: Core) -> None:
-    if core not in _busy and await Simulations(core.db).any_owed():
+    if core not in _busy and await core.simulations.any_owed():
         await core.jobs.enqueue(JOB)
 
 
 async def _simulate(core: Core) -> None:
-    store, time_is_up = Simulations(core.db), clock.timer(WORK_SECONDS)
+    store, time_is_up = core.simulations, clock.timer(WORK_SECONDS)
     if not await store.any_owed() or core in _busy:
         return
     _busy.add(core)
@@ -51,7 +51,7 @@ async def _simulate(core: Core) -> None:
 
 
 async def _play_slice(core: Core, process: Process, queue_entry: QueueEntry) -> None:
-    store = Simulations(core.db)
+    store = core.simulations
     stored = await store.get(queue_entry.encounter, queue_entry.simulation)
     if not stored or (simulation := Simulation.read(stored)).over:
         await store.dequeue(queue_entry)

@@ -4,8 +4,6 @@ import asyncio
 import secrets
 from contextlib import suppress
 
-from redis.exceptions import RedisError
-
 from projections.fold.moment import Moment
 from rules.refusals import Malformed, Refusal
 from rules.simulation.plans import Plan
@@ -17,8 +15,9 @@ from services.runtime import clock
 from services.runtime.problems import Problem
 from services.simulations.simulation import Asked, Simulation, Standing
 from services.store import keys
-from services.store.receipts import IdempotencyKey, Repeated
-from services.store.simulations import Simulations, Stored
+from services.store.errors import RedisError
+from services.store.receipts import IdempotencyKey
+from services.store.simulations import Stored
 
 JOB = "simulate"
 MAX_WAITING, KEPT = 5, 20
@@ -27,15 +26,15 @@ MAX_WAITING, KEPT = 5, 20
 
 class SimulationManager:
     def __init__(self, core: Core) -> None:
-        self._core, self._store = core, Simulations(core.db)
+        self._core, self._store = core, core.simulations
 
     async def ask(
         self, caller: Caller, latest: LoadedEncounter, plan: Plan, idempotency: IdempotencyKey
     ) -> tuple[Simulation, bool]:
         """The simulation, and whether it is the answer to an earlier request."""
         encounter = latest.encounter.id
-        try:
-            await idempotency.check_in(self._core.db, keys.of(encounter, "receipts"))
+        async with self._core.receipts.once(idempotency, encounter) as once:
+            await once.check()
             plan = await self._settled(caller, latest, plan)
             id = keys.new_id(keys.partition_of(encounter))
             asked = Asked(id=id, encounter=encounter, time=clock.now(), by=caller.author, plan=plan)
@@ -44,8 +43,8 @@ class SimulationManager:
             if not await self._store.add(simulation.queue_entry, stored.asked, idempotency, MAX_WAITING):
                 detail = f"A token may have {MAX_WAITING} simulations under way. Wait for one, or cancel it."
                 raise Problem("too_many_simulations", detail, retry_after=30)
-        except Repeated as repeated:
-            return await self.find(encounter, repeated.result), True
+        if once.repeated:
+            return await self.find(encounter, once.result), True
         for old in [each for each in await self.all(encounter) if each.over][KEPT - 1 :]:
             await self._store.forget(encounter, old.asked.id)
         with suppress(RedisError):  # A worker's sweep finds it anyway, a second later.
@@ -69,7 +68,7 @@ class SimulationManager:
         await self._store.dequeue(simulation.queue_entry)
 
     async def resume(self, encounter: str) -> None:
-        """A backup reads the queue before the encounters, so it may hold a simulation without its ticket."""
+        """A backup reads the queue before the encounters, so it may hold a simulation that is not queued."""
         for simulation in await self.all(encounter):
             if not simulation.over:
                 await self._store.enqueue(simulation.queue_entry)

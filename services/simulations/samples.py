@@ -16,12 +16,11 @@ from services.core import Core
 from services.encounters import new_record
 from services.encounters.history import LoadedEncounter
 from services.encounters.new_record import PendingRecord
-from services.encounters.referee import WriteResult
+from services.encounters.referee import NewEncounter, WriteResult
 from services.runtime.pacing import Pace
 from services.simulations.manager import SimulationManager
 from services.simulations.simulation import Simulation
-from services.store import keys
-from services.store.receipts import IdempotencyKey, Repeated
+from services.store.receipts import IdempotencyKey
 
 BATCH = 100
 
@@ -37,23 +36,19 @@ class Sample(Input):
 async def open_sample(
     core: Core, caller: Caller, parent: LoadedEncounter, id: str, sample: Sample, idempotency: IdempotencyKey
 ) -> WriteResult:
-    fork_id = keys.new_id(keys.partition_of(parent.encounter.id))
-    try:
-        await idempotency.check_in(core.db, keys.of(parent.encounter.id, "receipts"))
+    async def prepare(fork_id: str) -> NewEncounter:
         simulation = await SimulationManager(core).find(parent.encounter.id, id)
         asked = Fork(at=simulation.at, name=_name(simulation, sample))
         await core.referee.check_room_for_a_fork(parent.encounter)
         at = await core.history.moment(parent, simulation.at)
         first = new_record.fork(fork_id, parent, at, caller.author, asked.model_dump(exclude_unset=True), asked)
-        fork = LoadedEncounter(
-            parent.encounter.forked(fork_id, str(asked.name), at.seq), first.folded.after, first.secret
-        )
+        encounter = parent.encounter.forked(fork_id, str(asked.name), at.seq)
+        fork = LoadedEncounter(encounter, first.folded.after, first.secret)
         scenario = simulation.asked.plan.scenarios(at.engine, at.state)[sample.variation]
         last = await _stage_all_but_last(core, fork_id, first, _played(fork, caller, scenario, sample.run))
-        return await core.referee.begin(fork.encounter, last._replace(secret=first.secret), idempotency)
-    except Repeated as repeated:
-        await core.log.unstage(fork_id)
-        return await core.referee.answer_again(fork_id, repeated)
+        return NewEncounter(encounter, last._replace(secret=first.secret))
+
+    return await core.referee.begin(parent.encounter, idempotency, prepare)
 
 
 def _name(simulation: Simulation, sample: Sample) -> str:

@@ -1,1 +1,1 @@
-"""Everything that Fracas keeps in Redis."""
+"""Everything that Fracas keeps in Redis. No other package issues a Redis command."""

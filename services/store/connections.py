@@ -1,10 +1,12 @@
 """redis-py's client for a single Redis, with two of its habits mended."""
 
-from typing import Any
+import asyncio
+from contextlib import suppress
+from typing import Any, Literal
 
 from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
-from redis.exceptions import ConnectionError
+from redis.exceptions import ConnectionError, RedisError
 
 REDIS_TIMEOUT = 10.0
 
@@ -26,3 +28,12 @@ def single_redis(url: str, *, timed: bool = True) -> Any:
 
     pool.connection_class = Connection
     return client
+
+
+async def answers(url: str, command: Literal["PING", "SHUTDOWN"]) -> bool:
+    """Whether a server that is starting or stopping takes the command, on a connection made for it."""
+    with suppress(RedisError, OSError):
+        # Not `socket_timeout`, with which redis-py can lose a cancellation on Python 3.11.
+        async with asyncio.timeout(2), Redis.from_url(url) as client:
+            return bool(await client.execute_command(command))
+    return False

@@ -88,6 +88,14 @@ class Database:
         except NoScriptError:  # Redis forgets its scripts when it restarts. EVAL runs it, and teaches it again.
             return await self.call("EVAL", script.source, len(script_keys), *script_keys, *args)
 
+    async def ping(self) -> None:
+        """Raises `RedisError` unless a key can be read. A cluster that is down would still answer PING."""
+        await self.call("EXISTS", keys.LAYOUT)
+
+    async def is_restoring(self) -> bool:
+        """Whether a `fracas restore` has begun and not finished."""
+        return bool(await self.call("EXISTS", keys.RESTORING))
+
     async def block(self, *command: Arg) -> Any:
         """A command that waits, and so needs a connection of its own."""
         return await self.client.execute_command(*command)

@@ -49,8 +49,7 @@ class Grants:
 
     async def add_seat(self, seat: Seat, idempotency: IdempotencyKey, result: str) -> None:
         entry = (keys.of(seat.encounter, "seats"), seat.id, seat.model_dump_json())
-        receipts, head = keys.of(seat.encounter, "receipts"), keys.of(seat.encounter, "head")
-        await put_once(self.db, idempotency, receipts, result, entry, needs=[head])
+        await put_once(self.db, idempotency, seat.encounter, result, entry)
 
     async def seat(self, encounter: str, id: str) -> Seat | None:
         return await self._one(Seat, keys.of(encounter, "seats"), id)
@@ -63,7 +62,7 @@ class Grants:
 
     async def add_key(self, key: ApiKey, idempotency: IdempotencyKey, result: str) -> None:
         entry = (_api_keys_of(key.id), key.id, key.model_dump_json())
-        await put_once(self.db, idempotency, keys.partition_key(keys.partition_of(key.id), "receipts"), result, entry)
+        await put_once(self.db, idempotency, keys.partition_of(key.id), result, entry)
 
     async def key(self, id: str) -> ApiKey | None:
         return await self._one(ApiKey, _api_keys_of(id), id)

@@ -65,6 +65,11 @@ def partition_key(partition: str, name: PartitionPart) -> str:
     return f"fracas:{{{partition}}}:{name}"
 
 
+def receipts(scope: str) -> str:
+    """The idempotency receipts of an encounter, or of a partition."""
+    return of(scope, "receipts") if is_id(scope) else partition_key(scope, "receipts")
+
+
 def owned_list(partition: str, owner: str) -> str:
     return f"{partition_key(partition, 'list')}:{owner}"
 

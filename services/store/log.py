@@ -11,7 +11,8 @@ from events.timeline import is_action, rewound_to
 from services.store import keys
 from services.store.database import Arg, Database, Script
 from services.store.encounter import Encounter, Head
-from services.store.receipts import NO_KEY, Gone, IdempotencyKey
+from services.store.errors import Gone
+from services.store.receipts import NO_KEY, IdempotencyKey
 
 PAGE = 500
 STAGING_SECONDS = 3600
@@ -125,9 +126,7 @@ class Log:
     ) -> None:
         """Makes an encounter exist, with its first own record: a creation, a fork, or the end of an import."""
         id, partition = encounter.id, keys.partition_of(encounter.id)
-        receipts = keys.partition_key(partition, "receipts")
-        if encounter.ancestors:
-            receipts = keys.of(encounter.ancestors[-1].encounter, "receipts")
+        receipts = keys.receipts(encounter.ancestors[-1].encounter if encounter.ancestors else partition)
         family = (
             keys.of(encounter.root, "family"),
             keys.partition_key(partition, "encounters"),
@@ -139,7 +138,7 @@ class Log:
 
     async def append(self, id: str, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
         """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent."""
-        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), (keys.of(id, "receipts"),), ())
+        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), (keys.receipts(id),), ())
 
     async def stage(self, id: str, entries: Sequence[LogEntry]) -> None:
         """Stores records that nobody can see until `begin`, and that expire if it never comes."""
@@ -181,7 +180,7 @@ class Log:
 
     async def delete(self, root: Encounter) -> None:
         partition = keys.partition_of(root.id)
-        shared = [keys.of(root.id, "family"), keys.of(root.id, "head"), keys.partition_key(partition, "receipts")]
+        shared = [keys.of(root.id, "family"), keys.of(root.id, "head"), keys.receipts(partition)]
         shared += [
             keys.partition_key(partition, "encounters"),
             keys.partition_key(partition, "list"),

@@ -13,7 +13,7 @@ from events.model import Model
 from services.store import keys
 from services.store import outbox_scripts as scripts
 from services.store.database import Arg, Database, Script
-from services.store.receipts import Gone, IdempotencyKey
+from services.store.receipts import IdempotencyKey, raise_unless_written
 from services.store.webhooks import WebhookRef, Webhooks
 
 ATTEMPTS_KEPT = 200
@@ -78,16 +78,23 @@ class LaneUpdate(NamedTuple):
     """Seconds in which the whole webhook sends nothing."""
 
 
-class Outbox:
-    def __init__(self, db: Database, ref: WebhookRef) -> None:
-        self.db, self.ref = db, ref
+class Outboxes:
+    def __init__(self, db: Database, webhooks: Webhooks) -> None:
+        self.db, self._webhooks = db, webhooks
 
-    @staticmethod
-    async def due(db: Database) -> list[WebhookRef]:
-        """The webhooks that want a job."""
-        per_partition = (keys.partition_key(partition, "webhooks_due") for partition in db.partitions)
-        found = await asyncio.gather(*(db.run(scripts.DUE, [key], DUE_AT_ONCE) for key in per_partition))
+    def of(self, ref: WebhookRef) -> "Outbox":
+        return Outbox(self.db, self._webhooks, ref)
+
+    async def due(self) -> list[WebhookRef]:
+        """The webhooks that have something to send now."""
+        per_partition = (keys.partition_key(partition, "webhooks_due") for partition in self.db.partitions)
+        found = await asyncio.gather(*(self.db.run(scripts.DUE, [key], DUE_AT_ONCE) for key in per_partition))
         return [WebhookRef.decode(stored) for refs in found for stored in refs]
+
+
+class Outbox:
+    def __init__(self, db: Database, webhooks: Webhooks, ref: WebhookRef) -> None:
+        self.db, self._webhooks, self.ref = db, webhooks, ref
 
     async def owe(self, encounter: str, head: int, start: int | None = None) -> str:
         """Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`."""
@@ -115,21 +122,21 @@ class Outbox:
     async def stop(self, why: Stopped) -> None:
         await self._run(scripts.STOP, why)
 
-    async def resume(self, idempotency: IdempotencyKey, receipts: str) -> None:
+    async def resume(self, idempotency: IdempotencyKey, scope: str) -> None:
         """Makes every lane due now, with all its tries ahead of it."""
-        await self._once(scripts.RESUME, idempotency, receipts)
+        await self._once(scripts.RESUME, idempotency, scope)
 
-    async def redeliver(self, encounter: str, seq: int, idempotency: IdempotencyKey, receipts: str) -> None:
-        await self._once(scripts.REDELIVER, idempotency, receipts, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
+    async def redeliver(self, encounter: str, seq: int, idempotency: IdempotencyKey, scope: str) -> None:
+        await self._once(scripts.REDELIVER, idempotency, scope, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
 
     async def forget(self, encounter: str) -> None:
         await self._run(scripts.FORGET, encounter)
 
     async def remove(self) -> None:
         """Deletes the webhook too."""
-        lanes, webhooks = await self._run(scripts.REMOVE), Webhooks(self.db)
+        lanes = await self._run(scripts.REMOVE)
         encounters = {lane.decode().partition(":")[0] for lane in lanes}
-        await asyncio.gather(*(webhooks.drop_follower(encounter, self.ref) for encounter in encounters))
+        await asyncio.gather(*(self._webhooks.drop_follower(encounter, self.ref) for encounter in encounters))
 
     async def stopped(self) -> str | None:
         why = await self.db.call("HGET", self._key("state"), "stopped")
@@ -164,12 +171,9 @@ class Outbox:
         own = map(self._key, get_args(keys.OutboxPart))
         return await self.db.run(script, [*shared, *own, *more_keys], self.ref.id, str(self.ref), *args)
 
-    async def _once(self, script: Script, idempotency: IdempotencyKey, receipts: str, *args: Arg) -> None:
-        outcome = await self._run(script, idempotency.field, idempotency.receipt(""), *args, more_keys=(receipts,))
-        if outcome == 0:
-            raise Gone
-        if outcome != 1:
-            idempotency.check(outcome)
+    async def _once(self, script: Script, idempotency: IdempotencyKey, scope: str, *args: Arg) -> None:
+        receipt = (idempotency.field, idempotency.receipt(""))
+        raise_unless_written(idempotency, await self._run(script, *receipt, *args, more_keys=(keys.receipts(scope),)))
 
 
 def _ms(seconds: float) -> int:

@@ -17,6 +17,14 @@ class Rebuilds:
             )
             await self.db.call("DEL", keys.partition_key(partition, "rebuilding"))
 
+    async def version(self) -> int:
+        """The version of the reducers for which a rebuild was last asked."""
+        return int(await self.db.call("GET", keys.PROJECTIONS_VERSION) or 0)
+
+    async def owe_all_for(self, version: int) -> None:
+        await self.owe_all()
+        await self.db.call("SET", keys.PROJECTIONS_VERSION, version)
+
     async def owed(self) -> dict[str, int]:
         """How many are waiting, in each partition that has any."""
         return await self._counts("rebuild")

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from services.store import keys
 from services.store.database import Database, Script
-from services.store.receipts import Gone, IdempotencyKey, KeyReused, Repeated, put_once
+from services.store.errors import Gone
+from services.store.receipts import IdempotencyKey, KeyReused, Repeated, put_once
 
 LEASE_MS = 5000
 """After this long without word of a simulation, another worker takes it up. Doing a slice twice is harmless."""
@@ -58,19 +59,18 @@ class Simulations:
     async def add(self, queue_entry: QueueEntry, asked: bytes, idempotency: IdempotencyKey, cap: int) -> bool:
         """False if the asker has `cap` waiting already. Raises `Repeated`, `KeyReused` or `Gone`.
 
-        The queue spans all partitions, so this takes two steps. The ticket goes first: one with no simulation behind it
-        is dropped by the worker that takes it, whereas a simulation with no ticket would wait for ever.
+        The queue spans all partitions, so this takes two steps. The queue entry goes first: a worker drops one
+        that has no simulation, whereas a simulation that is not queued would wait for ever.
         """
-        id, receipts = queue_entry.encounter, keys.of(queue_entry.encounter, "receipts")
+        id = queue_entry.encounter
         queued = await self.db.run(
             _ENQUEUE, [keys.SIMULATION_QUEUE], f"{queue_entry.asker} ", cap, _now() + 6 * LEASE_MS, str(queue_entry)
         )
         if not queued:
-            await idempotency.check_in(self.db, receipts)
             return False
         entry = (keys.of(id, "simulations"), queue_entry.simulation, asked)
         try:
-            await put_once(self.db, idempotency, receipts, queue_entry.simulation, entry, [keys.of(id, "head")])
+            await put_once(self.db, idempotency, id, queue_entry.simulation, entry)
         except (Repeated, KeyReused, Gone):
             await self.dequeue(queue_entry)
             raise

@@ -9,8 +9,9 @@ from events.model import Model
 from events.record import Author, Role
 from services.store import keys
 from services.store.database import Database, Script
+from services.store.errors import Gone
 from services.store.feeds import BATCH, Feeds, wakeups
-from services.store.receipts import Gone, IdempotencyKey, put_once
+from services.store.receipts import IdempotencyKey, put_once
 
 Format = Literal["json", "discord"]
 
@@ -59,14 +60,13 @@ _ADD_FOLLOWER = Script("return redis.call('EXISTS', KEYS[1]) == 1 and redis.call
 
 
 class Webhooks:
-    def __init__(self, db: Database) -> None:
-        self.db = db
+    def __init__(self, db: Database, feeds: Feeds) -> None:
+        self.db, self._feeds = db, feeds
 
     async def add(self, webhook: Webhook, idempotency: IdempotencyKey) -> None:
         scope = webhook.ref.scope
         entry = (keys.webhooks(scope), webhook.id, webhook.model_dump_json())
-        needs = [keys.of(scope, "head")] if webhook.encounter else []
-        await put_once(self.db, idempotency, receipts_of(scope, webhook.encounter), webhook.id, entry, needs)
+        await put_once(self.db, idempotency, receipt_scope(scope, webhook.encounter), webhook.id, entry)
 
     async def get(self, ref: WebhookRef) -> Webhook | None:
         stored = await self.db.call("HGET", keys.webhooks(ref.scope), ref.id)
@@ -80,7 +80,7 @@ class Webhooks:
 
     async def feed_ends(self) -> dict[str, str]:
         feeds = [keys.partition_key(partition, "feed") for partition in self.db.partitions]
-        ends = (await Feeds(self.db).ends(feeds)).values()
+        ends = (await self._feeds.ends(feeds)).values()
         return {partition: end for partition, end in zip(self.db.partitions, ends, strict=True) if end != "0"}
 
     async def start(self, webhook: Webhook, encounter: str) -> int | None:
@@ -122,5 +122,6 @@ def _place(entry: str) -> tuple[int, ...]:
     return tuple(map(int, entry.split("-")))
 
 
-def receipts_of(scope: str, encounter: str | None) -> str:
-    return keys.of(encounter, "receipts") if encounter else keys.partition_key(keys.home_of(scope), "receipts")
+def receipt_scope(scope: str, encounter: str | None) -> str:
+    """Where the receipts of requests about these webhooks are kept."""
+    return encounter or keys.home_of(scope)

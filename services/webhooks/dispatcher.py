@@ -6,15 +6,13 @@ import secrets
 import time
 from contextlib import aclosing
 
-from redis.exceptions import RedisError
-
 from services.core import Core
 from services.encounters.reading import entries
 from services.runtime import clock
 from services.runtime.tasks import stop_tasks
+from services.store.errors import Gone, RedisError
 from services.store.log import LogDamaged
-from services.store.outbox import Attempt, Lane, LaneUpdate, Outbox
-from services.store.receipts import Gone
+from services.store.outbox import Attempt, Lane, LaneUpdate
 from services.store.webhooks import Webhook
 from services.webhooks.discord import Discord
 from services.webhooks.formats import Message, Plain, message_id
@@ -36,7 +34,7 @@ RECORDS_AT_ONCE = 50
 
 class Dispatcher:
     def __init__(self, core: Core, webhook: Webhook) -> None:
-        self._core, self._webhook, self._outbox = core, webhook, Outbox(core.db, webhook.ref)
+        self._core, self._webhook, self._outbox = core, webhook, core.outboxes.of(webhook.ref)
         self._format = FORMATS[webhook.format](webhook)
         self._sender = Sender(self._format.url, allow_private=core.settings.webhooks_allow_private)
         self._token, self._until = secrets.token_hex(8), time.monotonic() + TURN_SECONDS

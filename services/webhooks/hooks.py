@@ -4,13 +4,11 @@ import asyncio
 import time
 from contextlib import suppress
 
-from redis.exceptions import RedisError
-
 from services.core import Core
 from services.encounters.history import LoadedEncounter
 from services.hooks import WorkerHooks
-from services.store.outbox import Outbox
-from services.store.webhooks import Webhook, WebhookRef, Webhooks
+from services.store.errors import RedisError
+from services.store.webhooks import Webhook, WebhookRef
 from services.webhooks.dispatcher import LEASE_SECONDS, Dispatcher
 
 JOB = "webhook"
@@ -20,13 +18,13 @@ SOON_SECONDS = 5
 
 async def follow(core: Core, latest: LoadedEncounter) -> None:
     encounter = latest.encounter
-    webhooks = await Webhooks(core.db).of(encounter.id, encounter.owner)
+    webhooks = await core.webhooks.of(encounter.id, encounter.owner)
     wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.ancestors]
     await asyncio.gather(*(_owe(core, webhook, encounter.id, latest.moment.seq) for webhook in wanted))
 
 
 async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
-    webhooks, outbox = Webhooks(core.db), Outbox(core.db, webhook.ref)
+    webhooks, outbox = core.webhooks, core.outboxes.of(webhook.ref)
     wanted = await outbox.owe(encounter, head)
     if wanted == "unstarted" and (start := await webhooks.start(webhook, encounter)) is not None and start < head:
         await webhooks.add_follower(encounter, webhook.ref)
@@ -44,22 +42,22 @@ async def nudge(core: Core, ref: WebhookRef, delay: float = 0) -> None:
 async def sweep(core: Core) -> None:
     # The queue keeps a dead worker's job id locked for long, so the id changes as often as a lease runs out.
     period = int(time.time() // LEASE_SECONDS)
-    for ref in await Outbox.due(core.db):
+    for ref in await core.outboxes.due():
         await core.jobs.enqueue(JOB, *ref, once=f"{ref.id}:{period}")
 
 
 async def deliver(core: Core, scope: str, id: str) -> None:
     ref = WebhookRef(scope, id)
-    if not (webhook := await Webhooks(core.db).get(ref)):
-        await Outbox(core.db, ref).remove()
+    if not (webhook := await core.webhooks.get(ref)):
+        await core.outboxes.of(ref).remove()
     elif (wait := await Dispatcher(core, webhook).run()) is not None and wait < SOON_SECONDS:
         await nudge(core, ref, wait)
 
 
 async def forget(core: Core, encounter: str) -> None:
-    webhooks = Webhooks(core.db)
+    webhooks = core.webhooks
     for ref in await webhooks.followers(encounter):
-        outbox = Outbox(core.db, ref)
+        outbox = core.outboxes.of(ref)
         await (outbox.remove() if ref.scope == encounter else outbox.forget(encounter))
         await webhooks.drop_follower(encounter, ref)
 

@@ -2,10 +2,9 @@
 
 from projections.views.viewer import Viewer
 from services.access.callers import ADMIN, SEE_EVERYTHING
-from services.store.database import Database
+from services.core import Core
 from services.store.grants import Grants
-from services.store.outbox import Outbox
-from services.store.webhooks import Webhook, Webhooks
+from services.store.webhooks import Webhook
 
 
 async def is_revoked(grants: Grants, webhook: Webhook) -> bool:
@@ -15,10 +14,10 @@ async def is_revoked(grants: Grants, webhook: Webhook) -> bool:
     return not grant or bool(grant.revoked_at)
 
 
-async def delete_webhooks_of(db: Database, key: str) -> None:
+async def delete_webhooks_of(core: Core, key: str) -> None:
     """Only a key reaches its own webhooks, so once it is revoked their URLs and secrets would stay for good."""
-    for webhook in await Webhooks(db).of(key):
-        await Outbox(db, webhook.ref).remove()
+    for webhook in await core.webhooks.of(key):
+        await core.outboxes.of(webhook.ref).remove()
 
 
 def viewer_for(webhook: Webhook) -> Viewer:

@@ -18,8 +18,8 @@ from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.outbox import Cursor, Outbox
-from services.store.receipts import IdempotencyKey, Repeated
-from services.store.webhooks import Format, Webhook, WebhookRef, Webhooks, receipts_of
+from services.store.receipts import IdempotencyKey, Once
+from services.store.webhooks import Format, Webhook, WebhookRef, receipt_scope
 from services.webhooks import reports
 from services.webhooks.formats import message_id
 from services.webhooks.hooks import nudge
@@ -62,44 +62,40 @@ class WebhookManager:
     """With `latest`, for that encounter's webhooks; without, for those that follow all of the caller's."""
 
     def __init__(self, core: Core, caller: Caller, latest: LoadedEncounter | None = None) -> None:
-        self._core, self._caller, self._latest, self._webhooks = core, caller, latest, Webhooks(core.db)
+        self._core, self._caller, self._latest, self._webhooks = core, caller, latest, core.webhooks
         self._encounter = latest.encounter.id if latest else None
         self._scope = self._encounter or caller.id
-        self._receipts = receipts_of(self._scope, self._encounter)
+        self._receipt_scope = receipt_scope(self._scope, self._encounter)
 
     async def create(self, asked: NewWebhook, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         """The webhook with its secret, and whether this is a repeat."""
-        try:
-            existing = await self._webhooks.of(self._scope)
-            await idempotency.check_in(self._core.db, self._receipts)  # Second, so that a racing twin is not counted.
-            self._check(asked, len(existing))
-            webhook, repeated = await self._made(asked), False
+        async with self._once(idempotency) as once:
+            self._check(asked, len(await self._webhooks.of(self._scope)))
+            webhook = await self._made(asked)
             await self._webhooks.add(webhook, idempotency)
-        except Repeated as earlier:
-            webhook, repeated = await self._find(earlier.result), True
+        if once.repeated:
+            webhook = await self._find(once.result)
         if self._encounter:  # There may be records after `after` already.
             await self._core.feeds.wake(self._encounter)
-        return reports.as_made(webhook).dump() | {"secret": webhook.secret}, repeated
+        return reports.as_made(webhook).dump() | {"secret": webhook.secret}, once.repeated
 
     async def listed(self) -> Json:
         views = await asyncio.gather(*(reports.as_now(self._core, w) for w in await self._webhooks.of(self._scope)))
         return {"webhooks": [view.dump() for view in views]}
 
     async def delete(self, id: str) -> None:
-        await Outbox(self._core.db, (await self._find(id)).ref).remove()
+        await self._core.outboxes.of((await self._find(id)).ref).remove()
 
     async def deliveries(self, id: str) -> Json:
-        attempts = await Outbox(self._core.db, (await self._find(id)).ref).attempts()
+        attempts = await self._core.outboxes.of((await self._find(id)).ref).attempts()
         return {"deliveries": [delivery.dump() for delivery in reports.deliveries(attempts)]}
 
     async def resume(self, id: str, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         outbox, body = await self._live_outbox(id), {"id": id, "status": "active"}
-        try:
-            await outbox.resume(idempotency, self._receipts)
-        except Repeated:
-            return body, True
-        await nudge(self._core, outbox.ref)
-        return body, False
+        async with self._once(idempotency) as once:
+            await outbox.resume(idempotency, self._receipt_scope)
+            await nudge(self._core, outbox.ref)
+        return body, once.repeated
 
     async def redeliver(self, id: str, asked: Redelivery, idempotency: IdempotencyKey) -> tuple[Json, bool]:
         outbox = await self._live_outbox(id)
@@ -112,12 +108,13 @@ class WebhookManager:
         history = self._core.history
         hash = (await history.moment(await history.latest(encounter), asked.seq)).hash
         body = {"id": message_id(id, encounter, Cursor(asked.seq - 1), hash), "encounter": encounter, "seq": asked.seq}
-        try:
-            await outbox.redeliver(encounter, asked.seq, idempotency, self._receipts)
-        except Repeated:
-            return body, True
-        await nudge(self._core, outbox.ref)
-        return body, False
+        async with self._once(idempotency) as once:
+            await outbox.redeliver(encounter, asked.seq, idempotency, self._receipt_scope)
+            await nudge(self._core, outbox.ref)
+        return body, once.repeated
+
+    def _once(self, idempotency: IdempotencyKey) -> Once:
+        return self._core.receipts.once(idempotency, self._receipt_scope)
 
     def _check(self, asked: NewWebhook, existing: int) -> None:
         try:
@@ -159,4 +156,4 @@ class WebhookManager:
     async def _live_outbox(self, id: str) -> Outbox:
         if await is_revoked(self._core.grants, webhook := await self._find(id)):
             raise Problem("forbidden", "The token that made this webhook has been revoked. Make a new webhook.")
-        return Outbox(self._core.db, webhook.ref)
+        return self._core.outboxes.of(webhook.ref)

@@ -7,7 +7,7 @@ from typing import Literal
 from events.model import Model
 from events.record import Author, Role
 from services.core import Core
-from services.store.outbox import Attempt, Lane, Outbox
+from services.store.outbox import Attempt, Lane
 from services.store.webhooks import Format, Webhook
 from services.webhooks.makers import is_revoked
 from services.webhooks.targets import origin
@@ -71,7 +71,7 @@ def as_made(webhook: Webhook) -> WebhookView:
 async def as_now(core: Core, webhook: Webhook) -> WebhookView:
     if await is_revoked(core.grants, webhook):
         return as_made(webhook).but(status="revoked")
-    outbox = Outbox(core.db, webhook.ref)
+    outbox = core.outboxes.of(webhook.ref)
     stopped, behind = await outbox.stopped(), await outbox.behind(BACKLOG_SHOWN)
     backlog = tuple(_backlog(lane, math.inf if stopped else due) for lane, due in behind)
     return as_made(webhook).but(status=stopped or _status(backlog), backlog=backlog)

@@ -5,13 +5,11 @@ import logging
 from collections.abc import Sequence
 from itertools import groupby
 
-from redis.exceptions import RedisError
-
 from services.core import Core
 from services.hooks import WorkerHooks
 from services.runtime.tasks import stop_tasks
+from services.store.errors import Gone, RedisError
 from services.store.feeds import Wakeup
-from services.store.receipts import Gone
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)

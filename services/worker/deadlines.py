@@ -11,8 +11,7 @@ from services.core import Core
 from services.encounters.history import LoadedEncounter
 from services.hooks import WorkerHooks
 from services.runtime import clock
-from services.store.deadlines import Deadlines
-from services.store.receipts import Gone
+from services.store.errors import Gone
 
 log = logging.getLogger(__name__)
 
@@ -21,11 +20,11 @@ async def follow(core: Core, latest: LoadedEncounter) -> None:
     moment = latest.moment
     if moment.setting.deadline:
         soonest = next((clock.milliseconds(each.time) for each in due(moment)), None)
-        await Deadlines(core.db).set(latest.encounter.id, moment.hash, soonest)
+        await core.deadlines.set(latest.encounter.id, moment.hash, soonest)
 
 
 async def sweep(core: Core) -> None:
-    for id, time in await Deadlines(core.db).passed(clock.milliseconds(clock.now())):
+    for id, time in await core.deadlines.passed(clock.milliseconds(clock.now())):
         await core.jobs.enqueue("deadline", id, once=f"{id}:{time}")
 
 
@@ -38,7 +37,7 @@ async def _deadline(core: Core, id: str) -> None:
         else:
             await follow(core, latest)
     except Gone:
-        await Deadlines(core.db).set(id, "", None)
+        await core.deadlines.set(id, "", None)
 
 
 async def answer(core: Core, latest: LoadedEncounter, overdue: Due) -> None:
@@ -50,7 +49,7 @@ async def answer(core: Core, latest: LoadedEncounter, overdue: Due) -> None:
         if refusal.code != "stale_seq":
             log.warning("The clock's answer was refused", extra={"encounter": id, "error": refusal.detail})
     # Either the log has moved on, and `follow` sets the next time, or the clock can do nothing until it does.
-    await Deadlines(core.db).set(id, moment.hash, None)
+    await core.deadlines.set(id, moment.hash, None)
 
 
 HOOKS = WorkerHooks(jobs={"deadline": _deadline}, follow=follow, sweep=sweep)

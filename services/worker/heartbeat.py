@@ -2,12 +2,11 @@
 
 from services.core import Core
 from services.hooks import WorkerHooks
-from services.store import keys
 
 
 async def _beat(core: Core) -> None:
     if file := core.settings.heartbeat_file:
-        await core.db.call("EXISTS", keys.LAYOUT)
+        await core.db.ping()
         file.touch()
 
 

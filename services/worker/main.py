@@ -8,15 +8,13 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from redis.exceptions import RedisError
-
 from services.core import Core, connected
 from services.hooks import WorkerHooks
-from services.runtime.jobs import Job
 from services.runtime.settings import Settings
 from services.runtime.tasks import stop_tasks
 from services.simulations import hooks as simulations
-from services.store import keys
+from services.store.errors import RedisError
+from services.store.jobs import Job
 from services.webhooks import hooks as webhooks
 from services.worker import deadlines, heartbeat, rebuild
 from services.worker.consumer import ABANDONED_MS, Consumer
@@ -63,12 +61,12 @@ async def work(
 
 async def _unless_restoring(job: Job, core: Core, *args: str | int) -> None:
     """A job would take what is not yet restored for deleted, and drop what is owed for it. The sweeps ask again."""
-    if not await core.db.call("EXISTS", keys.RESTORING):
+    if not await core.db.is_restoring():
         await job(core, *args)
 
 
 async def _tidy(core: Core) -> None:
-    if await core.db.call("EXISTS", keys.RESTORING):
+    if await core.db.is_restoring():
         log.warning("Webhooks, deadlines, simulations and rebuilds wait for `fracas restore` to finish")
     await core.feeds.join()  # In case Redis has been restored from a backup.
     for feed in core.feeds.all:

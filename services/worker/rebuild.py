@@ -4,16 +4,12 @@ import asyncio
 import logging
 from contextlib import suppress
 
-from redis.exceptions import RedisError
-
 from projections.fold.moment import VERSION
 from services.core import Core
 from services.hooks import WorkerHooks
-from services.runtime.jobs import WORK_SECONDS
 from services.simulations.manager import SimulationManager
-from services.store import keys
-from services.store.rebuilds import Rebuilds
-from services.store.receipts import Gone
+from services.store.errors import Gone, RedisError
+from services.store.jobs import WORK_SECONDS
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
@@ -21,31 +17,29 @@ log = logging.getLogger(__name__)
 
 async def rebuild_if_outdated(core: Core) -> None:
     """After an upgrade that changed the reducers, nobody has to remember to rebuild."""
-    if int(await core.db.call("GET", keys.PROJECTIONS_VERSION) or 0) < VERSION:
-        await Rebuilds(core.db).owe_all()
-        await core.db.call("SET", keys.PROJECTIONS_VERSION, VERSION)
+    if await core.rebuilds.version() < VERSION:
+        await core.rebuilds.owe_all_for(VERSION)
 
 
 async def sweep(core: Core) -> None:
-    for partition in await Rebuilds(core.db).owed():
+    for partition in await core.rebuilds.owed():
         await core.jobs.enqueue("rebuild", partition, once=partition)
 
 
 async def _rebuild(core: Core, partition: str) -> None:
     """A long log may take many jobs. Each goes on from the slices that the last one stored."""
-    rebuilds = Rebuilds(core.db)
     with suppress(TimeoutError):
         async with asyncio.timeout(WORK_SECONDS):
-            while id := await rebuilds.begun(partition) or await _begin_next(core, rebuilds, partition):
+            while id := await core.rebuilds.begun(partition) or await _begin_next(core, partition):
                 await _fold_again(core, id)
-                await rebuilds.done(id)
+                await core.rebuilds.done(id)
 
 
-async def _begin_next(core: Core, rebuilds: Rebuilds, partition: str) -> str | None:
-    if id := await rebuilds.next(partition):
+async def _begin_next(core: Core, partition: str) -> str | None:
+    if id := await core.rebuilds.next(partition):
         await core.derived.discard(id)
         core.history.forget(id)
-        await rebuilds.begin(id)
+        await core.rebuilds.begin(id)
     return id
 
 

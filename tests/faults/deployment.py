@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import httpx
 
-from services.launch.durability import DURABLE
+from services.store.requirements import DURABLE
 from tests.faults.proxy import Proxy
 from tests.harness.redis_server import RedisServer, redis_server
 from tests.harness.service import FRACAS, TOKEN, environment

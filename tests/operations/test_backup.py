@@ -7,9 +7,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from services.backup.file import Backup
-from services.backup.survey import lasting
 from services.store import keys
+from services.store.backup.file import Backup
+from services.store.backup.survey import lasting
 from tests.harness.api import FIGHTER, Api, Fight, ok, problem
 from tests.harness.receiver import Receiver
 from tests.harness.redis_server import redis_server

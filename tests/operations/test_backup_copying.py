@@ -7,17 +7,18 @@ from contextlib import contextmanager, suppress
 import pytest
 from redis import RedisError
 
-from services.backup import dump as dumping
-from services.backup import load as loading
-from services.backup.file import Backup, BadBackup
-from services.backup.load import Occupied, load
 from services.store import keys
+from services.store.backup import dump as dumping
+from services.store.backup import load as loading
+from services.store.backup.file import Backup, BadBackup
+from services.store.backup.load import Occupied, load
 from services.store.database import Database
 from services.store.encounter import Encounter
+from services.store.errors import Gone
 from services.store.feeds import Feeds
 from services.store.log import Log
 from services.store.rebuilds import Rebuilds
-from services.store.receipts import Gone, IdempotencyKey
+from services.store.receipts import IdempotencyKey
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 READERS = {

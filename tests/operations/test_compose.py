@@ -9,7 +9,7 @@ import httpx
 import pytest
 from redis import AuthenticationError, Redis
 
-from services.launch.durability import DURABLE
+from services.store.requirements import DURABLE
 from tests.harness.api import Api, ok
 from tests.harness.programs import ROOT
 from tests.harness.service import TOKEN

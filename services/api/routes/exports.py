@@ -58,5 +58,7 @@ async def import_encounter(call: Owner) -> Response:
         async for chunk in bodies.chunks(call.request, importing.MAX_BYTES):
             file.write(chunk)
             fingerprint.update(chunk)
-        written = await importing.import_file(call.core, call.caller, file, call.idempotency_key(fingerprint.digest()))
+        written = await importing.import_file(
+            call.core.referee, call.caller, file, call.idempotency_key(fingerprint.digest())
+        )
     return view_after(call.viewer, written)

@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from fastapi import APIRouter, Response
 from pydantic import Field
-from redis.exceptions import OutOfMemoryError
 
 from events.actions import example
 from events.model import Id, Input, Json, Label
@@ -21,8 +20,8 @@ from services.api.openapi import documented
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
+from services.store.errors import Gone, OutOfMemoryError
 from services.store.grants import ApiKey, Grant, Seat
-from services.store.receipts import Gone, Repeated
 from services.webhooks.makers import delete_webhooks_of
 
 router = APIRouter(prefix="/v1", tags=["Access"])
@@ -56,23 +55,21 @@ async def grant_seat(call: Running) -> Response:
     """The token is in this answer and nowhere else."""
     declared, idempotency = await call.posted()
     encounter, grants = call.encounter.id, call.core.grants
-    id, nonce, repeated = keys.new_id(keys.partition_of(encounter)), callers.new_nonce(), False
+    id, nonce = keys.new_id(keys.partition_of(encounter)), callers.new_nonce()
 
     def token() -> str:
         return callers.seat_token(encounter, id, callers.derive_secret(call.token, nonce))
 
-    try:
-        await idempotency.check_in(call.core.db, keys.of(encounter, "receipts"))
+    async with call.core.receipts.once(idempotency, encounter, f"{id} {nonce}") as once:
         asked = read_as(NewSeat, declared)
         if asked.combatants and asked.role != "player":
             raise Malformed.of([("combatants", f"Only a player has combatants, not a {asked.role}.")])
         for combatant in asked.combatants:
             check_name(combatant, call.latest.moment.state.combatants)
         seat = Seat(encounter=encounter, **dict(asked), **_granting(call, id, token()))
-        await grants.add_seat(seat, idempotency, f"{id} {nonce}")
-    except Repeated as earlier:
-        (id, nonce), repeated = earlier.result.split(), True
-    return _with_token(await grants.seat(encounter, id), token(), repeated=repeated)
+        await grants.add_seat(seat, idempotency, once.result)
+    id, nonce = once.result.split()
+    return _with_token(await grants.seat(encounter, id), token(), repeated=once.repeated)
 
 
 @router.get("/encounters/{id}/seats", **documented(gives=shapes.Seats))
@@ -99,17 +96,16 @@ async def revoke_seat(call: Running, seat: str) -> Response:
 async def make_key(call: Admin) -> Response:
     """An API key creates encounters, is their GM, and sees no others. The token is in this answer and nowhere else."""
     declared, idempotency = await call.posted()
-    id, nonce, repeated = call.core.referee.new_id(idempotency), callers.new_nonce(), False
+    id, nonce = call.core.receipts.new_id(idempotency), callers.new_nonce()
 
     def token() -> str:
         return callers.key_token(id, callers.derive_secret(call.token, nonce))
 
-    try:
-        key = ApiKey(label=read_as(NewKey, declared).label, **_granting(call, id, token()))
-        await call.core.grants.add_key(key, idempotency, f"{id} {nonce}")
-    except Repeated as earlier:
-        (id, nonce), repeated = earlier.result.split(), True
-    return _with_token(await call.core.grants.key(id), token(), repeated=repeated)
+    key = ApiKey(label=read_as(NewKey, declared).label, **_granting(call, id, token()))
+    async with call.core.receipts.once(idempotency, keys.partition_of(id), f"{id} {nonce}") as once:
+        await call.core.grants.add_key(key, idempotency, once.result)
+    id, nonce = once.result.split()
+    return _with_token(await call.core.grants.key(id), token(), repeated=once.repeated)
 
 
 @router.get("/keys", **documented(gives=shapes.Keys))
@@ -122,7 +118,7 @@ async def revoke_key(call: Admin, key: str) -> Response:
     """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
     if not keys.is_id(key) or not await call.core.access.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
-    await delete_webhooks_of(call.core.db, key)
+    await delete_webhooks_of(call.core, key)
     return Response(status_code=204)
 
 

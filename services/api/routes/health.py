@@ -5,7 +5,6 @@ from fastapi import APIRouter, Request, Response
 from services.api import shapes
 from services.api.answers import answer
 from services.api.openapi import documented
-from services.store import keys
 
 router = APIRouter(tags=["Operations"])
 
@@ -21,5 +20,5 @@ async def is_alive() -> Response:
 @router.get("/readyz", **documented(gives=shapes.Health))
 async def is_ready(request: Request) -> Response:
     """503 while Redis cannot be reached."""
-    await request.app.state.core.db.call("EXISTS", keys.LAYOUT)
+    await request.app.state.core.db.ping()
     return answer({"status": "ok"})

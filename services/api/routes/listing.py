@@ -16,7 +16,7 @@ from services.api.answers import answer
 from services.api.calls import Anyone, Call
 from services.api.openapi import documented
 from services.store.derived import Place
-from services.store.receipts import Gone
+from services.store.errors import Gone
 
 router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
 

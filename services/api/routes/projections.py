@@ -17,7 +17,6 @@ from services.api.calls import Admin, Call, EncounterCall, Watching
 from services.api.openapi import documented
 from services.runtime.problems import Problem
 from services.store.derived import Checkpoint
-from services.store.rebuilds import Rebuilds
 
 router = APIRouter(prefix="/v1", tags=["Projections"])
 
@@ -41,7 +40,7 @@ async def start_rebuild(call: Admin) -> Response:
     """Has the workers throw away every projection and snapshot, and fold them again from the log."""
     declared, _ = await call.posted()
     read_as(Input, declared)
-    await Rebuilds(call.core.db).owe_all()
+    await call.core.rebuilds.owe_all()
     return answer(await _progress(call), 201)
 
 
@@ -74,7 +73,7 @@ async def _history(call: EncounterCall, seq: int) -> list[Json] | None:
 
 
 async def _progress(call: Call) -> Json:
-    rebuilds = Rebuilds(call.core.db)
+    rebuilds = call.core.rebuilds
     remaining = sum((await rebuilds.owed()).values())
     return {
         "total": max(await rebuilds.total(), remaining),

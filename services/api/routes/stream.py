@@ -21,8 +21,6 @@ from services.api.shapes import Shape
 from services.core import Core
 from services.live.hub import Hub
 from services.runtime.problems import Problem
-from services.store import keys
-from services.store.receipts import Repeated, put_once
 
 router = APIRouter(prefix="/v1/encounters/{id}", tags=["Live"])
 
@@ -100,14 +98,10 @@ async def issue_ticket(call: Watching) -> Response:
     """A ticket opens this encounter's stream as the caller, for five minutes, and nothing else."""
     declared, idempotency = await call.posted()
     read_as(NewTicket, declared)
-    id, expires, repeated = call.encounter.id, int(time.time()) + LIFETIME, False
-    if idempotency.field:  # The receipt is all that there is to store.
-        receipts = keys.of(id, "receipts")
-        receipt = (receipts, idempotency.field, idempotency.receipt(expires))
-        try:
-            await put_once(call.core.db, idempotency, receipts, str(expires), receipt, needs=[keys.of(id, "head")])
-        except Repeated as earlier:
-            expires, repeated = int(earlier.result), True
+    id = call.encounter.id
+    async with call.core.receipts.once(idempotency, id, str(int(time.time()) + LIFETIME)) as once:
+        await call.core.receipts.add(idempotency, id, once.result)
+    expires = int(once.result)
     expires_at = f"{datetime.fromtimestamp(expires, UTC):%Y-%m-%dT%H:%M:%S}.000Z"
     ticket = ticket_for(call.caller, call.token, id, expires)
-    return made({"ticket": ticket, "expires_at": expires_at}, repeated=repeated)
+    return made({"ticket": ticket, "expires_at": expires_at}, repeated=once.repeated)

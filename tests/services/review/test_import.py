@@ -115,7 +115,7 @@ async def refused(core, records):
     """Also checks that Redis is as it was."""
     before = set(await core.db.call("KEYS", "*"))
     with pytest.raises(Refusal) as caught:
-        await import_file(core, ADMIN, io.BytesIO(exported(records)))
+        await import_file(core.referee, ADMIN, io.BytesIO(exported(records)))
     assert set(await core.db.call("KEYS", "*")) == before
     return caught.value
 
@@ -162,13 +162,15 @@ async def test_the_other_limits_hold(core, monkeypatch, limit, value):
 
 async def test_a_full_log_may_still_end_in_a_close(core, monkeypatch):
     monkeypatch.setattr(importing, "MAX_RECORDS", 2)
-    written = await import_file(core, ADMIN, io.BytesIO(exported(Book().act("start").act("close").records)))
+    written = await import_file(core.referee, ADMIN, io.BytesIO(exported(Book().act("start").act("close").records)))
     assert written.folded.after.seq == 4
 
 
 async def test_a_twin_that_loses_the_race_leaves_nothing_staged(core):
     content, idempotency = exported(long_book().records), IdempotencyKey.of("admin", "/v1/imports", "key", b"")
-    twins = await asyncio.gather(*(import_file(core, ADMIN, io.BytesIO(content), idempotency) for _ in range(2)))
+    twins = await asyncio.gather(
+        *(import_file(core.referee, ADMIN, io.BytesIO(content), idempotency) for _ in range(2))
+    )
     assert sorted(twin.repeated for twin in twins) == [False, True]
     (log,) = await core.db.call("KEYS", "*:log")
     assert await core.db.call("TTL", log) == -1
@@ -206,7 +208,7 @@ async def test_a_mangled_file_is_refused_or_can_be_read_in_full(core, system):
         content = exported(rehashed(records))
         report = checked(content)
         try:
-            written = await import_file(core, ADMIN, io.BytesIO(content))
+            written = await import_file(core.referee, ADMIN, io.BytesIO(content))
         except Refusal as refusal:
             assert refusal.code == "bad_import" and not report.ok
             outcomes.add("refused")
@@ -222,7 +224,7 @@ async def test_damaged_bytes_are_refused(core):
         at, junk = rng.randrange(len(whole) - 2), rng.choice([b'"', b"{", b"}", b"\x00", b"\xff\xfe", b"1e9", b"\\"])
         content = whole[:at] + junk + rng.choice([whole[at:], b""])
         with pytest.raises(Refusal) as caught:
-            await import_file(core, ADMIN, io.BytesIO(content))
+            await import_file(core.referee, ADMIN, io.BytesIO(content))
         assert caught.value.code == "bad_import" and caught.value.detail.encode()
 
 

@@ -11,9 +11,8 @@ from services.simulations import hooks
 from services.simulations.manager import JOB, KEPT, SimulationManager
 from services.simulations.simulation import Standing
 from services.store import keys
-from services.store.rebuilds import Rebuilds
 from services.store.receipts import NO_KEY
-from services.store.simulations import QueueEntry, Simulations
+from services.store.simulations import QueueEntry
 from services.worker import rebuild
 from tests.harness.api import FIGHTER
 from tests.harness.service import serving
@@ -104,7 +103,7 @@ async def test_an_encounter_keeps_its_last_few_and_all_that_are_under_way(core):
 
 
 async def test_simulations_take_turns_and_a_taken_one_is_left_to_its_worker(core):
-    store = Simulations(core.db)
+    store = core.simulations
     first, second = QueueEntry("admin", "e", "1"), QueueEntry("admin", "e", "2")
     await core.db.call("ZADD", keys.SIMULATION_QUEUE, 1, str(first), 2, str(second))
     assert await store.take() == first
@@ -117,6 +116,6 @@ async def test_a_simulation_that_a_backup_caught_without_its_place_in_the_queue_
     _, cancelled = await asked(core, latest)
     await SimulationManager(core).cancel(latest.encounter.id, cancelled.asked.id)
     await core.db.call("DEL", keys.SIMULATION_QUEUE)
-    await Rebuilds(core.db).owe_all()
+    await core.rebuilds.owe_all()
     await rebuild.HOOKS.jobs["rebuild"](core, keys.partition_of(latest.encounter.id))
-    assert [await Simulations(core.db).take() for _ in range(2)] == [waiting.queue_entry, None]
+    assert [await core.simulations.take() for _ in range(2)] == [waiting.queue_entry, None]

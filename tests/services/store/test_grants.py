@@ -1,8 +1,9 @@
 import pytest
 
+from services.store.errors import Gone
 from services.store.grants import Grants, Seat
 from services.store.log import Log
-from services.store.receipts import NO_KEY, Gone, IdempotencyKey, Repeated
+from services.store.receipts import NO_KEY, IdempotencyKey, Repeated
 from tests.services.store.logs import begun
 
 GM = {"seat": "admin", "role": "gm", "label": None}

@@ -5,8 +5,9 @@ import pytest
 from services.store import keys
 from services.store import log as log_module
 from services.store.encounter import Encounter
+from services.store.errors import Gone
 from services.store.log import Log, LogDamaged, StaleHead
-from services.store.receipts import Gone, IdempotencyKey, KeyReused, Repeated
+from services.store.receipts import IdempotencyKey, KeyReused, Repeated
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 KEY = IdempotencyKey.of("admin", "/actions", "key-1", b"{}")

@@ -1,7 +1,6 @@
 import pytest
 
 from services.access.callers import ADMIN
-from services.store.outbox import Outbox
 from services.store.receipts import NO_KEY
 from services.store.webhooks import WebhookRef
 from services.webhooks import hooks
@@ -39,7 +38,7 @@ class Bench:
         """For one encounter, or for all if `id` is None."""
         asked = (NewEncounterWebhook if id else NewOwnerWebhook)(url=url, **fields)
         made, _ = await (await self.manager(id)).create(asked, NO_KEY)
-        return Outbox(self.core.db, WebhookRef(id or ADMIN.id, made["id"]))
+        return self.core.outboxes.of(WebhookRef(id or ADMIN.id, made["id"]))
 
     async def follow(self, *ids):
         for id in ids:
@@ -48,7 +47,7 @@ class Bench:
     async def work(self, *ids):
         """Follows the encounters, then runs a job for each webhook that is due."""
         await self.follow(*ids)
-        for ref in await Outbox.due(self.core.db):
+        for ref in await self.core.outboxes.due():
             await hooks.deliver(self.core, *ref)
 
     async def shown(self, id=None):

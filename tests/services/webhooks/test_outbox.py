@@ -12,7 +12,7 @@ from services.runtime import clock
 from services.runtime.settings import Settings
 from services.store import keys
 from services.store import outbox as store
-from services.store.outbox import Cursor, LaneUpdate, Outbox
+from services.store.outbox import Cursor, LaneUpdate
 from services.store.receipts import NO_KEY
 from services.webhooks import dispatcher, hooks, retries, sender
 from tests.harness.receiver import Answer, Receiver
@@ -50,7 +50,7 @@ async def test_it_starts_at_the_first_record_written_after_it_however_late_the_w
     await bench.write(id, 3)
     await bench.work(id, id)
     assert receiver.seqs() == [4, 5, 6]
-    assert await Outbox.due(bench.core.db) == []
+    assert await bench.core.outboxes.due() == []
 
 
 async def test_the_feed_is_not_searched_for_an_encounter_that_is_idle_or_new(bench, receiver, monkeypatch):
@@ -219,14 +219,14 @@ async def test_deleting_leaves_nothing_behind(bench, receiver):
     await bench.write(id)
     kept = await bench.fight()
     await bench.work(id, kept)
-    await wide.redeliver(id, 2, NO_KEY, keys.partition_key("00", "receipts"))
+    await wide.redeliver(id, 2, NO_KEY, "00")
     await bench.write(id)
     await bench.follow(id)
 
     await bench.core.log.delete((await bench.core.history.latest(id)).encounter)
     await hooks.forget(bench.core, id)
     assert not [key for key in await bench.keys() if id in key or ("outbox" in key and wide.ref.id not in key)]
-    assert (await wide.cursor(id), await wide.behind(10), await Outbox.due(bench.core.db)) == (None, [], [])
+    assert (await wide.cursor(id), await wide.behind(10), await bench.core.outboxes.due()) == (None, [], [])
     assert [attempt.encounter for attempt in await wide.attempts()] == [kept]
 
     await (await bench.manager()).delete(wide.ref.id)

@@ -9,7 +9,6 @@ from projections.fold.deadlines import due
 from projections.fold.moment import restore, snapshot
 from services.access.callers import ADMIN
 from services.runtime import clock
-from services.store.deadlines import Deadlines
 from services.worker import deadlines
 from tests.harness.api import FIGHTER, ok
 from tests.harness.waiting import eventually
@@ -46,7 +45,7 @@ class Post:
         """Does what a worker would, and gives what the clock answered."""
         self.seconds, before = seconds, await self.latest()
         await deadlines.follow(self.core, before)
-        for id, _ in await Deadlines(self.core.db).passed(clock.milliseconds(self.now())):
+        for id, _ in await self.core.deadlines.passed(clock.milliseconds(self.now())):
             await self.job(id)
         records = self.core.log.records(before.encounter, before.moment.seq, (await self.latest()).moment.seq)
         return [(record["action"]["actor"], record["action"]["type"]) async for record in records]
@@ -55,7 +54,7 @@ class Post:
         await deadlines.HOOKS.jobs["deadline"](self.core, id)
 
     async def scheduled(self):
-        return await Deadlines(self.core.db).passed(2**50)
+        return await self.core.deadlines.passed(2**50)
 
 
 @pytest.fixture

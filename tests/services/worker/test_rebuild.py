@@ -6,7 +6,6 @@ from redis.exceptions import RedisError
 
 from services.hooks import WorkerHooks
 from services.store import keys
-from services.store.rebuilds import Rebuilds
 from services.worker import projector, rebuild
 from tests.harness.api import Api, ok, problem
 from tests.harness.service import serving
@@ -14,7 +13,7 @@ from tests.services.worker.working import drained, fight, until, working
 
 
 async def test_a_rebuild_throws_projections_away_and_folds_them_again(core):
-    id, rebuilds = await fight(core), Rebuilds(core.db)
+    id, rebuilds = await fight(core), core.rebuilds
     async with working(core, rebuild.HOOKS):
         await drained(core)
 
@@ -31,7 +30,7 @@ async def test_a_rebuild_throws_projections_away_and_folds_them_again(core):
 
 
 async def test_new_reducers_start_a_rebuild_by_themselves_once(core):
-    id, rebuilds = await fight(core), Rebuilds(core.db)
+    id, rebuilds = await fight(core), core.rebuilds
     await rebuild.rebuild_if_outdated(core)
     assert await rebuilds.owed() == {keys.partition_of(id): 1}
     await rebuilds.done(id)
@@ -50,11 +49,11 @@ async def test_a_rebuild_that_is_cut_short_goes_on_from_where_it_stopped(core, m
     await projector.project(core, id)
     monkeypatch.setattr(projector, "SLICE", 2)
     monkeypatch.setattr(core.derived, "store", store_one_slice)
-    await Rebuilds(core.db).owe_all()
+    await core.rebuilds.owe_all()
     for _ in range(5):
         with suppress(RedisError):
             await rebuild.HOOKS.jobs["rebuild"](core, keys.partition_of(id))
-    assert (reached, await Rebuilds(core.db).owed()) == ([2, 4, 6, 7], {})
+    assert (reached, await core.rebuilds.owed()) == ([2, 4, 6, 7], {})
 
 
 async def test_a_fight_that_is_being_rebuilt_stays_listed_and_its_fork_gets_no_half_a_history(

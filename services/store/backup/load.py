@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 from redis.crc import key_slot
 
 from projections.fold.moment import VERSION
-from services.backup.file import Backup, Piece
-from services.backup.survey import lasting_keys
 from services.store import keys
+from services.store.backup.file import Backup, Piece
+from services.store.backup.survey import lasting_keys
 from services.store.database import Arg, Database, Script
 from services.store.feeds import Feeds
 from services.store.rebuilds import Rebuilds
@@ -46,20 +46,19 @@ end
 
 
 async def load(db: Database, backup: Backup) -> None:
-    await _claim(db, backup)
+    await _mark_restoring(db, backup)
     await db.call("SET", keys.LAYOUT, backup.header.layout.model_dump_json())
     db = await Database.open(db.client)
     for batch in _batches(backup.pieces()):  # One at a time: none may land after one that failed.
         await db.run(_ADD, [piece.key for piece in batch], *(arg for piece in batch for arg in _arguments(piece)))
-    await Rebuilds(db).owe_all()
-    await db.call("SET", keys.PROJECTIONS_VERSION, VERSION)
+    await Rebuilds(db).owe_all_for(VERSION)
     await db.call("DEL", keys.RESTORING)
 
 
-async def _claim(db: Database, backup: Backup) -> None:
+async def _mark_restoring(db: Database, backup: Backup) -> None:
     """Marks Redis as this backup's, until the restore is complete."""
     mark = f"{backup.header.made_at} {backup.trailer.sha256}".encode()
-    if not await db.call("EXISTS", keys.RESTORING):
+    if not await db.is_restoring():
         async for name in lasting_keys(db):
             if name.key not in Feeds(db).all:  # A worker makes those as it starts.
                 raise Occupied("already holds fights or API keys. Restore into an empty Redis, or a new --data-dir.")

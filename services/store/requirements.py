@@ -1,7 +1,8 @@
-"""The settings under which Redis never loses a write that it has acknowledged."""
+"""What Fracas needs of a Redis: its version, and the settings under which it never loses an acknowledged write."""
 
 from collections.abc import Mapping
 
+OLDEST_REDIS = 7
 DURABLE = {
     "appendonly": "yes",
     "appendfsync": "always",

@@ -4,9 +4,9 @@ import re
 from collections.abc import AsyncIterator
 from typing import NamedTuple
 
-from services.runtime.jobs import QUEUE
 from services.store import keys
 from services.store.database import Database
+from services.store.jobs import QUEUE
 
 _NAME = re.compile(r"fracas:\{(?P<partition>[0-9a-f]{2})\}:(?P<first>[^:]*):?(?P<rest>.*)", re.DOTALL)
 _DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "projection", "hp_history")

@@ -11,19 +11,17 @@ from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import IO, Any
 
-from redis.exceptions import RedisError
-
-from services.backup.dump import dump
-from services.backup.file import Backup, BadBackup
-from services.backup.load import Occupied, load
 from services.launch.folder import DataFolder, find_redis
 from services.launch.install import ensure_redis
-from services.launch.outside_redis import check_store, shown
 from services.launch.private_redis import private_redis
 from services.runtime.settings import CannotStart, Settings
 from services.runtime.tasks import stop_tasks
-from services.store import keys
+from services.store.backup.dump import dump
+from services.store.backup.file import Backup, BadBackup
+from services.store.backup.load import Occupied, load
 from services.store.database import Database, UnknownLayout
+from services.store.errors import RedisError
+from services.store.preflight import check_store, shown
 
 PIPE = Path("-")
 
@@ -43,7 +41,7 @@ def restore(settings: Settings, path: Path) -> str:
 async def _back_up(settings: Settings, file: IO[bytes]) -> str:
     async with _redis(settings, may_be_new=False) as (db, where):
         try:
-            if await db.call("EXISTS", keys.RESTORING):
+            if await db.is_restoring():
                 raise CannotStart(f"A restore into {where} is unfinished. Run `fracas restore` again first.")
             count = await dump(db, file)
         except RedisError as error:

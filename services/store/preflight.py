@@ -1,4 +1,4 @@
-"""Looking over a Redis that someone else runs, before trusting it with fights."""
+"""Checks, made at start, that a Redis which someone else runs is fit to hold fights."""
 
 import logging
 import time
@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 from redis import AuthenticationError, Redis, RedisCluster, RedisError, ResponseError
 from redis.exceptions import RedisClusterException
 
-from services.launch.durability import DURABLE, risks
-from services.launch.install import OLDEST_REDIS
 from services.runtime.settings import CannotStart, Settings
+from services.store.requirements import DURABLE, OLDEST_REDIS, risks
 
 log = logging.getLogger(__name__)
 

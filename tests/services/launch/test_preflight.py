@@ -1,8 +1,8 @@
 import pytest
 
-from services.launch import outside_redis
-from services.launch.outside_redis import check_redis
 from services.runtime.settings import CannotStart, Settings
+from services.store import preflight
+from services.store.preflight import check_redis
 from tests.harness.redis_server import redis_server
 from tests.harness.waiting import free_port
 
@@ -39,7 +39,7 @@ def test_without_config_it_says_what_it_can_see_and_what_it_cannot(tmp_path, cap
 
 
 def test_an_old_redis_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(outside_redis, "_info", lambda _: {"redis_version": "6.2.14"})
+    monkeypatch.setattr(preflight, "_info", lambda _: {"redis_version": "6.2.14"})
     with redis_server(tmp_path) as server, pytest.raises(CannotStart, match=r"6\.2\.14\. Fracas needs 7 or later"):
         check(server.url)
 
@@ -52,7 +52,7 @@ def test_a_wrong_password_is_refused_and_not_repeated(tmp_path):
 
 
 def test_a_redis_that_is_not_there_is_named_with_its_variable(tmp_path, monkeypatch):
-    monkeypatch.setattr(outside_redis, "CONNECT_SECONDS", 0)
+    monkeypatch.setattr(preflight, "CONNECT_SECONDS", 0)
     with redis_server(tmp_path) as server, pytest.raises(CannotStart, match=r"\.gone \(FRACAS_QUEUE_URL\)"):
         check(server.url, queue_url=f"{server.url}.gone")
 
@@ -70,11 +70,11 @@ def test_a_cluster_is_waited_for_and_then_checked(tmp_path, monkeypatch, caplog)
     node = (f"port {port}", "bind 127.0.0.1", "cluster-enabled yes", f"cluster-port {free_port()}")
     with redis_server(tmp_path / "node", *node) as server, redis_server(tmp_path / "queue") as queue:
         url, settings = f"redis://127.0.0.1:{port}", {"redis_cluster": True, "queue_url": queue.url}
-        monkeypatch.setattr(outside_redis, "CONNECT_SECONDS", 0)
+        monkeypatch.setattr(preflight, "CONNECT_SECONDS", 0)
         with pytest.raises(CannotStart, match="has not been formed"):
             check(url, **settings)
 
-        monkeypatch.setattr(outside_redis, "CONNECT_SECONDS", 60)
+        monkeypatch.setattr(preflight, "CONNECT_SECONDS", 60)
         with server.client() as client:
             client.execute_command("CLUSTER", "ADDSLOTSRANGE", 0, 16383)
         check(url, **settings)

@@ -10,10 +10,10 @@ from contextlib import closing
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, get_args
 
-from services.backup.file import Kind, Piece, StoreLayout, Writer
-from services.backup.survey import lasting, lasting_keys
 from services.runtime import clock
 from services.store import keys
+from services.store.backup.file import Kind, Piece, StoreLayout, Writer
+from services.store.backup.survey import lasting, lasting_keys
 from services.store.database import Database, Script
 from services.store.feeds import Feeds
 from services.store.log import Log
