@@ -29,8 +29,7 @@ def _one_message(value: Any, read: ValidatorFunctionWrapHandler) -> Any:
         return read(value)
     except ValidationError:
         raise ValueError(
-            'A roll is a face, a list of faces, Fudge dice such as "+0-+", {"total": n}, {"foundry": ...} or '
-            '{"roll20": ...}.'
+            'Give a face, a list of faces, Fudge dice such as "+0-+", a `total`, or a roll from `foundry` or `roll20`.'
         ) from None
 
 
@@ -74,12 +73,14 @@ class Step(Model):
 
 
 _SIGNS = {
-    "multiply": ", x{}",
+    "multiply": " × {}",
     "halve_down": ", halved",
     "halve_up": ", halved",
     "at_least": ", at least {}",
     "at_most": ", at most {}",
 }
+_LOOSENESS = {"multiply": 0, "add": 1}
+"""How loosely each step binds. One that is written after a comma is loosest of all."""
 
 
 class Sum(Model):
@@ -116,9 +117,10 @@ class Sum(Model):
 
     @property
     def working(self) -> str:
-        """`12 + 2 PP + 3 WP`. A comma closes what came before, so that `7 + 2 PS, x2` is 18."""
-        text, closed = str(self.base), False
+        """`(7 + 2 PS) × 2 critical + 1 magic`: bracketed, so that it is right as arithmetic."""
+        text, loosest = str(self.base), 0
         for step in self.steps:
-            text += ("," if closed and step.op == "add" else "") + str(step)
-            closed = step.op != "add"
+            looseness = _LOOSENESS.get(step.op, 2)
+            text = f"({text}){step}" if looseness < loosest else f"{text}{step}"
+            loosest = looseness
         return text

@@ -1,6 +1,10 @@
 """Why an action is refused. Each code is part of the public contract."""
 
-from typing import Literal
+from typing import Any, Literal
+
+from pydantic import ValidationError
+
+from rules.faults import faults
 
 MalformedCode = Literal["invalid_request", "unknown_combatant", "unknown_weapon", "bad_roll", "limit_exceeded"]
 NotNowCode = Literal[
@@ -47,6 +51,17 @@ class Malformed(Refusal):
     def of(cls, faults: list[tuple[str, str]]) -> "Malformed":
         """From the path and sentence of each field at fault."""
         return cls("invalid_request", " ".join(f"{path}: {why}" if path else why for path, why in faults), faults)
+
+    @classmethod
+    def invalid(cls, error: ValidationError, given: Any) -> "Malformed":
+        """From what a schema found wrong with `given`."""
+        return cls.of(faults(error.errors(), given))
+
+    @classmethod
+    def placed(cls, faults: list[tuple[str, str]]) -> "Malformed":
+        """From the place in a file, such as "row 3, column HP", and the sentence of each fault."""
+        lines = (f"{place}: {why}" if place else why for place, why in faults)
+        return cls("invalid_request", "\n".join(lines), faults)
 
 
 class NotNow(Refusal):

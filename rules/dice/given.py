@@ -4,6 +4,7 @@ from events.formula import DASHES, FUDGE_FACES, MAX_DICE, Formula
 from events.rolls import FoundryRoll, Given, Roll, Roll20Roll, Source, Total
 from rules.dice import tabletops
 from rules.refusals import Malformed
+from rules.words import capitalized, field_name
 
 _FUDGE_SIGNS = {"+": 1, "0": 0} | dict.fromkeys(DASHES, -1)
 
@@ -33,7 +34,7 @@ def unneeded_faces(key: str, given: FoundryRoll | Roll20Roll) -> list[int]:
 
 
 def bad_roll(key: str, why: str) -> Malformed:
-    return Malformed("bad_roll", f"rolls.{key}: {why}", [(f"rolls.{key}", why)])
+    return Malformed("bad_roll", f"{capitalized(field_name(('rolls', key)))}: {why}", [(f"rolls.{key}", why)])
 
 
 def _faces(given: int | tuple[int, ...] | str | FoundryRoll | Roll20Roll, formula: Formula) -> tuple[list[int], Source]:
@@ -50,7 +51,7 @@ def _faces(given: int | tuple[int, ...] | str | FoundryRoll | Roll20Roll, formul
 def _throws(formula: Formula, faces: list[int], *, several: bool) -> list[tuple[int, ...]]:
     size = len(formula.dice)
     if len(faces) != size and not (several and faces and len(faces) % size == 0):
-        hint = ' For their sum, write {"total": n}.' if len(faces) == 1 and formula.takes_a_total else ""
+        hint = " To give only their sum, give it as a `total`." if len(faces) == 1 and formula.takes_a_total else ""
         raise ValueError(f"Expected {size} face{'s' * (size != 1)}, and got {len(faces)}.{hint}")
     for position, face in enumerate(faces):
         if face not in (die := formula.dice[position % size]):

@@ -15,6 +15,7 @@ from starlette.requests import ClientDisconnect
 from events.model import Json
 from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
+from rules.faults import faults
 from rules.refusals import Malformed, Refusal
 from rules.state import AnyState
 from services.api.metrics import REFUSALS
@@ -80,7 +81,7 @@ def explain(error: Exception, request: Request) -> Refusal:
                 "key_reused", "This Idempotency-Key was used with another body. Make a new key for this one."
             )
         case RequestValidationError():
-            return Malformed.of([(".".join(map(str, fault["loc"][1:])), fault["msg"]) for fault in error.errors()])
+            return Malformed.of(faults(fault | {"loc": fault["loc"][1:]} for fault in error.errors()))
         case HTTPException(status_code=HTTPStatus.METHOD_NOT_ALLOWED):
             return Problem("method_not_allowed", f"This route does not take {request.method}.")
         case HTTPException():

@@ -29,9 +29,8 @@ class Refused(Failed):
     """The service answered with a problem document."""
 
     def __init__(self, problem: dict[str, Any]) -> None:
-        faults = [": ".join(filter(None, (each["field"], each["detail"]))) for each in problem.get("errors", [])]
-        if len(faults) > 1:
-            super().__init__(f"{len(faults)} things are wrong ({problem['code']}):", *faults)
+        if (count := len(problem.get("errors", []))) > 1:
+            super().__init__(f"{count} things are wrong ({problem['code']}):", *problem["detail"].split("\n"))
         else:
             super().__init__(f"{problem['detail']} ({problem['code']})")
         self.problem, self.code = problem, problem["code"]

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from pydantic import ValidationError
 
-from events.model import Json, faults
+from events.model import Json
 from events.secrecy import naming_fields
 from rules.creation import read_creation
 from rules.refusals import Malformed, Refusal
@@ -40,7 +40,7 @@ class Rehearsal:
 
     def play(self, declared: Json) -> Iterator[Json]:
         """The simulation after each slice, much as the service shows one."""
-        with _explained():
+        with _explained(declared):
             plan = Plan.model_validate({"seed": secrets.randbelow(2**32)} | declared)
             plan.check(self._engine, self.state)
         scenarios, progress = plan.scenarios(self._engine, self.state), Progress.fresh(len(plan.names))
@@ -59,11 +59,11 @@ def _roster(content: bytes, system: str | None) -> list[Json]:
 
 
 @contextmanager
-def _explained() -> Iterator[None]:
+def _explained(declared: Json | None = None) -> Iterator[None]:
     try:
         yield
     except ValidationError as error:
-        raise _failed(Malformed.of(faults(error))) from None
+        raise _failed(Malformed.invalid(error, declared)) from None
     except Refusal as refusal:
         raise _failed(refusal) from None
 

@@ -7,10 +7,9 @@ from pydantic import ValidationError
 
 from events.model import Json
 from rules.engine import Engine
+from rules.faults import MAX_FAULTS, sentence
 from rules.refusals import Malformed
 from services.rosters.spelling import Path
-
-MAX_FAULTS = 20
 
 
 def sheet_faults(engine: Engine[Any], declared: Any, earlier: Sequence[Json]) -> list[tuple[Path, str]]:
@@ -18,17 +17,9 @@ def sheet_faults(engine: Engine[Any], declared: Any, earlier: Sequence[Json]) ->
         sheet = engine.system.sheet.model_validate(declared)
         engine.open(engine.system.options(), [sheet.but(count=1)])
     except ValidationError as error:
-        return [
-            (fault["loc"], "This is needed." if fault["type"] == "missing" else _sentence(fault["msg"]))
-            for fault in error.errors(include_url=False, include_input=False)[:MAX_FAULTS]
-        ]
+        return [(fault["loc"], sentence(fault, declared)) for fault in error.errors()[:MAX_FAULTS]]
     except Malformed as refusal:
         return [((field,), why) for field, why in refusal.faults] or [((), refusal.detail)]
     if sheet.id and sheet.count == 1 and any(o.get("id") == sheet.id and o.get("count", 1) == 1 for o in earlier):
         return [(("id",), f"An earlier combatant has the id {sheet.id!r}: choose another, or leave it out.")]
     return []
-
-
-def _sentence(message: str) -> str:
-    text = message.removeprefix("Value error, ").replace("Input should", "This should")
-    return text if text.endswith((".", "?")) else f"{text}."

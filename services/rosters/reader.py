@@ -5,8 +5,9 @@ from typing import Any
 from events.model import Json, unknown
 from events.sheets import MAX_COMBATANTS
 from rules.engine import Engine
+from rules.faults import MAX_FAULTS
 from rules.refusals import Malformed
-from services.rosters.checks import MAX_FAULTS, sheet_faults
+from services.rosters.checks import sheet_faults
 from services.rosters.table import read_table
 from services.rosters.text import decode, is_json, parse_json, refusal
 
@@ -31,7 +32,7 @@ def _read_json(engine: Engine[Any], given: Any) -> list[Json]:
         raise refusal('A roster in JSON is a list of sheets, or {"combatants": [...]}.')
     _check_size(len(given))
     faults = [
-        (".".join(map(str, ("combatants", position, *path))), why)
+        (".".join(map(str, ("combatants", position, *path))), f"Combatant {position + 1}: {why}")
         for position, sheet in enumerate(given)
         for path, why in sheet_faults(engine, sheet, given[:position])
     ]

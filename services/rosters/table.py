@@ -6,9 +6,10 @@ from events.model import Json
 from events.sheets import MAX_COMBATANTS
 from rules.common.roster import spoken
 from rules.engine import Engine
+from rules.faults import MAX_FAULTS
 from rules.refusals import Malformed
 from services.rosters.cells import is_number
-from services.rosters.checks import MAX_FAULTS, sheet_faults
+from services.rosters.checks import sheet_faults
 from services.rosters.grid import Row, find_grid
 from services.rosters.headings import Column, UnknownHeading, read_heading
 from services.rosters.layout import Layout, layout_of
@@ -39,7 +40,7 @@ def read_table(engine: Engine[Any], text: str) -> list[Json]:
         if len(faults := faults + reader.faults) >= MAX_FAULTS:
             break
     if faults:
-        raise Malformed.of(faults[:MAX_FAULTS])
+        raise Malformed.placed(faults[:MAX_FAULTS])
     return _with_sides_spelled_alike(sheets)
 
 
@@ -57,7 +58,7 @@ def _columns(layout: Layout, header: Row) -> list[Column]:
             faults.append((f"row {header.number}, {column}", str(error)))
         columns.append(column)
     if faults:
-        raise Malformed.of(faults[:MAX_FAULTS])
+        raise Malformed.placed(faults[:MAX_FAULTS])
     return columns
 
 

@@ -13,7 +13,7 @@ _JSON_START = re.compile(r'\s*(\{\s*["\'}]|\[\s*[{\]])')
 
 
 def refusal(why: str, where: str = "") -> Malformed:
-    return Malformed.of([(where, why)])
+    return Malformed.placed([(where, why)])
 
 
 def decode(file: bytes) -> str:

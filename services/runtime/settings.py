@@ -146,5 +146,5 @@ def load_settings(**flags: Any) -> Settings:
         return Settings(**{name: value for name, value in flags.items() if value is not None})
     except ValidationError as error:
         fault = error.errors()[0]  # Its input stays out of the message: it may be a secret.
-        reason = fault["msg"].removeprefix("Value error, ").replace("Input should", "it should")
+        reason = fault["ctx"]["error"] if fault["type"] == "value_error" else f"it must {requirement(fault)}"
         raise CannotStart(f"{PREFIX}{str(fault['loc'][0]).upper()} is not valid: {reason}.") from None
