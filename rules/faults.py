@@ -51,7 +51,7 @@ def faults(errors: Iterable[Error], given: Any = None, *, at: Path = (), owner: 
 
 
 def sentence(error: Error, given: Any = None, *, at: Path = (), owner: str = "") -> str:
-    thing = _thing(at, error["loc"], given, owner)
+    thing = name_at(error["loc"], given, at=at, owner=owner)
     if error["type"] in _OUR_OWN:
         why = error["msg"].removeprefix("Value error, ")
         return f"{thing}: {why}" if thing else why
@@ -87,7 +87,7 @@ def _instead(error: Error) -> str:
             return ", not a list"
         case Mapping():
             return ", not a set of named values"
-    return f", not {_clipped(str(value))!r}"
+    return f", not {'the text ' * error['type'].endswith('_type')}{_clipped(str(value))!r}"
 
 
 def _follows_from_another(error: Error) -> bool:
@@ -95,10 +95,10 @@ def _follows_from_another(error: Error) -> bool:
     return error["type"] == "too_short" and len(error["input"]) >= error["ctx"]["min_length"]
 
 
-def _thing(at: Path, loc: Path, given: Any, owner: str) -> str:
+def name_at(loc: Path, given: Any, *, at: Path = (), owner: str = "") -> str:
     """`combatants.1.weapons.0.damage` is "Ogre's club damage", or "Combatant 2's weapon 1 damage" without names."""
     if loc and loc[-1] == "[key]":
-        return f"Each name in {_thing(at, loc[:-2], given, owner)}"
+        return f"Each name in {name_at(loc[:-2], given, at=at, owner=owner)}"
     entries, fields = [owner] if owner else [], [str(name) for name in at]
     for depth, step in enumerate(loc, 1):
         given = _inside(given, step)

@@ -17,7 +17,8 @@ def sheet_faults(engine: Engine[Any], declared: Any, earlier: Sequence[Json]) ->
         sheet = engine.system.sheet.model_validate(declared)
         engine.open(engine.system.options(), [sheet.but(count=1)])
     except ValidationError as error:
-        return [(fault["loc"], sentence(fault, declared)) for fault in error.errors()[:MAX_FAULTS]]
+        # Whoever reports these says where each one is, so its sentence names no field.
+        return [(fault["loc"], sentence(fault | {"loc": ()})) for fault in error.errors()[:MAX_FAULTS]]
     except Malformed as refusal:
         return [((field,), why) for field, why in refusal.faults] or [((), refusal.detail)]
     if sheet.id and sheet.count == 1 and any(o.get("id") == sheet.id and o.get("count", 1) == 1 for o in earlier):

@@ -5,7 +5,7 @@ from typing import Any
 from events.model import Json, unknown
 from events.sheets import MAX_COMBATANTS
 from rules.engine import Engine
-from rules.faults import MAX_FAULTS
+from rules.faults import MAX_FAULTS, name_at
 from rules.refusals import Malformed
 from services.rosters.checks import sheet_faults
 from services.rosters.table import read_table
@@ -32,12 +32,17 @@ def _read_json(engine: Engine[Any], given: Any) -> list[Json]:
         raise refusal('A roster in JSON is a list of sheets, or {"combatants": [...]}.')
     _check_size(len(given))
     faults = [
-        (".".join(map(str, ("combatants", position, *path))), f"Combatant {position + 1}: {why}")
+        (("combatants", position, *path), why)
         for position, sheet in enumerate(given)
         for path, why in sheet_faults(engine, sheet, given[:position])
     ]
     if faults:
-        raise Malformed.of(faults[:MAX_FAULTS])
+        raise Malformed.of(
+            [
+                (".".join(map(str, at)), f"{name_at(at, {'combatants': given})}: {why}")
+                for at, why in faults[:MAX_FAULTS]
+            ]
+        )
     return given
 
 

@@ -9,6 +9,8 @@ from platformdirs import user_data_path
 from pydantic import AfterValidator, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from rules.faults import requirement
+
 PREFIX = "FRACAS_"
 TOKEN_RULE = "16 or more ASCII characters, without spaces"
 

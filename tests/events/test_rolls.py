@@ -23,7 +23,7 @@ def test_each_way_of_giving_a_roll(given, read):
 
 @pytest.mark.parametrize("given", [True, 3.0, None, [1.5], [[1]], {"total": "7"}, {"sum": 7}, 2**53, [1] * 401])
 def test_any_other_gets_one_message_that_lists_them(given):
-    with pytest.raises(ValidationError, match="A roll is a face") as error:
+    with pytest.raises(ValidationError, match="Give a face") as error:
         GIVEN.validate_python(given)
     assert error.value.error_count() == 1
 
@@ -37,7 +37,8 @@ def test_a_roll_has_the_same_value_from_its_faces_or_its_total(faces):
     ("sum", "working", "total"),
     [
         (Sum.of(12).plus(2, "PP").plus(-3, "wounds"), "12 + 2 PP - 3 wounds", 11),
-        (Sum.of(7).plus(2, "PS").times(2, "critical").plus(1, "magic"), "7 + 2 PS, x2 critical, + 1 magic", 19),
+        (Sum.of(7).plus(2, "PS").times(2, "critical").plus(1, "magic"), "(7 + 2 PS) × 2 critical + 1 magic", 19),
+        (Sum.of(7).times(2, "critical").halved().plus(1, "magic"), "(7 × 2 critical, halved) + 1 magic", 8),
         (Sum.of(7).halved(), "7, halved", 3),
         (Sum.of(7).halved("by the roll", up=True), "7, halved by the roll", 4),
         (Sum.of(-2).at_least(0), "-2, at least 0", 0),

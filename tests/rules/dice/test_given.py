@@ -39,7 +39,7 @@ def test_a_given_roll_is_what_the_dice_showed_before_any_bonus(formula, value, f
         ("1D6+1D4", [4, 6], "6 is not on a die that runs from 1 to 4"),
         ("d20", [3, 4], "Expected 1 face, and got 2"),
         ("d20", [], "Expected 1 face, and got 0"),
-        ("2D6", 7, 'For their sum, write {"total": n}'),
+        ("2D6", 7, "give it as a `total`"),
         ("2D6+4", {"total": 13}, "between 2 and 12, never 13"),
         ("4dF", {"total": -5}, "between -4 and 4"),
         ("1D6+1D4", {"total": 5}, "only for one kind of die"),
