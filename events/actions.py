@@ -7,7 +7,7 @@ from pydantic_core import CoreSchema
 
 from events.model import Flag, Input, Int, Json, Label, Meta, Note
 from events.rolls import Given
-from events.secrecy import Of, Public, Sealed, Who
+from events.secrecy import Of, Private, Public, Sealed, Who
 from events.sheets import Sheet
 
 Seq = Annotated[int, Field(ge=1, le=2**31, strict=True)]
@@ -141,6 +141,15 @@ class Leave(Action):
     actor: Who
 
 
+def _without_notes(values: Json) -> Json:
+    """However `adjust` is told to reach them: `notes`, `sheet.notes`, or within `sheet`."""
+    return {
+        name: _without_notes(value) if name == "sheet" and isinstance(value, dict) else value
+        for name, value in values.items()
+        if name.removeprefix("sheet.") != "notes"
+    }
+
+
 class Adjust(Action):
     """Set, or add to, tracks and sheet values: healing, a spell, a typing mistake, a reveal."""
 
@@ -149,7 +158,9 @@ class Adjust(Action):
     type: Public[Literal["adjust"]] = "adjust"
     note: Note | None = None
     actor: Who
-    set: dict[Label, JsonValue] = Field(default_factory=dict, max_length=100)
+    set: Annotated[dict[Label, JsonValue], Private("actor", _without_notes)] = Field(
+        default_factory=dict, max_length=100
+    )
     """New values. A name that is both a track and a sheet value means the track; `sheet.NAME` means the other."""
     add: dict[Label, JsonValue] = Field(default_factory=dict, max_length=100)
     """Numbers to add, after `set`."""

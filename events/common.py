@@ -1,14 +1,16 @@
 """The events that all systems share, and the small values inside them."""
 
-from typing import Annotated, Generic, Literal
+from typing import Annotated, Any, Generic, Literal
 
 import orjson
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from events.actions import SheetT
+from events.growth import Added
 from events.model import Json, Model
 from events.rolls import Roll, Sum
-from events.secrecy import Many, MaybeWho, Of, Public, Sealed, Side, Who
+from events.secrecy import Many, MaybeWho, Of, Private, Public, Sealed, Side, Who
+from events.sheets import Sheet
 
 
 class Event(Model):
@@ -54,26 +56,45 @@ class Declared(Model):
     """What came with each `roll` answer, by `combatant.purpose`, with `.2` and so on for a repeated roll."""
 
 
+_NOTES = "sheet.notes"
+
+
 class Change(Model):
     name: str
     was: JsonValue
     now: JsonValue
 
     def __str__(self) -> str:
+        if self.name == _NOTES:
+            return self.name
         was, now = (value if isinstance(value, str) else orjson.dumps(value).decode() for value in (self.was, self.now))
         return f"{self.name} from {was} to {now}"
+
+
+def _without_notes(changes: tuple[Change, ...]) -> tuple[Change, ...]:
+    return tuple(change for change in changes if change.name != _NOTES)
+
+
+def of_sheet(generic: Any, sheet: type[Sheet]) -> Any:
+    """A shared action or event, as it is for one system's sheet."""
+    return generic[sheet]
 
 
 class Joined(Event, Generic[SheetT]):
     type: Public[Literal["joined"]] = "joined"
     combatant: Who
     sheet: SheetT
+    """With a number in place of each track that was dice."""
+    rolled: Added[tuple[Roll, ...]] = ()
+    """The rolls of those tracks, each with its track as its purpose."""
+    entered: Sealed[Json] = Field(default_factory=dict)
+    """The combatant's own fields as they enter, but for those at their default. Format 1 lacks it."""
 
 
 class Adjusted(Event, Generic[SheetT]):
     type: Public[Literal["adjusted"]] = "adjusted"
     combatant: Who
-    changes: tuple[Change, ...]
+    changes: Annotated[tuple[Change, ...], Private("combatant", _without_notes)]
     tracks: Json
     """The new value of each track that was named."""
     sheet: SheetT | None

@@ -8,7 +8,7 @@ from typing_extensions import TypedDict
 
 from events.model import Json
 
-FORMAT = 1
+FORMAT = 2
 MAX_RECORDS = 100_000
 MAX_INTEGER = 2**53 - 1
 
@@ -45,6 +45,11 @@ class Record(TypedDict):
     """Kept from players, who could otherwise guess a hidden roll from the hash."""
     prev: str | None
     hash: str
+
+
+def track_rolls(record: Record) -> list[Json]:
+    """The rolls of newcomers' tracks, which are drawn before the record's own `rolls`."""
+    return [roll for event in record["events"] if event["type"] == "joined" for roll in event.get("rolled", ())]
 
 
 def digest(record: Record) -> str:

@@ -54,6 +54,9 @@ class Roll(Model):
         formula = parse(self.formula)
         return formula.value(self.faces) if self.faces else formula.value_of_total(self.total)
 
+    def __str__(self) -> str:
+        return f"{self.purpose} {self.formula} = {self.value}"
+
 
 Kept = Sealed[Roll | None]
 """A roll that was given early, and waits unseen until it is needed."""

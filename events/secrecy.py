@@ -5,11 +5,11 @@ or, for a combatant's own field, about that combatant. An event or a state that 
 fields. So a forgotten mark hides a field; it never leaks one.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import Enum
 from functools import cache
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -36,6 +36,15 @@ class Of:
     """For a `Sum`: its total is called out at the table, even when its die and bonuses are withheld."""
 
 
+@dataclass(frozen=True)
+class Private:
+    """Only a GM, an auditor and the player of the combatant that the field `owner` names see the field whole."""
+
+    owner: str
+    rest: Callable[[Any], Any] | None = None
+    """The part of its value that is shown to others who may see all else about that combatant."""
+
+
 Public = Annotated[T, Mark.PUBLIC]
 Sealed = Annotated[T, Mark.SEALED]
 Who = Annotated[Id, Mark.WHO]
@@ -47,9 +56,9 @@ NAMING = (Mark.WHO, Mark.MAYBE_WHO, Mark.MANY)
 
 
 @cache
-def marks(model: type[BaseModel]) -> dict[str, Mark | Of | None]:
+def marks(model: type[BaseModel]) -> dict[str, Mark | Of | Private | None]:
     return {
-        name: next((mark for mark in field.metadata if isinstance(mark, Mark | Of)), None)
+        name: next((mark for mark in field.metadata if isinstance(mark, Mark | Of | Private)), None)
         for name, field in model.model_fields.items()
     }
 

@@ -1,17 +1,38 @@
 """What every system's sheet and options have in common."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, ClassVar, Literal, Protocol, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from events.model import Id, Input, Label, Meta
+from events.growth import Added
+from events.model import Count, Id, Input, Int, Json, Label, Meta, Note
+from events.secrecy import Private
 
 MAX_COMBATANTS = 200
 Visibility = Literal["open", "veiled", "hidden"]
 WeaponId = Label
 """Any text: unlike a combatant's id, it is never part of a path or of a roll's key."""
+
+
+def folded(name: Any) -> Any:
+    """The one spelling of a name whose letter case does not count."""
+    return name.strip().casefold() if isinstance(name, str) else name
+
+
+def _each_once(named: Any) -> Any:
+    if isinstance(named, dict):
+        for name, times in Counter(map(folded, named)).items():
+            if times > 1:
+                raise ValueError(f"{name[:60]!r} is listed twice: letter case does not tell names apart.")
+    return named
+
+
+_Value = TypeVar("_Value")
+Name = Annotated[Label, BeforeValidator(folded)]
+ByName = Annotated[dict[Name, _Value], Field(max_length=200), BeforeValidator(_each_once)]
 
 
 class Orders(Input):
@@ -61,9 +82,23 @@ class Sheet(Input):
     orders: Annotated[Orders | None, BeforeValidator(_read_orders, json_schema_input_type=Orders | str | None)] = None
     """Standing orders, such as "always parry; never roll with a punch"."""
     meta: Meta = Field(default_factory=dict)
+    checks: Added[ByName[Int]] = Field(default_factory=dict)
+    """Bonuses to checks and saves, by name."""
+    pools: Added[ByName[Count]] = Field(default_factory=dict)
+    """The full amount of each thing that is spent, such as PPE or ammunition."""
+    notes: Added[Annotated[Note | None, Private("id")]] = None
+    """Free text that no rule reads. Only a GM, an auditor and this combatant's player see it."""
 
     def implied(self, path: Sequence[str]) -> int | None:
         """The number that the rules assume where the sheet gives none, so that `adjust` can add to it."""
+        return 0 if len(path) == 2 and path[0] == "checks" else None
+
+    def displaced(self, values: Mapping[tuple[str, ...], object]) -> Json:
+        """What `adjust` must clear to make room for these values, each under its path."""
+        return {}
+
+    def entered_in_format_1(self) -> Json | None:
+        """What a `joined` of format 1 means by this sheet. It can never change. None leaves it to `System.enter`."""
         return None
 
 

@@ -5,8 +5,10 @@ from typing import Any
 from pydantic import ValidationError
 
 from events.common import Event
+from events.growth import stored
 from events.model import Json, faults, unknown
 from events.timeline import Create, Created
+from rules.dice.source import Dice
 from rules.engine import Engine
 from rules.refusals import Malformed
 from rules.registry import ENGINES
@@ -29,14 +31,14 @@ def creation_model(engine: Engine[Any]) -> type[Create[Any, Any]]:
     return model
 
 
-def first_events(asked: Create[Any, Any]) -> list[Event]:
+def first_events(asked: Create[Any, Any], dice: Dice) -> list[Event]:
     engine = ENGINES[asked.system]
     created = Created(
         system=asked.system,
         name=asked.name or engine.system.title,
         dice=asked.dice,
-        options=asked.options.dump(),
+        options=stored(asked.options),
         deadline=asked.deadline,
         meta=asked.meta,
     )
-    return [created, *engine.open(asked.options, asked.combatants).events]
+    return [created, *engine.open(asked.options, asked.combatants, dice).events]

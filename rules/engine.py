@@ -19,6 +19,7 @@ from events.common import (
     Revealed,
     RollAwaited,
     RollSupplied,
+    of_sheet,
 )
 from events.model import Json, faults, unknown
 from events.rolls import Roll
@@ -30,6 +31,7 @@ from rules.common.given import read_rolls
 from rules.common.orders import ordered
 from rules.common.reducers import reducers
 from rules.dice.source import Dice, RollNeeded, TableDice
+from rules.lifting import lifted
 from rules.play import Play, roll_key
 from rules.refusals import Malformed, Refusal
 from rules.state import S
@@ -59,8 +61,8 @@ class Engine(Generic[S]):
         self.system = system
         self._deciders: dict[type[Action], Callable[[Play[S], Any], None]] = {
             a.Start: gm.start,
-            gm.of_sheet(a.Join, system.sheet): gm.join,
-            gm.of_sheet(a.JoinRoster, system.sheet): gm.join_roster,
+            of_sheet(a.Join, system.sheet): gm.join,
+            of_sheet(a.JoinRoster, system.sheet): gm.join_roster,
             a.Leave: gm.leave,
             a.Adjust: gm.adjust,
             a.Ruling: gm.rule,
@@ -82,7 +84,7 @@ class Engine(Generic[S]):
             raise Malformed.of(faults(error)) from None
 
     def read_events(self, stored: Sequence[Json]) -> list[Event]:
-        return self._event_reader.validate_python(stored)
+        return self._event_reader.validate_python([lifted(self.system, event) for event in stored])
 
     @cached_property
     def _event_reader(self) -> TypeAdapter[list[Event]]:
@@ -92,9 +94,9 @@ class Engine(Generic[S]):
     def first_state(self, options: Options) -> S:
         return self.system.state(system=self.system.name, options=options)
 
-    def open(self, options: Options, sheets: Sequence[Sheet]) -> Decision[S]:
-        """A new encounter."""
-        play = self._play(self.first_state(options))
+    def open(self, options: Options, sheets: Sequence[Sheet], dice: Dice | None = None) -> Decision[S]:
+        """A new encounter. With no dice, tracks that are dice come out at their average."""
+        play = self._play(self.first_state(options), dice)
         gm.enlist(play, sheets)
         return Decision(play.events, play.state, [])
 

@@ -6,7 +6,7 @@ from typing import Generic, NamedTuple
 from events.common import Event, Prompt, PromptClosed, PromptOpened
 from events.formula import Formula
 from events.rolls import Roll, Sum
-from rules.dice.source import Dice, RollNeeded
+from rules.dice.source import Dice, RollNeeded, TableDice
 from rules.state import S
 from rules.system import System
 
@@ -63,9 +63,14 @@ class Play(Generic[S]):
         assert formula, f"{purpose} has no dice of its own"
         if not formula.dice:
             return Sum.of(formula.value(()))
-        roll = kept or self.set_aside(combatant, purpose, formula) or self._throw(combatant, purpose, formula)
+        roll = kept or self.set_aside(combatant, purpose, formula) or _throw(self._dice, combatant, purpose, formula)
         self.rolls.append(roll)
         return Sum.of(roll.value)
+
+    def roll_unasked(self, combatant: str, purpose: str, formula: Formula) -> Roll:
+        """A roll that the server makes in every dice mode. An event must keep it, as the record's `rolls` do not."""
+        dice = self._dice.unasked if isinstance(self._dice, TableDice) else self._dice
+        return _throw(dice, combatant, purpose, formula)
 
     def set_aside(self, combatant: str, purpose: str, formula: Formula) -> Roll | None:
         """Takes a roll that was given with this action, without using it yet."""
@@ -90,11 +95,11 @@ class Play(Generic[S]):
         self._prompts_opened += 1
         return f"{self._seq}-{self._prompts_opened}"
 
-    def _throw(self, combatant: str, purpose: str, formula: Formula) -> Roll:
-        faces = self._dice.throw(formula)
-        if faces is None:
-            raise RollNeeded(combatant, purpose, formula)
-        source = self._dice.source
-        return Roll(
-            combatant=combatant, purpose=purpose, formula=formula.text, faces=faces, total=sum(faces), source=source
-        )
+
+def _throw(dice: Dice, combatant: str, purpose: str, formula: Formula) -> Roll:
+    faces = dice.throw(formula)
+    if faces is None:
+        raise RollNeeded(combatant, purpose, formula)
+    return Roll(
+        combatant=combatant, purpose=purpose, formula=formula.text, faces=faces, total=sum(faces), source=dice.source
+    )

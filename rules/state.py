@@ -5,7 +5,7 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from pydantic import Field
 
 from events.common import Declared, Entanglement, Lock, Prompt
-from events.model import Model
+from events.model import Json, Model
 from events.secrecy import Many, MaybeWho, Public, Sealed, Side, Who
 from events.sheets import Options, Sheet, Visibility
 
@@ -18,6 +18,8 @@ class Combatant(Model):
     side: str
     meta: dict[str, str]
     sheet: Sheet
+    pools: dict[str, int] = Field(default_factory=dict)
+    """What is left of each of the sheet's pools."""
 
     @property
     def active(self) -> bool:
@@ -27,6 +29,11 @@ class Combatant(Model):
 def identity(sheet: Sheet) -> dict[str, Any]:
     """The fields of a combatant that come straight from their sheet."""
     return {field: getattr(sheet, field) for field in ("id", "name", "visibility", "side", "meta")} | {"sheet": sheet}
+
+
+def entered(combatant: Combatant) -> Json:
+    """What `joined` stores of a newcomer. Leaving out defaults lets a combatant gain fields and change no record."""
+    return combatant.model_dump(mode="json", exclude=set(identity(combatant.sheet)), exclude_defaults=True)
 
 
 class Waiting(Model):

@@ -1,10 +1,11 @@
 """A duelist's sheet, and the options of a duel."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from events.actions import example
-from events.model import Flag, Input, Int, Positive
+from events.model import Flag, Input, Int, Json
 from events.sheets import Options, Sheet, WeaponId, Weapons
+from events.tracks import ROLLABLE, PositiveOrDice
 
 
 class DuelWeapon(Input):
@@ -42,7 +43,8 @@ class DuelSheet(Sheet):
 
     column_aliases = Sheet.column_aliases | {"hit points": "hp", "health": "hp"}
 
-    hp: Positive = 100
+    hp: Annotated[PositiveOrDice, ROLLABLE] = 100
+    """A number, or dice such as 10D10."""
     martial_arts: Flag = False
     """Fights unarmed without the -4."""
     weapons: Weapons[DuelWeapon] = ()
@@ -51,6 +53,9 @@ class DuelSheet(Sheet):
     """From armor or a fighting form."""
     shield: Flag = False
     """May block shots."""
+
+    def entered_in_format_1(self) -> Json:
+        return {"hp": self.hp, "wielding": self.weapons[0].id if self.weapons else None}
 
 
 class DuelOptions(Options):

@@ -1,36 +1,19 @@
 """A Fudge character, and the options of a Fudge encounter."""
 
-from collections import Counter
 from collections.abc import Sequence
-from typing import Annotated, Any, Self
+from typing import Self
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
 from events.actions import example
 from events.fudge.ladder import FAIR, POOR, Ladder
-from events.model import Count, Flag, Input, Int, Label, Positive
-from events.sheets import Options, Sheet, WeaponId, Weapons
-
-
-def _folded(name: Any) -> Any:
-    return name.strip().casefold() if isinstance(name, str) else name
-
-
-def _each_once(skills: Any) -> Any:
-    if isinstance(skills, dict):
-        for name, times in Counter(map(_folded, skills)).items():
-            if times > 1:
-                raise ValueError(f"The skill {name[:60]!r} is listed twice: letter case does not tell skills apart.")
-    return skills
-
-
-SkillName = Annotated[Label, BeforeValidator(_folded)]
-Skills = Annotated[dict[SkillName, Ladder], Field(max_length=200), BeforeValidator(_each_once)]
+from events.model import Count, Flag, Input, Int, Json, Positive
+from events.sheets import ByName, Name, Options, Sheet, WeaponId, Weapons, folded
 
 
 class Weapon(Input):
     id: WeaponId
-    skill: SkillName | None = None
+    skill: Name | None = None
     """The skill that attacks and parries with it. Defaults to its id."""
     damage: Int = 0
     ranged: Flag = False
@@ -45,7 +28,7 @@ class Weapon(Input):
 
     @property
     def skill_name(self) -> str:
-        return self.skill or str(_folded(self.id))
+        return self.skill or str(folded(self.id))
 
 
 class FudgeSheet(Sheet):
@@ -62,7 +45,7 @@ class FudgeSheet(Sheet):
     mettle: Ladder = FAIR
     strength: Ladder = FAIR
     communication: Ladder = FAIR
-    skills: Skills = Field(default_factory=dict)
+    skills: ByName[Ladder] = Field(default_factory=dict)
     """Any that is not listed is Poor. The rules use dodge, shield, brawling, repartee, presence and healing."""
     body: Positive = 4
     stamina: Count = 4
@@ -74,7 +57,10 @@ class FudgeSheet(Sheet):
         return self.skills.get(name, POOR)
 
     def implied(self, path: Sequence[str]) -> int | None:
-        return POOR if len(path) == 2 and path[0] == "skills" else None
+        return POOR if len(path) == 2 and path[0] == "skills" else super().implied(path)
+
+    def entered_in_format_1(self) -> Json:
+        return {"body": self.body, "stamina": self.stamina, "seconds_left": 6, "exhausted": not self.stamina}
 
 
 class FudgeOptions(Options):

@@ -69,6 +69,13 @@ class Dodge(_Answer):
     type: Public[Literal["dodge"]] = "dodge"
 
 
+class AutoDodge(_Answer):
+    """Get out of the way for free, with a sheet that has `auto_dodge`. Rolls `dodge`."""
+
+    model_config = example(type="auto_dodge", actor="kara")
+    type: Public[Literal["auto_dodge"]] = "auto_dodge"
+
+
 class Entangle(_Answer):
     """Stop a blow and pin what made it, for one attack. Rolls `entangle`, which must beat the strike."""
 

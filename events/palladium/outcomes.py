@@ -3,6 +3,7 @@
 from typing import Annotated, Literal, TypeVar
 
 from events.common import Event
+from events.growth import Added
 from events.rolls import Kept, Sum
 from events.secrecy import MaybeWho, Of, Public, Who
 
@@ -10,7 +11,7 @@ T = TypeVar("T")
 Actors = Annotated[T, Of("actor")]
 Targets = Annotated[T, Of("target")]
 Check = Annotated[Sum, Of("actor", total_aloud=True)]
-Defense = Literal["parry", "dodge", "entangle"]
+Defense = Literal["parry", "dodge", "auto_dodge", "entangle"]
 
 
 class AttacksRefilled(Event):
@@ -19,6 +20,8 @@ class AttacksRefilled(Event):
     type: Public[Literal["attacks_refilled"]] = "attacks_refilled"
     combatant: Who
     attacks_left: int
+    turns_to_skip: Added[int] = 0
+    """Under `dodge_loses_turn`: one for each attack that was borrowed."""
 
 
 class AttackSpent(Event):
@@ -35,6 +38,20 @@ class AttackBorrowed(Event):
     attacks_borrowed: int
 
 
+class TurnGivenUp(Event):
+    """Under `dodge_loses_turn`, a dodge has been paid for with the dodger's next turn."""
+
+    type: Public[Literal["turn_given_up"]] = "turn_given_up"
+    combatant: Who
+    turns_to_skip: int
+
+
+class TurnSkipped(Event):
+    type: Public[Literal["turn_skipped"]] = "turn_skipped"
+    combatant: Who
+    turns_to_skip: int
+
+
 class GuardChanged(Event):
     """Striking with two weapons leaves a fighter off guard, and unable to parry."""
 
@@ -49,6 +66,16 @@ class ArmorChanged(Event):
     type: Public[Literal["armor_changed"]] = "armor_changed"
     combatant: Who
     armor_sdc: int | None
+    armor_mdc: Added[int | None] = None
+
+
+class BodyChanged(Event):
+    """The GM has given or taken away a mega-damage body, or hit points."""
+
+    type: Public[Literal["body_changed"]] = "body_changed"
+    combatant: Who
+    hp: int | None
+    mdc: int | None
 
 
 class Acted(Event):
@@ -87,6 +114,7 @@ class Struck(Attack):
     second_damage: Actors[str | None]
     kept: Kept
     second_kept: Kept
+    mega: Added[Actors[bool]] = False
 
 
 class Fell(Event):
@@ -96,6 +124,7 @@ class Fell(Event):
     """What it takes to roll with the fall."""
     damage: Actors[str]
     kept: Kept
+    mega: Added[Actors[bool]] = False
 
 
 class Reaction(Event):
@@ -152,7 +181,15 @@ class Damaged(Event):
     hp_lost: Targets[int]
     armor_sdc: Targets[int | None]
     sdc: Targets[int]
-    hp: Targets[int]
+    hp: Targets[int | None]
+    mega: Added[Actors[bool]] = False
+    """Whether `damage` is mega-damage."""
+    scaled: Added[Literal["up", "down"] | None] = None
+    """`up`: mega-damage counted a hundredfold. `down`: ordinary damage counted 1 for each full 100."""
+    armor_mdc_lost: Added[Targets[int]] = 0
+    mdc_lost: Added[Targets[int]] = 0
+    armor_mdc: Added[Targets[int | None]] = None
+    mdc: Added[Targets[int | None]] = None
 
 
 class BlowLapsed(Event):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from events.formula import parse
 from events.model import Json
-from events.record import Record
+from events.record import Record, track_rolls
 from projections.audit.chain import kind
 from projections.audit.report import Fault, Report, counted
 from rules.dice.committed import CommittedDice, commitment
@@ -25,14 +25,15 @@ class DiceAudit:
     def follow(self, record: Record) -> None:
         """Raises `Fault`, and can go on after it."""
         if kind(record) == "created":
-            self._mode = record["events"][0]["dice"]
+            self._mode, self._commitment = record["events"][0]["dice"], record["commitment"]
         self._forked |= kind(record) == "forked"
         try:
             self._check_rolls(record)
             self._check_secret(record)
         finally:
             if "commitment" in record:
-                self._remark_on_sealed(record["seq"] - 1, forking=kind(record) == "forked")
+                if kind(record) != "created":
+                    self._remark_on_sealed(record["seq"] - 1, forking=kind(record) == "forked")
                 self._commitment = record["commitment"]
                 self._committed_in.setdefault(self._commitment, record["seq"])
 
@@ -54,9 +55,10 @@ class DiceAudit:
     def _check_rolls(self, record: Record) -> None:
         secret, entropy = self._secrets.get(self._commitment), record["action"].get("entropy")
         dice = CommittedDice(secret, record["encounter"], record["seq"], entropy) if secret else None
-        for roll in record["rolls"]:
+        tracks = [(roll, "server") for roll in track_rolls(record)]  # They are the server's in every mode.
+        for roll, mode in tracks + [(roll, self._mode) for roll in record["rolls"]]:
             which = f"The {roll['purpose']} roll of {roll['combatant']}"
-            self._check_source(which, roll["source"])
+            self._check_source(which, roll["source"], mode)
             if not possible(roll):
                 raise Fault(f"{which} shows {roll['faces']}, total {roll['total']}: {roll['formula']} cannot do that.")
             if roll["source"] in GIVEN:
@@ -70,10 +72,10 @@ class DiceAudit:
             else:
                 self._check.proven += 1
 
-    def _check_source(self, which: str, source: str) -> None:
-        if source in GIVEN and self._mode == "server":
-            raise Fault(f"{which} is marked `{source}`, in an encounter where the server makes every roll.")
-        if source == "server" and self._mode == "table":
+    def _check_source(self, which: str, source: str, mode: str) -> None:
+        if source in GIVEN and mode == "server":
+            raise Fault(f"{which} is marked `{source}`, where the server makes every roll.")
+        if source == "server" and mode == "table":
             raise Fault(f"{which} is marked `server`, in an encounter where the server makes none.")
         if source == "simulated" and not self._forked:
             raise Fault(f"{which} is marked `simulated`, and only a fork can hold a simulated run.")

@@ -6,8 +6,9 @@ from typing import Any
 from events.actions import Deed
 from events.common import Event
 from events.formula import Formula
+from events.growth import stored
 from events.model import Json
-from events.record import Record, canonical
+from events.record import FORMAT, Record, canonical, track_rolls
 from events.rolls import Roll, Source
 from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
 from projections.audit.dice import GIVEN, possible
@@ -15,6 +16,8 @@ from projections.audit.report import Fault
 from projections.fold.moment import Moment
 from rules.creation import first_events, read_creation
 from rules.dice.source import Dice, TableDice
+from rules.lifting import lifted
+from rules.system import System
 
 
 class RecordedDice:
@@ -43,13 +46,14 @@ def check_author(before: Moment | None, record: Record) -> None:
         raise Fault("It has a `modifier` that is not the GM's, in an encounter with the server's dice.")
 
 
-def check_outcome(before: Moment | None, record: Record) -> None:
+def check_outcome(system: System[Any], before: Moment | None, record: Record) -> None:
     """Raises `Fault` if the outcome differs, and `Refusal` or `ValidationError` if there would be none."""
     declared = record["action"]
     if declared.get("expected_seq") not in (None, record["seq"] - 1):
         raise Fault("Its `expected_seq` is not the record before it, so it would have been refused.")
     expected = _played(before, record) if before and is_action(record) else _outcome(_about_the_log(before, record))
-    recorded = {"rolls": record["rolls"], "events": record["events"], "answers": record.get("answers")}
+    events = record["events"] if record["format"] == FORMAT else [lifted(system, event) for event in record["events"]]
+    recorded = {"rolls": record["rolls"], "events": events, "answers": record.get("answers")}
     if canonical(recorded) != canonical(expected):
         for difference in _differences(_without_tabletops(recorded), _without_tabletops(expected), ""):
             raise Fault(difference)
@@ -60,7 +64,8 @@ def _played(before: Moment, record: Record) -> Json:
     if action.rolls and before.setting.dice == "server":
         raise Fault("It gives `rolls`, in an encounter where the server makes every roll.")
     made = [roll for roll in record["rolls"] if roll["source"] not in GIVEN]
-    dice: Dice = TableDice() if before.setting.dice == "table" and not made else RecordedDice(made)
+    recorded = RecordedDice(track_rolls(record) + made)
+    dice: Dice = TableDice(recorded) if before.setting.dice == "table" and not made else recorded
     decision = before.engine.decide(before.state, action, dice, record["seq"])
     return _outcome(decision.events, decision.rolls, decision.answers)
 
@@ -70,7 +75,7 @@ def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
     asked = {name: value for name, value in record["action"].items() if name != "type"}
     match before, how:
         case None, "create":
-            return first_events(read_creation(asked))
+            return first_events(read_creation(asked), RecordedDice(track_rolls(record)))
         case Moment(), "rewind":
             return [Rewound(how=how, to=Rewind.model_validate(asked).to)]
         case Moment() as moment, "undo" | "redo":
@@ -94,7 +99,7 @@ def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
 
 
 def _outcome(events: Sequence[Event], rolls: Sequence[Roll] = (), answers: str | None = None) -> Json:
-    return {"rolls": [roll.dump() for roll in rolls], "events": [event.dump() for event in events], "answers": answers}
+    return {"rolls": [*map(stored, rolls)], "events": [*map(stored, events)], "answers": answers}
 
 
 def _without_tabletops(value: Any) -> Any:

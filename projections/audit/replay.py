@@ -20,6 +20,7 @@ class Replay:
         self._moment: Moment | None = None
         self._kept: dict[int, Moment] = {}
         self._differs_first: int | None = None
+        self._versions: dict[str, int] = {}
         self.lost = ""
         """Why a record could not be folded. None after it can be."""
 
@@ -47,9 +48,10 @@ class Replay:
         check = self._check
         detail = f"{counted(check.proven, 'record')} decided again, with the same outcome."
         if check.other_version:
-            detail += f" Unproven: {check.other_version:,} from an earlier version of the rules."
-        if self._differs_first:
-            detail += f" Record {self._differs_first} is the first of those that today's rules decide otherwise."
+            detail += (
+                f" Unproven: {check.other_version:,} from an earlier version of the rules, which today's rules decide"
+                f" otherwise. Record {self._differs_first} is the first."
+            )
         check.conclude(detail, proven=not check.other_version)
 
     def _judge(self, record: Record) -> None:
@@ -62,19 +64,26 @@ class Replay:
                 f"It claims version {claimed} of the rules, and this Fracas has version {version}. "
                 "Upgrade to check it: if there is no such version, it is forged."
             )
+        self._check_no_going_back(record)
         check_author(before, record)
-        # Rewinds and forks work the same in every version.
-        earlier = claimed < version and (is_action(record) or not before)
         try:
-            check_outcome(before, record)
-        except Exception as error:  # So do deciders their state, which may come from an earlier version.
-            if not earlier:
+            check_outcome(ENGINES[name].system, before, record)
+        except Exception as error:  # Deciders trust their state, so one from an earlier version can raise anything.
+            # Rewinds and forks work the same in every version.
+            if claimed == version or (before and not is_action(record)):
                 raise error if isinstance(error, Fault) else Fault(f"The rules refuse it: {explained(error)}") from None
             self._differs_first = self._differs_first or record["seq"]
-        if earlier:
             self._check.other_version += 1
         else:
             self._check.proven += 1
+
+    def _check_no_going_back(self, record: Record) -> None:
+        """Else a forger could pass a record off as one that an earlier version decided."""
+        claimed = {"format": record["format"], "rules": record["rules"]}
+        for name, earlier in self._versions.items():
+            if claimed[name] < earlier:
+                raise Fault(f"Its `{name}` is {claimed[name]}, after a record of {earlier}: versions never go back.")
+        self._versions = claimed
 
     def _fold(self, record: Record) -> FoldedRecord:
         """Keeps a moment only while some rewind has yet to return to it."""

@@ -50,7 +50,7 @@ class RulesCheck(Check):
     proven: int = 0
     """Records that were decided again, with the same outcome."""
     other_version: int = 0
-    """Records from an earlier version of the rules."""
+    """Records from an earlier version of the rules, which today's decide otherwise."""
 
 
 @dataclass

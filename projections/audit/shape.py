@@ -7,6 +7,7 @@ import orjson
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
 from events.formula import FormulaText
+from events.growth import stored
 from events.model import Id, Label, Meta, Note, faults
 from events.record import FORMAT, Record, Role, canonical
 from events.rolls import Source
@@ -66,8 +67,12 @@ class _Roll(_Exact):
     source: Source
 
 
+class _Joined(_Typed):
+    rolled: list[_Roll] = []
+
+
 class _Record(_Exact):
-    format: Annotated[int, Field(ge=FORMAT, le=FORMAT)]
+    format: Annotated[int, Field(ge=1, le=FORMAT)]
     encounter: Id
     seq: int
     time: Time
@@ -89,13 +94,16 @@ def as_record(value: Any) -> Record:
     if not isinstance(value, dict) or "format" not in value:
         raise Fault("It is not a record: an export holds JSON objects, each with a `format`.")
     if type(value["format"]) is int and value["format"] > FORMAT:
-        raise Fault(f"It is in format {value['format']}, and this Fracas reads format {FORMAT}. Upgrade to read it.")
+        raise Fault(f"It is in format {value['format']}, and this Fracas reads up to {FORMAT}. Upgrade to read it.")
     if "text" in value and "undone" in value:
         raise Fault("It is an entry of the log, with narration added. Use the export, which has the bare records.")
     _check_writable(value)
     record: Any = value
     try:
         _Record.model_validate(record)
+        for event in record["events"]:
+            if event["type"] == "joined":
+                _Joined.model_validate(event)
         if not is_action(record):
             _check_timeline_event(record["events"][0])
     except ValidationError as error:
@@ -120,6 +128,6 @@ def _check_writable(value: Any) -> None:
 
 def _check_timeline_event(event: Any) -> None:
     """The store reads these as they are written, so they must not merely convert to the right thing."""
-    if canonical(TIMELINE_EVENTS[event["type"]].model_validate(event).dump()) != canonical(event):
+    if canonical(stored(TIMELINE_EVENTS[event["type"]].model_validate(event))) != canonical(event):
         raise Fault(f"Its `{event['type']}` event has a value of the wrong kind.")
     _Setting.model_validate(event)

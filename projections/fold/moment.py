@@ -15,7 +15,7 @@ from rules.engine import Engine
 from rules.registry import ENGINES
 from rules.state import AnyState
 
-VERSION = 1
+VERSION = 2
 """Raise it when a reducer or a projection changes. Older snapshots and projections are then folded again."""
 
 SNAPSHOT_EVERY = 16

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from events.model import Json, Model
 from events.rolls import Sum
-from events.secrecy import Mark, Of, marks, named, naming_fields
+from events.secrecy import Mark, Of, Private, marks, named, naming_fields
 from events.sheets import Visibility
 from rules.state import AnyState, Combatant
 from rules.system import System
@@ -84,6 +84,10 @@ class Lens:
                 if self.sees_all_of(getattr(model, owner)):
                     return value
                 return Aloud(value.total) if total_aloud and isinstance(value, Sum) else WITHHELD
+            case Private(owner, rest):
+                if getattr(model, owner) in self.own:
+                    return value
+                return rest(value) if rest and self.sees_all_of(getattr(model, owner)) else WITHHELD
             case None if isinstance(model, Combatant):  # Whoever else it names, as a duelist does those in range.
                 return value if self.sees_all_of(model.id) else WITHHELD
             case None if not naming_fields(type(model)):

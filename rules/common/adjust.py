@@ -11,14 +11,18 @@ from pydantic import TypeAdapter, ValidationError
 
 from events.actions import Adjust
 from events.common import Change
-from events.model import Json, faults, unknown
-from events.sheets import Sheet
+from events.growth import stored
+from events.model import Count, Json, faults, unknown
+from events.sheets import Sheet, folded
+from events.tracks import unrolled
 from rules.common.roster import allied
 from rules.refusals import Malformed
 from rules.state import Combatant
 
 Path = tuple[str, ...]
 _FIXED = {"id", "count"}
+_REMOVABLE = {("checks",), ("pools",)}
+"""The maps of a sheet from which null removes a name."""
 
 
 def adjusted(
@@ -26,25 +30,49 @@ def adjusted(
 ) -> tuple[Json, Sheet, list[Change]]:
     """The tracks that were named, the new sheet, and each value that differs. `sides` are the other combatants'."""
     tracks: Json = {}
-    sheet = combatant.sheet
+    sheet, pools = combatant.sheet, combatant.pools
     for verb, values in (("set", action.set), ("add", action.add)):
-        draft = sheet.dump()
-        for path, value in _leaves(values):
-            if len(path) == 1 and path[0] in adjustable:
-                name = path[0]
-                if verb == "add":
-                    value = _added(path, tracks.get(name, getattr(combatant, name)), value)
-                tracks[name] = _checked(_adapter(adjustable[name]), value, verb, name)
-            else:
-                path = _on_sheet(path, verb, sheet, adjustable)
-                _write(draft, path, _added(path, _read(sheet, draft, path), value) if verb == "add" else value)
-        sheet = _checked(_adapter(type(sheet)), draft, verb)
+        leaves = list(_leaves(values))
+        own = [(path, value) for path, value in leaves if len(path) == 1 and path[0] in adjustable]
+        spent = [(path, value) for path, value in leaves if path[0] == "pools"]
+        for (name,), value in own:
+            if verb == "add":
+                value = _added((name,), tracks.get(name, getattr(combatant, name)), value)
+            tracks[name] = _checked(_adapter(adjustable[name]), value, verb, name)
+        taken = {path for path, _ in own + spent}
+        sheet = _rewritten(sheet, verb, [leaf for leaf in leaves if leaf[0] not in taken], adjustable)
+        pools = _pools_left({name: pools.get(name, whole) for name, whole in sheet.pools.items()}, verb, spent)
+    if pools != combatant.pools:
+        tracks["pools"] = pools
     (sheet,) = allied([sheet.but(side=sheet.side or combatant.id)], sides)
     changes = [
         *_changes({name: getattr(combatant, name) for name in tracks}, tracks, ""),
-        *_changes(combatant.sheet.dump(), sheet.dump(), "sheet."),
+        # An added field shows its default when it is what changed, and stays out of a value that holds it.
+        *_changes(combatant.sheet.dump() | stored(combatant.sheet), sheet.dump() | stored(sheet), "sheet."),
     ]
     return tracks, sheet, changes
+
+
+def _rewritten(sheet: Sheet, verb: str, values: list[tuple[Path, Any]], adjustable: Mapping[str, Any]) -> Sheet:
+    values = [(_on_sheet(path, verb, sheet, adjustable), value) for path, value in values]
+    draft = sheet.dump() | sheet.displaced(dict(values))
+    for path, value in values:
+        _write(draft, path, _added(path, _read(sheet, draft, path), value) if verb == "add" else value)
+    rewritten: Sheet = _checked(_adapter(type(sheet)), draft, verb)
+    for name in unrolled(rewritten):
+        raise Malformed.of([(f"{verb}.sheet.{name}", "Dice are rolled only as a sheet enters a fight: give a number.")])
+    return rewritten
+
+
+def _pools_left(pools: dict[str, int], verb: str, values: list[tuple[Path, Any]]) -> dict[str, int]:
+    for path, value in values:
+        if len(path) != 2 or (name := folded(path[1])) not in pools:
+            why = f"{unknown('pool', path[-1], pools)} `sheet.pools.NAME` gives a combatant a new pool."
+            raise Malformed.of([(".".join((verb, *path)), why)])
+        pools[name] = _checked(
+            _adapter(Count), _added(path, pools[name], value) if verb == "add" else value, verb, *path
+        )
+    return pools
 
 
 def _leaves(values: Json) -> Iterator[tuple[Path, Any]]:
@@ -80,7 +108,10 @@ def _write(draft: Json, path: Path, value: Any) -> None:
         if not isinstance(draft.get(name), dict):
             draft[name] = {}
         draft = draft[name]
-    draft[_key(draft, path[-1])] = value
+    if value is None and path[:-1] in _REMOVABLE:
+        draft.pop(folded(path[-1]), None)
+    else:
+        draft[_key(draft, path[-1])] = value
 
 
 def _key(values: Json, name: str) -> str:

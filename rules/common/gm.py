@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from events.actions import Adjust, Close, Deed, Join, JoinRoster, Leave, Ruling, Start
-from events.common import Adjusted, Closed, Joined, OrderSet, Ruled
+from events.common import Adjusted, Closed, OrderSet, Ruled, of_sheet
 from events.model import unknown
 from events.sheets import Sheet
 from rules.common.adjust import adjusted
+from rules.common.entering import enter
 from rules.common.fighters import set_status
 from rules.common.roster import allied, check_size, settle_ids
 from rules.play import Play
@@ -33,13 +34,13 @@ def join_roster(play: Play[S], action: JoinRoster[Any]) -> None:
 
 
 def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
-    joined = of_sheet(Joined, play.system.sheet)
     present = play.state.combatants
     settled = allied(settle_ids(sheets, list(present)), (each.side for each in present.values()))
     check_size([*settled, *(each.sheet for each in present.values())])
     for sheet in settled:
         _check_orders(play, sheet)
-        play.emit(joined(combatant=sheet.id, sheet=sheet))
+    for sheet in settled:
+        enter(play, sheet)
     newcomers = [str(sheet.id) for sheet in settled]
     _go_last(play, *newcomers)
     for id in newcomers:
@@ -74,11 +75,6 @@ def rule(play: Play[S], action: Ruling) -> None:
 
 def close(play: Play[S], action: Close) -> None:
     play.emit(Closed())
-
-
-def of_sheet(generic: Any, sheet: type[Sheet]) -> Any:
-    """A shared action or event, as it is for one system's sheet."""
-    return generic[sheet]
 
 
 def _go_last(play: Play[S], *ids: str) -> None:

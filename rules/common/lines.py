@@ -14,7 +14,7 @@ LINES: Mapping[type[e.Event], str] = {
     timeline.Forked: "The fight forks: {name}.",
     timeline.Imported: "Everything before this record was imported from a file.",
     timeline.SecretRevealed: "The GM reveals the dice secret, and commits to a new one.",
-    e.Joined: "{combatant} joins the fight.",
+    e.Joined: "{combatant} joins the fight[, rolling {rolled}].",
     e.Adjusted: "The GM adjusts {combatant}[: {changes}].",
     e.StatusChanged: (
         "{combatant} [{?status=active}is back in the fight][{?status=left}leaves the fight]"

@@ -1,11 +1,10 @@
 """How the shared events change the state."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, get_args
 
 from events import common as e
-from events.common import Entanglement, Event, Prompt
-from rules.common.gm import of_sheet
+from events.common import Entanglement, Event, Prompt, of_sheet
 from rules.state import AnyState, Waiting, identity
 from rules.system import System
 
@@ -54,8 +53,11 @@ def _hold_ended(state: AnyState, event: e.HoldEnded) -> AnyState:
 
 
 def reducers(system: System[Any]) -> Mapping[type[Event], Reducer]:
+    _, combatant = get_args(system.state.model_fields["combatants"].annotation)
+
     def joined(state: AnyState, event: e.Joined[Any]) -> AnyState:
-        return state.but(combatants=state.combatants | {event.combatant: system.enter(event.sheet)})
+        newcomer = combatant.model_validate(event.entered | identity(event.sheet))
+        return state.but(combatants=state.combatants | {event.combatant: newcomer})
 
     return {
         of_sheet(e.Joined, system.sheet): joined,

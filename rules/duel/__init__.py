@@ -4,6 +4,7 @@ from events.actions import Action, Pass
 from events.duel import actions as a
 from events.duel.sheet import DuelOptions, DuelSheet
 from events.formula import parse
+from events.tracks import full
 from rules.common.fighters import release
 from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
 from rules.duel.candidates import candidates
@@ -48,7 +49,7 @@ SYSTEM = System(
     options=DuelOptions,
     enter=enter,
     tracks=("hp",),
-    health=lambda duelist: (duelist.hp, duelist.sheet.hp),
+    health=lambda duelist: (duelist.hp, full(duelist.sheet.hp)),
     adjustable=gm.ADJUSTABLE,
     purposes=dict.fromkeys(_D20_ROLLS, parse("1D20")) | {"damage": parse("1D10")},
     sealed_purposes=frozenset({"damage"}),

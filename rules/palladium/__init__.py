@@ -34,8 +34,8 @@ SYSTEM = System(
     sheet=PalladiumSheet,
     options=PalladiumOptions,
     enter=Fighter.fresh,
-    tracks=("hp", "sdc", "armor_sdc"),
-    health=lambda fighter: (fighter.hp + fighter.sdc, fighter.sheet.hp + fighter.sheet.sdc),
+    tracks=("hp", "sdc", "armor_sdc", "mdc", "armor_mdc"),
+    health=lambda fighter: fighter.vitality,
     adjustable=adjust.ADJUSTABLE,
     purposes={
         **dict.fromkeys(("initiative", "strike", "parry", "dodge", "entangle", "roll"), parse("1D20")),
@@ -52,6 +52,7 @@ SYSTEM = System(
         Pass: attacks.pass_turn,
         a.Parry: parry.parry,
         a.Dodge: dodge.dodge,
+        a.AutoDodge: dodge.auto_dodge,
         a.Entangle: entangle.entangle,
         a.Simultaneous: simultaneous.simultaneous,
         a.TakeHit: defense.take_hit,

@@ -1,8 +1,10 @@
 """What follows at once from a GM's `adjust`. The turn and any prompt follow when the fight is next settled."""
 
+from collections.abc import Collection
+
 from events.common import Adjusted
 from events.model import Count, Int
-from events.palladium.outcomes import ArmorChanged
+from events.palladium.outcomes import ArmorChanged, BodyChanged
 from rules.common.fighters import end_hold
 from rules.palladium.damage import update_status
 from rules.palladium.entangle import can_be_held
@@ -10,24 +12,45 @@ from rules.palladium.state import Fighter, Melee
 from rules.play import Play
 from rules.refusals import Malformed
 
-ADJUSTABLE = {"hp": Int, "sdc": Count, "armor_sdc": Count, "attacks_left": Count, "attacks_borrowed": Count}
+ADJUSTABLE = {
+    "hp": Int,
+    "sdc": Count,
+    "armor_sdc": Count,
+    "mdc": Int,
+    "armor_mdc": Count,
+    "attacks_left": Count,
+    "attacks_borrowed": Count,
+}
+_ARMOR, _BODY = ("armor_sdc", "armor_mdc"), ("hp", "mdc")
+_NO_SUCH_TRACK = {
+    "armor_sdc": "wears no armor with SDC: set `armor`, with its `ar` and `sdc`",
+    "armor_mdc": "wears no mega-damage armor: set `armor`, with its `mdc`",
+    "mdc": "has no mega-damage body: set `sheet.mdc`",
+    "hp": "has no hit points: adjust `mdc`, or set `sheet.hp`",
+}
 
 
 def after_adjust(play: Play[Melee], before: Fighter) -> None:
-    _fit_armor(play, before)
+    adjusted = play.events[-1]
+    assert isinstance(adjusted, Adjusted)
+    _fit_tracks(play, before, adjusted.tracks)
     update_status(play, before.id)
     for hold in play.state.holds_on(before.id):
         if not can_be_held(play.state[before.id], hold.weapon):
             end_hold(play, hold)
 
 
-def _fit_armor(play: Play[Melee], before: Fighter) -> None:
-    """Armor with a new SDC on the sheet is a new suit, and is whole unless `armor_sdc` is given with it (ruling)."""
-    fighter, adjusted = play.state[before.id], play.events[-1]
-    assert isinstance(adjusted, Adjusted)
-    was, now = (each.sheet.armor.sdc if each.sheet.armor else None for each in (before, fighter))
-    if "armor_sdc" not in adjusted.tracks:
-        if now != was:
-            play.emit(ArmorChanged(combatant=fighter.id, armor_sdc=now))
-    elif now is None:
-        raise Malformed.of([("armor_sdc", f"{fighter.name} wears no armor: set `armor`, with its `ar` and `sdc`.")])
+def _fit_tracks(play: Play[Melee], before: Fighter, named: Collection[str]) -> None:
+    """A track that the sheet gains is full, and so is a suit with a new SDC or MDC, unless it is named too (ruling)."""
+    fighter = play.state[before.id]
+    was, whole = Fighter.fresh(before.sheet), Fighter.fresh(fighter.sheet)
+    for track, why in _NO_SUCH_TRACK.items():
+        if track in named and getattr(whole, track) is None:
+            raise Malformed.of([(track, f"{fighter.name} {why}.")])
+    armor = [track for track in _ARMOR if track not in named and getattr(was, track) != getattr(whole, track)]
+    body = [track for track in _BODY if (getattr(fighter, track) is None) != (getattr(whole, track) is None)]
+    fitted = fighter.but(**{track: getattr(whole, track) for track in armor + body})
+    if armor:
+        play.emit(ArmorChanged(combatant=fighter.id, armor_sdc=fitted.armor_sdc, armor_mdc=fitted.armor_mdc))
+    if body:
+        play.emit(BodyChanged(combatant=fighter.id, hp=fitted.hp, mdc=fitted.mdc))

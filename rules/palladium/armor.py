@@ -4,19 +4,26 @@ from rules.palladium.state import Melee
 
 
 def bouncing_ar(state: Melee) -> int | None:
-    """The natural AR that the blow bounces off, if it does. Worn armor is met first."""
+    """The natural AR that the blow bounces off, if it does. Worn armor is met first, and mega-damage ignores it."""
     natural_ar = state[state.blow.target].sheet.natural_ar
-    return natural_ar if _below(state, natural_ar) and not _hits_armor(state) else None
+    if state.blow.mega or hits_mega_armor(state) or _hits_armor(state):
+        return None
+    return natural_ar if _below(state, natural_ar) else None
 
 
 def divide(state: Melee, damage: int) -> tuple[int, int]:
-    """The damage that worn armor takes, and the damage that reaches the body."""
+    """Of ordinary damage: what ordinary worn armor takes, and what reaches the body."""
     if not _hits_armor(state):
         return 0, damage
     target = state[state.blow.target]
     absorbed = min(damage, target.armor_sdc or 0)
     overflows = state.options.armor_overflow and not _below(state, target.sheet.natural_ar)
     return absorbed, damage - absorbed if overflows else 0
+
+
+def hits_mega_armor(state: Melee) -> bool:
+    """It has no AR: while it lasts, it meets every strike."""
+    return bool(state[state.blow.target].armor_mdc) and state.blow.kind != "fall"
 
 
 def _hits_armor(state: Melee) -> bool:

@@ -21,8 +21,9 @@ def spend_attack(play: Play[Melee], id: str, *, on_turn: bool = False) -> None:
 
 def refill(play: Play[Melee], fighter: Fighter) -> None:
     attacks = max(0, fighter.sheet.attacks_per_round - fighter.attacks_borrowed)
-    if attacks != fighter.attacks_left or fighter.attacks_borrowed:
-        play.emit(AttacksRefilled(combatant=fighter.id, attacks_left=attacks))
+    skips = fighter.attacks_borrowed if play.state.options.dodge_loses_turn else 0
+    if attacks != fighter.attacks_left or fighter.attacks_borrowed or fighter.turns_to_skip:
+        play.emit(AttacksRefilled(combatant=fighter.id, attacks_left=attacks, turns_to_skip=skips))
 
 
 def pass_turn(play: Play[Melee], action: Pass) -> None:

@@ -6,7 +6,7 @@ from events.palladium.outcomes import BlowLapsed, Bounced, HitTaken
 from rules.common.gate import OUT_OF_REACH
 from rules.palladium.armor import bouncing_ar
 from rules.palladium.damage import land
-from rules.palladium.dodge import require_dodge
+from rules.palladium.dodge import require_auto_dodge, require_dodge
 from rules.palladium.entangle import require_entangle
 from rules.palladium.impact import can_roll_with_it
 from rules.palladium.parry import require_parry
@@ -18,6 +18,7 @@ from rules.refusals import NotNow
 # A defense is offered exactly when its own rule would not refuse it.
 _DEFENSES = {
     "parry": require_parry,
+    "auto_dodge": require_auto_dodge,
     "dodge": require_dodge,
     "entangle": require_entangle,
     "simultaneous": require_simultaneous,

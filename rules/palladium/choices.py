@@ -7,6 +7,7 @@ from events.actions import Deed, Pass
 from events.formula import parse
 from events.palladium import actions as a
 from rules.common.fighters import targets_for
+from rules.palladium.losses import MEGA
 from rules.palladium.parry import parrying_arms
 from rules.palladium.simultaneous import returning_arms
 from rules.palladium.state import Fighter, Melee
@@ -29,6 +30,7 @@ def candidates(state: Melee, id: str) -> Iterator[Deed]:
 
 
 _PLAIN_ANSWERS = {
+    "auto_dodge": a.AutoDodge,
     "dodge": a.Dodge,
     "entangle": a.Entangle,
     "take_hit": a.TakeHit,
@@ -69,7 +71,12 @@ def pairable(fighter: Fighter, arms: list[Arm]) -> list[Arm]:
 
 
 def hardest_first(arms: list[Arm]) -> list[Arm]:
-    return sorted(arms, key=lambda arm: (-middling(arm.damage), -arm.wp_strike))
+    return sorted(arms, key=lambda arm: (-force(arm), -arm.wp_strike))
+
+
+def force(arm: Arm) -> float:
+    """Its middling blow, in ordinary damage."""
+    return middling(arm.damage) * (MEGA if arm.mega else 1)
 
 
 @lru_cache(maxsize=1024)

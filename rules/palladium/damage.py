@@ -1,4 +1,4 @@
-"""Damage: the dice and bonuses, doubled on a critical, then halved; taken from SDC, then from hit points."""
+"""Damage: the dice and bonuses, doubled on a critical, then halved. `losses` says what it takes."""
 
 from events.actions import Action
 from events.formula import Formula, parse
@@ -6,8 +6,8 @@ from events.palladium.actions import Fall, Simultaneous, Strike
 from events.palladium.outcomes import Damaged
 from events.rolls import Sum
 from rules.common.fighters import set_status
-from rules.palladium.armor import divide
 from rules.palladium.attributes import ps_bonus
+from rules.palladium.losses import losses
 from rules.palladium.state import Blow, Melee
 from rules.palladium.weapons import arm
 from rules.play import Play
@@ -16,30 +16,38 @@ from rules.play import Play
 def land(play: Play[Melee]) -> None:
     blow = play.state.blow
     target, damage = play.state[blow.target], _roll_damage(play, blow)
-    armor_lost, to_body = divide(play.state, damage.total)
-    sdc_lost = min(to_body, target.sdc)
-    hp_lost = to_body - sdc_lost
+    lost = losses(play.state, damage.total)
     play.emit(
         Damaged(
             actor=blow.actor,
             target=target.id,
             fall=blow.kind == "fall",
             damage=damage,
-            armor_lost=armor_lost,
-            sdc_lost=sdc_lost,
-            hp_lost=hp_lost,
-            armor_sdc=target.armor_sdc and target.armor_sdc - armor_lost,
-            sdc=target.sdc - sdc_lost,
-            hp=target.hp - hp_lost,
+            mega=blow.mega,
+            scaled=lost.scaled,
+            armor_lost=lost.armor_sdc,
+            sdc_lost=lost.sdc,
+            hp_lost=lost.hp,
+            armor_mdc_lost=lost.armor_mdc,
+            mdc_lost=lost.mdc,
+            armor_sdc=_less(target.armor_sdc, lost.armor_sdc),
+            sdc=target.sdc - lost.sdc,
+            hp=_less(target.hp, lost.hp),
+            armor_mdc=_less(target.armor_mdc, lost.armor_mdc),
+            mdc=_less(target.mdc, lost.mdc),
         )
     )
     update_status(play, target.id)
 
 
+def _less(track: int | None, lost: int) -> int | None:
+    return None if track is None else track - lost
+
+
 def update_status(play: Play[Melee], id: str) -> None:
-    """A coma at 0 hit points, and death at minus PE (ruling)."""
+    """A coma at 0 hit points or MDC, and death at minus PE (ruling)."""
     fighter = play.state[id]
-    set_status(play, id, "active" if fighter.hp > 0 else "coma" if fighter.hp > -fighter.sheet.pe else "dead")
+    set_status(play, id, "active" if fighter.life > 0 else "coma" if fighter.life > -fighter.sheet.pe else "dead")
 
 
 def damage_formula(state: Melee, action: Action, combatant: str, purpose: str) -> Formula | None:
@@ -57,7 +65,7 @@ def damage_formula(state: Melee, action: Action, combatant: str, purpose: str) -
 
 
 def _roll_damage(play: Play[Melee], blow: Blow) -> Sum:
-    """Bonuses add in melee only, and once for two weapons (ruling). Option `critical_doubles` says if they double."""
+    """Bonuses add once for two weapons (ruling). Option `critical_doubles` says if they double."""
     damage = play.plain_roll(blow.actor, "damage", parse(blow.damage), blow.kept)
     if blow.second_damage:
         second = play.plain_roll(blow.actor, "second_damage", parse(blow.second_damage), blow.second_kept)
@@ -65,7 +73,7 @@ def _roll_damage(play: Play[Melee], blow: Blow) -> Sum:
     doubles = play.state.options.critical_doubles if blow.critical else None
     if doubles == "dice":
         damage = damage.times(2, "critical")
-    if blow.kind == "melee":
+    if blow.takes_bonuses:
         sheet = play.state[blow.actor].sheet
         damage = damage.plus(ps_bonus(sheet), "PS").plus(sheet.bonuses.damage, "skill")
     damage = damage.at_least(0)

@@ -38,4 +38,4 @@ def fall(play: Play[Melee], action: Fall) -> None:
     if faller.status in OUT_OF_REACH:
         raise NotNow("bad_target", f"{faller.name} cannot be hurt by a fall: their status is `{faller.status}`.")
     kept = play.set_aside(faller.id, "damage", formula)
-    play.emit(Fell(actor=faller.id, against=FALL_HALVED_ON, damage=formula.text, kept=kept))
+    play.emit(Fell(actor=faller.id, against=FALL_HALVED_ON, damage=formula.text, kept=kept, mega=formula.mega))

@@ -10,7 +10,9 @@ from rules.palladium.state import Blow, Melee
 
 
 def _attacks_refilled(state: Melee, event: e.AttacksRefilled) -> Melee:
-    return state.changing(event.combatant, attacks_left=event.attacks_left, attacks_borrowed=0)
+    return state.changing(
+        event.combatant, attacks_left=event.attacks_left, attacks_borrowed=0, turns_to_skip=event.turns_to_skip
+    )
 
 
 def _attack_spent(state: Melee, event: e.AttackSpent) -> Melee:
@@ -35,6 +37,7 @@ def _struck(state: Melee, event: e.Struck) -> Melee:
         second_damage=event.second_damage,
         kept=event.kept,
         second_kept=event.second_kept,
+        mega=event.mega,
     )
     return state.but(blows=(*state.blows, blow))
 
@@ -49,6 +52,7 @@ def _fell(state: Melee, event: e.Fell) -> Melee:
         blunt=True,
         damage=event.damage,
         kept=event.kept,
+        mega=event.mega,
     )
     return state.but(blows=(*state.blows, fall))
 
@@ -62,7 +66,13 @@ def _hit_taken(state: Melee, event: e.HitTaken) -> Melee:
 
 
 def _damaged(state: Melee, event: e.Damaged) -> Melee:
-    return _blow_over(state, event).changing(event.target, armor_sdc=event.armor_sdc, sdc=event.sdc, hp=event.hp)
+    return _blow_over(state, event).changing(
+        event.target, armor_sdc=event.armor_sdc, sdc=event.sdc, hp=event.hp, armor_mdc=event.armor_mdc, mdc=event.mdc
+    )
+
+
+def _turns_to_skip(state: Melee, event: e.TurnGivenUp | e.TurnSkipped) -> Melee:
+    return state.changing(event.combatant, turns_to_skip=event.turns_to_skip)
 
 
 def _blow_now(state: Melee, **changes: Any) -> Melee:
@@ -79,7 +89,12 @@ REDUCERS: Mapping[type[Event], Reducer] = {
     e.AttackSpent: _attack_spent,
     e.AttackBorrowed: lambda state, event: state.changing(event.combatant, attacks_borrowed=event.attacks_borrowed),
     e.GuardChanged: lambda state, event: state.changing(event.combatant, off_guard=event.off_guard),
-    e.ArmorChanged: lambda state, event: state.changing(event.combatant, armor_sdc=event.armor_sdc),
+    e.ArmorChanged: lambda state, event: state.changing(
+        event.combatant, armor_sdc=event.armor_sdc, armor_mdc=event.armor_mdc
+    ),
+    e.BodyChanged: lambda state, event: state.changing(event.combatant, hp=event.hp, mdc=event.mdc),
+    e.TurnGivenUp: _turns_to_skip,
+    e.TurnSkipped: _turns_to_skip,
     e.Acted: unchanged,
     e.Missed: unchanged,
     e.Struck: _struck,

@@ -2,12 +2,13 @@
 
 from events.actions import NextRound
 from events.common import RoundOpened, TurnPassed
+from events.palladium.outcomes import TurnSkipped
 from rules.common.turns import following, give_turn, require_round_over, roll_initiative
 from rules.palladium.attacks import refill
 from rules.palladium.blows import settle_blows
 from rules.palladium.entangle import ask_upkeep
 from rules.palladium.paired_weapons import regain_guard
-from rules.palladium.state import Melee
+from rules.palladium.state import Fighter, Melee
 from rules.play import Play
 
 
@@ -44,8 +45,20 @@ def _pass_the_turn(play: Play[Melee]) -> None:
     if state.turn and not state.turn_spent and state[state.turn].can_act:
         return
     later, earlier = following(state, state.turn)
-    to = next((id for id in (*later, *earlier) if state[id].can_act), None)
+    to = _first_not_skipped(play, [state[id] for id in (*later, *earlier) if state[id].can_act])
     if to or state.turn:  # Even to the same fighter: it is a new turn.
         play.emit(TurnPassed(to=to))
     if to:
         regain_guard(play, to)
+
+
+def _first_not_skipped(play: Play[Melee], able: list[Fighter]) -> str | None:
+    """The turn goes round the table until it comes to someone who has not given it up for a dodge."""
+    if not able:
+        return None
+    first = min(able, key=lambda fighter: fighter.turns_to_skip)
+    passed_over = able.index(first)
+    for place, fighter in enumerate(able):
+        if skipped := first.turns_to_skip + (place < passed_over):
+            play.emit(TurnSkipped(combatant=fighter.id, turns_to_skip=fighter.turns_to_skip - skipped))
+    return first.id

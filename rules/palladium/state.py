@@ -7,27 +7,52 @@ from events.palladium.outcomes import Actors, Targets
 from events.palladium.sheet import PalladiumOptions, PalladiumSheet
 from events.rolls import Kept
 from events.secrecy import Public, Sealed, Who
+from events.tracks import full
 from rules.state import Combatant, State, identity
 
 
 class Fighter(Combatant):
     sheet: PalladiumSheet
-    hp: int
+    hp: int | None
+    """Null for a mega-damage body that has none."""
     sdc: int
     armor_sdc: int | None
     """Null without armor, and 0 once it is destroyed."""
+    mdc: int | None = None
+    """Null without a mega-damage body."""
+    armor_mdc: int | None = None
+    """Null without mega-damage armor, and 0 once it is destroyed."""
     attacks_left: int
     attacks_borrowed: int = 0
     """Spent on dodges, out of the next round's."""
+    turns_to_skip: int = 0
+    """Given up for dodges, under `dodge_loses_turn`."""
     off_guard: bool = False
     """Has struck with two weapons, and cannot parry."""
 
     @classmethod
     def fresh(cls, sheet: PalladiumSheet) -> Self:
-        armor_sdc = sheet.armor.sdc if sheet.armor else None
         return cls(
-            **identity(sheet), hp=sheet.hp, sdc=sheet.sdc, armor_sdc=armor_sdc, attacks_left=sheet.attacks_per_round
+            **identity(sheet),
+            hp=full(sheet.hp) or None,
+            sdc=full(sheet.sdc),
+            mdc=full(sheet.mdc) or None,
+            armor_sdc=sheet.armor.sdc if sheet.armor else None,
+            armor_mdc=sheet.armor.mdc if sheet.armor else None,
+            attacks_left=sheet.attacks_per_round,
         )
+
+    @property
+    def life(self) -> int:
+        """The track that decides their status."""
+        return (self.hp if self.mdc is None else self.mdc) or 0
+
+    @property
+    def vitality(self) -> tuple[int, int]:
+        """What their body has left, and has when whole."""
+        if self.mdc is not None:
+            return self.mdc, full(self.sheet.mdc)
+        return self.life + self.sdc, full(self.sheet.hp) + full(self.sheet.sdc)
 
     @property
     def can_act(self) -> bool:
@@ -57,6 +82,12 @@ class Blow(Model):
     second_damage: Actors[str | None] = None
     kept: Kept
     second_kept: Kept = None
+    mega: Actors[bool] = False
+
+    @property
+    def takes_bonuses(self) -> bool:
+        """Whether PS and the damage bonus add to it."""
+        return self.kind == "melee" and not self.mega
 
 
 class Melee(State[Fighter]):

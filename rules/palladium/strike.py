@@ -13,6 +13,7 @@ from rules.palladium.paired_weapons import drop_guard, other_weapon
 from rules.palladium.state import Fighter, Melee
 from rules.palladium.weapons import Arm, free_arm
 from rules.play import Play
+from rules.refusals import NotNow
 
 MELEE_HITS_ON, RANGED_HITS_ON = 5, 8
 
@@ -27,7 +28,10 @@ def strike(play: Play[Melee], action: Strike) -> None:
 def wielded(state: Melee, action: Strike | Simultaneous) -> tuple[Arm, Arm | None]:
     striker = state[action.actor]
     weapon = free_arm(state, striker, action.weapon)
-    return weapon, other_weapon(state, striker, weapon, action.second_weapon) if action.second_weapon else None
+    second = other_weapon(state, striker, weapon, action.second_weapon) if action.second_weapon else None
+    if second and second.mega != weapon.mega:
+        raise NotNow("against_the_rules", "Two weapons make one blow, so both must deal mega-damage, or neither.")
+    return weapon, second
 
 
 def swing(
@@ -53,6 +57,7 @@ def swing(
                 **attack,
                 critical=roll.base >= striker.sheet.critical_on,
                 blunt=weapon.blunt and (second is None or second.blunt),
+                mega=weapon.mega,
                 damage=parse(weapon.damage).text,
                 second_damage=parse(second.damage).text if second else None,
                 kept=play.set_aside(actor, "damage", parse(weapon.damage)),

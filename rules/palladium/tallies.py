@@ -24,7 +24,7 @@ def _defended(event: e.Defended) -> Tally:
 
 
 def _damaged(event: e.Damaged) -> Tally:
-    lost = event.armor_lost + event.sdc_lost + event.hp_lost
+    lost = event.armor_lost + event.sdc_lost + event.hp_lost + event.armor_mdc_lost + event.mdc_lost
     yield event.target, "damage_taken", lost
     if event.actor and not event.fall:
         yield event.actor, "hits", 1

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from events.formula import parse
 from events.palladium.sheet import PalladiumWeapon
 from rules.common.fighters import find_weapon
 from rules.palladium.state import Fighter, Melee
@@ -10,6 +11,7 @@ from rules.refusals import NotNow
 
 class BareArm(NamedTuple):
     damage: str
+    mega: bool
     id: None = None
     blunt: bool = True
     ranged: bool = False
@@ -21,7 +23,8 @@ Arm = PalladiumWeapon | BareArm
 
 
 def arm(fighter: Fighter, id: str | None) -> Arm:
-    return find_weapon(fighter.sheet.weapons, id) if id else BareArm(fighter.sheet.unarmed_damage)
+    unarmed = fighter.sheet.unarmed_damage
+    return find_weapon(fighter.sheet.weapons, id) if id else BareArm(unarmed, parse(unarmed).mega)
 
 
 def free_arms(state: Melee, fighter: Fighter) -> list[Arm]:

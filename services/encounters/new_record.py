@@ -6,6 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from events.actions import Action, Close
 from events.common import Event
+from events.growth import stored
 from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
@@ -15,6 +16,7 @@ from rules.creation import first_events, read_creation
 from rules.dice.committed import CommittedDice, commitment
 from rules.dice.source import Dice, TableDice
 from rules.engine import Engine
+from rules.intake import vet, vet_action
 from rules.refusals import Malformed, NotNow
 from rules.registry import ENGINES
 from services.encounters.history import LoadedEncounter
@@ -33,9 +35,9 @@ class PendingRecord(NamedTuple):
 
 
 def creation(id: str, by: Author, declared: Json) -> PendingRecord:
-    asked = read_creation(declared)
+    vet(asked := read_creation(declared))
     engine, secret = ENGINES[asked.system], _new_secret()
-    events = first_events(asked)
+    events = first_events(asked, CommittedDice(secret, id, 1, None))
     record = _seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
     return PendingRecord(fold(None, record), secret)
 
@@ -47,9 +49,10 @@ def action(
     if before.setting.dice == "server" and action.rolls:
         raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
     if not dice:
-        at_the_table = before.setting.dice == "table"
-        dice = TableDice() if at_the_table else CommittedDice(latest.secret, id, before.seq + 1, action.entropy)
+        committed = CommittedDice(latest.secret, id, before.seq + 1, action.entropy)
+        dice = TableDice(committed) if before.setting.dice == "table" else committed
     decision = before.engine.decide(before.state, action, dice, before.seq + 1)
+    vet_action(action, before.state, decision.state)
     if decision.reduced:
         declared = declared | {"rolls": declared["rolls"] | decision.reduced}
     extra = {"answers": decision.answers} if decision.answers else {}
@@ -126,8 +129,8 @@ def _seal(
         "by": by,
         "action": action,
         "rules": engine.system.version,
-        "rolls": [roll.dump() for roll in rolls],
-        "events": [event.dump() for event in events],
+        "rolls": [stored(roll) for roll in rolls],
+        "events": [stored(event) for event in events],
         **extra,
         "salt": secrets.token_hex(16),
         "prev": before.hash if before else None,

@@ -60,7 +60,7 @@ def test_records_added_after_the_head_are_named(records):
         (7, {"secret": ...}, "lacks its `secret`"),
         (7, {"secret": "zz"}, "`secret`"),
         (3, {"encounter": "elsewhere"}, "`encounter` changes"),
-        (3, {"format": 2, "novelty": 1}, "format 2"),
+        (3, {"format": 3, "novelty": 1}, "format 3"),
         (3, {"format": True}, "`format`"),
         (3, {"winner": "me"}, "`winner`"),
         (3, {"salt": ...}, "`salt`"),
