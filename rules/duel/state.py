@@ -8,6 +8,7 @@ from events.duel.events import Cover, Kind
 from events.duel.sheet import DuelOptions, DuelSheet, DuelWeapon
 from events.model import Model
 from events.secrecy import Many, Of, Public, Sealed, Who
+from events.tracks import full
 from rules.state import Combatant, State, identity
 
 
@@ -63,4 +64,4 @@ class Duel(State[Duelist]):
 
 
 def enter(sheet: DuelSheet) -> Duelist:
-    return Duelist(**identity(sheet), hp=sheet.hp, wielding=sheet.weapons[0].id if sheet.weapons else None)
+    return Duelist(**identity(sheet), hp=full(sheet.hp), wielding=sheet.weapons[0].id if sheet.weapons else None)
