@@ -1,13 +1,21 @@
 """The command line's HTTP client. Importing it is slow, so commands get theirs from `options.connected`."""
 
-import time
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from typing import IO, Any
 from urllib.parse import urlsplit
 
 import httpx
+from tenacity import (
+    RetryCallState,
+    Retrying,
+    retry_if_exception_type,
+    retry_if_result,
+    stop_after_attempt,
+    wait_chain,
+    wait_fixed,
+)
 
 from services.cli.failures import Failed, Mistyped, Refused, Unreachable
 
@@ -64,18 +72,15 @@ class Remote:
     def _send(self, method: str, path: str, params: Json, *, stream: bool = False, **body: Any) -> httpx.Response:
         headers = {"Idempotency-Key": str(uuid.uuid4())} if method == "POST" else {}
         parts = {"params": {name: value for name, value in params.items() if value is not None}, "headers": headers}
-        retried = False
-        for pause in PAUSES:
-            with suppress(httpx.TransportError):
-                response = self._attempt(method, path, stream, parts | body)
-                if (asked := _wait_asked(response, pause)) is None:
-                    break
-                pause = asked
-            time.sleep(pause)
-            retried = True
-        else:
-            with self._explained(method):
-                response = self._attempt(method, path, stream, parts | body)
+        retrying = Retrying(
+            retry=retry_if_exception_type(httpx.TransportError) | retry_if_result(_worth_retrying),
+            stop=stop_after_attempt(len(PAUSES) + 1),
+            wait=_pause,
+            retry_error_callback=lambda state: state.outcome and state.outcome.result(),  # The last try stands.
+        )
+        with self._explained(method):
+            response = retrying(self._attempt, method, path, stream, parts | body)
+        retried = retrying.statistics["attempt_number"] > 1
         already_deleted = retried and method == "DELETE" and response.status_code == httpx.codes.NOT_FOUND
         if not (response.is_success or already_deleted):
             raise self._failure(response)
@@ -115,10 +120,15 @@ class Remote:
             raise self._silence(method, str(error).rstrip(".") or "timed out") from None
 
 
-def _wait_asked(response: httpx.Response, pause: float) -> float | None:
-    """How long to wait before trying again, or None if this answer stands."""
-    if response.status_code not in _TRY_AGAIN:
-        return None
+def _worth_retrying(response: httpx.Response) -> bool:
+    return response.status_code in _TRY_AGAIN and (_retry_after(response) or 0) <= MAX_RETRY_AFTER
+
+
+def _pause(state: RetryCallState) -> float:
+    asked = _retry_after(state.outcome.result()) if state.outcome and not state.outcome.failed else None
+    return wait_chain(*map(wait_fixed, PAUSES))(state) if asked is None else asked
+
+
+def _retry_after(response: httpx.Response) -> int | None:
     asked = response.headers.get("retry-after", "")
-    wait = int(asked) if asked.isdecimal() else pause
-    return wait if wait <= MAX_RETRY_AFTER else None
+    return int(asked) if asked.isdecimal() else None

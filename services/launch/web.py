@@ -75,6 +75,8 @@ async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable
 
 
 class _Server(uvicorn.Server):
+    """uvicorn has no option to leave signals alone, to report that it is ready, or to fail without `sys.exit`."""
+
     def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None]) -> None:
         super().__init__(config)
         self.on_ready = on_ready

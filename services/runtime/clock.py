@@ -6,7 +6,11 @@ from time import monotonic
 
 
 def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return written(datetime.now(UTC))
+
+
+def written(time: datetime) -> str:
+    return time.isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def milliseconds(time: str) -> int:
@@ -14,6 +18,6 @@ def milliseconds(time: str) -> int:
 
 
 def timer(seconds: float) -> Callable[[], bool]:
-    """Says whether that long has passed."""
+    """Gives a function that says whether that long has passed."""
     until = monotonic() + seconds
     return lambda: monotonic() > until

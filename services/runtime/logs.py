@@ -1,68 +1,58 @@
 """Logs, as text or as JSON. Give facts as fields: `log.warning("Parked an entry", extra={"encounter": id})`."""
 
-import json
 import logging
-import re
 from datetime import UTC, datetime
-from typing import Any
 
+from structlog.processors import JSONRenderer, LogfmtRenderer, format_exc_info
+from structlog.stdlib import ExtraAdder, ProcessorFormatter
+from structlog.typing import EventDict, Processor
+
+from services.runtime import clock
 from services.runtime.settings import Settings
 
-_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 # Below a warning these only chatter, and they quote webhook addresses and job arguments, which can be secret.
 _QUIET = ("arq", "asyncio", "httpcore", "httpx", "uvicorn")
+_LOGFMT = LogfmtRenderer(bool_as_flag=False)
 
 
 def configure_logs(settings: Settings, process: str) -> None:
     handler = logging.StreamHandler()
-    handler.setFormatter(JsonLines(process) if settings.log_format == "json" else TextLines(process))
+    handler.setFormatter(formatter(process, settings.log_format))
     logging.basicConfig(level=settings.log_level.upper(), handlers=[handler], force=True)
     logging.captureWarnings(True)
     for name in _QUIET:
         logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))
 
 
-class _Lines(logging.Formatter):
-    def __init__(self, process: str) -> None:
-        super().__init__()
-        self.process = process
+def formatter(process: str, format: str) -> logging.Formatter:
+    """For the standard library's loggers, so that the libraries' entries look like ours."""
+
+    def add_heading(logger: object, level: str, fields: EventDict) -> EventDict:
+        record = fields["_record"]
+        time = clock.written(datetime.fromtimestamp(record.created, UTC))
+        heading = {"time": time, "level": level, "process": process, "logger": record.name}
+        heading["message"] = fields.pop("event")
+        fields.pop("color_message", None)  # uvicorn's copy of the message, for a terminal.
+        return heading | {name: value for name, value in fields.items() if name not in heading}
+
+    render: Processor = JSONRenderer(default=str) if format == "json" else _as_text
+    steps: list[Processor] = [
+        ExtraAdder(),
+        format_exc_info,
+        add_heading,
+        ProcessorFormatter.remove_processors_meta,
+        render,
+    ]
+    return ProcessorFormatter(processors=steps)
 
 
-class JsonLines(_Lines):
-    def format(self, record: logging.LogRecord) -> str:
-        line = {
-            "time": _time(record),
-            "level": record.levelname.lower(),
-            "process": self.process,
-            "logger": record.name,
-            "message": record.getMessage(),
-        }
-        if record.exc_info:
-            line["exception"] = self.formatException(record.exc_info)
-        return json.dumps(line | {name: value for name, value in _fields(record) if name not in line}, default=str)
-
-
-class TextLines(_Lines):
-    def format(self, record: logging.LogRecord) -> str:
-        fields = "".join(f" {name}={_word(value)}" for name, value in _fields(record))
-        text = f"{_time(record)} {record.levelname:<7} {self.process}: {record.getMessage().rstrip()}{fields}"
-        if record.exc_info:
-            text += "\n" + self.formatException(record.exc_info)
-        # Users' text reaches the log. It must neither pass for an entry of its own nor drive the terminal.
-        return "\n    ".join(_printable(line) for line in text.split("\n"))
-
-
-def _time(record: logging.LogRecord) -> str:
-    return datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
-
-
-def _fields(record: logging.LogRecord) -> list[tuple[str, Any]]:
-    return [(name, value) for name, value in vars(record).items() if name not in _BUILT_IN]
-
-
-def _word(value: object) -> str:
-    text = str(value)
-    return text if re.fullmatch(r'[^\s"=]+', text) else json.dumps(text, ensure_ascii=False)
+def _as_text(logger: object, level: str, fields: EventDict) -> str:
+    time, _, process, _, message = map(fields.pop, ("time", "level", "process", "logger", "message"))
+    exception = fields.pop("exception", "")
+    pairs = _LOGFMT(logger, level, fields)
+    text = f"{time} {level.upper():<7} {process}: {message.rstrip()} {pairs}".rstrip() + f"\n{exception}".rstrip()
+    # Users' text reaches the log. It must neither pass for an entry of its own nor drive the terminal.
+    return "\n    ".join(map(_printable, text.split("\n")))
 
 
 def _printable(line: str) -> str:

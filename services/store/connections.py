@@ -1,4 +1,9 @@
-"""redis-py's client for a single Redis, with two of its habits mended."""
+"""Connections to a single Redis.
+
+Two methods of redis-py's connection are overridden, since its asyncio client has no option for either. It packs
+commands in Python, at a tenth of an action's cost, where hiredis can do it. And under uvloop, a write to a connection
+that has just closed raises `RuntimeError`, which callers would take for a bug and not an outage.
+"""
 
 import asyncio
 from contextlib import suppress
@@ -12,18 +17,18 @@ REDIS_TIMEOUT = 10.0
 
 
 def single_redis(url: str, *, timed: bool = True) -> Any:
-    """Unless `timed`, the caller sets the time limits. redis-py's own cost a task and a timer for each command."""
+    """With `timed=False` the caller must set a timeout: redis-py's costs a task and a timer for each command."""
     client = Redis.from_url(url, socket_timeout=REDIS_TIMEOUT if timed else None, socket_connect_timeout=REDIS_TIMEOUT)
     pool: Any = client.connection_pool
     serializer: Any = HiredisRespSerializer()
 
     class Connection(pool.connection_class):  # type: ignore[misc]
-        pack_command = serializer.pack  # The asyncio client's own is in Python, at a tenth of an action's cost.
+        pack_command = serializer.pack
 
         async def send_packed_command(self, *args: Any, **named: Any) -> None:
             try:
                 await super().send_packed_command(*args, **named)
-            except RuntimeError as error:  # What uvloop raises for a connection that has just closed.
+            except RuntimeError as error:
                 raise ConnectionError(str(error)) from error
 
     pool.connection_class = Connection

@@ -1,7 +1,7 @@
 """Background jobs. This is the only module that knows arq.
 
-A job is only a nudge. What work is owed is recorded in the store, and each duty's sweep asks for it again, so a lost
-job, a lost queue or a dead worker delays work but never drops it.
+The store, not the queue, records what work is owed, and each worker's sweeps enqueue it again. So a lost job, a lost
+queue or a dead worker delays work but never drops it.
 """
 
 import logging
@@ -22,9 +22,9 @@ log = logging.getLogger(__name__)
 QUEUE = "fracas:jobs"
 POLL_SECONDS = 0.1
 JOB_SECONDS = 30
-"""The longest that one job may run. Longer work takes a slice, and asks again."""
+"""The longest that one job may run. Longer work is done in slices, a job for each."""
 WORK_SECONDS = JOB_SECONDS - 8
-"""When such work stops by itself, with time to finish what it has in hand."""
+"""When a job of such work starts nothing new, so that it can finish in time."""
 
 Job = Callable[..., Awaitable[None]]
 
@@ -65,7 +65,7 @@ class Jobs:
 
 
 class _Worker(Worker):
-    """arq shields these two and may never await them, so an outage would be logged as a bug."""
+    """arq runs these two shielded and may never await them, so asyncio would log an outage as a bug. It has no hook."""
 
     async def finish_job(self, *args: Any, **named: Any) -> None:
         with _outage_expected():

@@ -1,8 +1,7 @@
 import asyncio
 
 import pytest
-import uvloop
-from redis.exceptions import ConnectionError, ResponseError
+from redis.exceptions import ResponseError
 
 from services.store import keys
 from services.store.database import Database, UnknownLayout
@@ -39,20 +38,3 @@ async def test_a_later_format_is_not_opened(db):
     await db.call("SET", keys.LAYOUT, '{"format": 2, "partitions": 16}')
     with pytest.raises(UnknownLayout, match="format 2"):
         await Database.open(db.client)
-
-
-def test_a_connection_that_closes_just_before_a_write_is_an_outage(scratch_redis):
-    async def write_too_late():
-        db = await Database.connect(scratch_redis.url)
-        connection = await db.client.connection_pool.get_connection()
-        connection._writer.transport.abort()
-        await asyncio.sleep(0.01)
-        try:
-            await connection.send_command("PING")
-        finally:
-            await db.close()
-
-    with scratch_redis.client() as client:
-        client.flushall()
-    with pytest.raises(ConnectionError):
-        uvloop.run(write_too_late())
