@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Generic, Literal
 
-import orjson
 from pydantic import Field, JsonValue
 
 from events.actions import SheetT
@@ -63,12 +62,6 @@ class Change(Model):
     name: str
     was: JsonValue
     now: JsonValue
-
-    def __str__(self) -> str:
-        if self.name == _NOTES:
-            return self.name
-        was, now = (value if isinstance(value, str) else orjson.dumps(value).decode() for value in (self.was, self.now))
-        return f"{self.name} from {was} to {now}"
 
 
 def _without_notes(changes: tuple[Change, ...]) -> tuple[Change, ...]:

@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Annotated, Any, Self
 
-from pydantic import BaseModel, ConfigDict, Field, Strict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, Field, Strict, model_validator
 from pydantic_core import PydanticCustomError
 
 Json = dict[str, Any]
@@ -84,11 +84,3 @@ def unknown(kind: str, name: object, known: Iterable[str]) -> str:
         return f"Unknown {kind} {given!r}: did you mean {spellings[nearest[0]]!r}?"
     listed = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
     return f"Unknown {kind} {given!r}: " + (f"use one of {listed}." if names else "there is none to choose from.")
-
-
-def faults(error: ValidationError, *within: str | int) -> list[tuple[str, str]]:
-    """Each fault as the dotted path of its field and a sentence."""
-    return [
-        (".".join(map(str, (*within, *fault["loc"]))), fault["msg"].removeprefix("Value error, "))
-        for fault in error.errors(include_url=False, include_input=False)[:20]
-    ]

@@ -93,6 +93,11 @@ class Sheet(Input):
         """The number that the rules assume where the sheet gives none, so that `adjust` can add to it."""
         return 0 if len(path) == 2 and path[0] == "checks" else None
 
+    @classmethod
+    def spell(cls, path: Sequence[str], value: object) -> str | None:
+        """The system's own word for a value, if the narration should use one."""
+        return None
+
     def displaced(self, values: Mapping[tuple[str, ...], object]) -> Json:
         """What `adjust` must clear to make room for these values, each under its path."""
         return {}

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from events.common import Event
 from events.growth import stored
-from events.model import Json, faults, unknown
+from events.model import Json, unknown
 from events.timeline import Create, Created
 from rules.dice.source import Dice
 from rules.engine import Engine
@@ -22,7 +22,7 @@ def read_creation(declared: Json) -> Create[Any, Any]:
     try:
         return creation_model(ENGINES[name]).model_validate(declared)
     except ValidationError as error:
-        raise Malformed.of(faults(error)) from None
+        raise Malformed.invalid(error, declared) from None
 
 
 def creation_model(engine: Engine[Any]) -> type[Create[Any, Any]]:

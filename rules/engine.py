@@ -21,7 +21,7 @@ from events.common import (
     RollSupplied,
     of_sheet,
 )
-from events.model import Json, faults, unknown
+from events.model import Json, unknown
 from events.rolls import Roll
 from events.secrecy import named
 from events.sheets import Options, Sheet
@@ -81,7 +81,7 @@ class Engine(Generic[S]):
         try:
             return self.actions[kind].model_validate(declared)
         except ValidationError as error:
-            raise Malformed.of(faults(error)) from None
+            raise Malformed.invalid(error, declared) from None
 
     def read_events(self, stored: Sequence[Json]) -> list[Event]:
         return self._event_reader.validate_python([lifted(self.system, event) for event in stored])

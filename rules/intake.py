@@ -4,7 +4,8 @@ from pydantic import ValidationError
 
 from events.actions import Action, Adjust
 from events.intake import NEW_INPUT
-from events.model import Input, faults
+from events.model import Input
+from rules.faults import faults
 from rules.refusals import Malformed
 from rules.state import AnyState
 
@@ -25,8 +26,9 @@ def vet_action(action: Action, before: AnyState, after: AnyState) -> None:
 
 
 def _faults(given: Input) -> list[tuple[str, str]]:
+    declared = given.model_dump(exclude_unset=True)
     try:
-        type(given).model_validate(given.model_dump(exclude_unset=True), context=NEW_INPUT)
+        type(given).model_validate(declared, context=NEW_INPUT)
     except ValidationError as error:
-        return faults(error)
+        return faults(error.errors(), declared)
     return []

@@ -49,8 +49,8 @@ class Malformed(Refusal):
 
     @classmethod
     def of(cls, faults: list[tuple[str, str]]) -> "Malformed":
-        """From the path and sentence of each field at fault."""
-        return cls("invalid_request", " ".join(f"{path}: {why}" if path else why for path, why in faults), faults)
+        """From the path of each field at fault, which is for programs, and a sentence that is clear without it."""
+        return cls("invalid_request", "\n".join(why for _, why in faults), faults)
 
     @classmethod
     def invalid(cls, error: ValidationError, given: Any) -> "Malformed":

@@ -6,7 +6,7 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from events.actions import example
-from events.fudge.ladder import FAIR, POOR, Ladder
+from events.fudge.ladder import FAIR, POOR, Ladder, spell
 from events.model import Count, Flag, Input, Int, Json, Positive
 from events.sheets import ByName, Name, Options, Sheet, WeaponId, Weapons, folded
 
@@ -58,6 +58,11 @@ class FudgeSheet(Sheet):
 
     def implied(self, path: Sequence[str]) -> int | None:
         return POOR if len(path) == 2 and path[0] == "skills" else super().implied(path)
+
+    @classmethod
+    def spell(cls, path: Sequence[str], value: object) -> str | None:
+        on_ladder = path[0] in ("quickness", "mettle", "strength", "communication", "skills")
+        return spell(value) if on_ladder and isinstance(value, int) else None
 
     def entered_in_format_1(self) -> Json:
         return {"body": self.body, "stamina": self.stamina, "seconds_left": 6, "exhausted": not self.stamina}

@@ -10,6 +10,11 @@ from projections.audit.report import Fault, Report, counted
 from rules.dice.committed import CommittedDice, commitment
 
 GIVEN = ("table", "foundry", "roll20")
+_WHERE_TO_FIND = {
+    "forked": "The parent's GM can reveal it. `fracas verify` takes it as --secret",
+    "imported": "Only the GM of the fight that was exported can reveal it. `fracas verify` takes it as --secret",
+}
+"""By the kind of record after which a secret was no longer in force."""
 
 
 class DiceAudit:
@@ -33,12 +38,13 @@ class DiceAudit:
         finally:
             if "commitment" in record:
                 if kind(record) != "created":
-                    self._remark_on_sealed(record["seq"] - 1, forking=kind(record) == "forked")
+                    self._remark_on_sealed(record["seq"] - 1, kind(record))
                 self._commitment = record["commitment"]
                 self._committed_in.setdefault(self._commitment, record["seq"])
 
     def finish(self) -> None:
         check = self._check
+        check.revealable = check.sealed - self._sealed_before
         self._remark_on_sealed(self._report.records)
         for secret in self._supplied:
             if commitment(secret) not in self._committed_in:
@@ -86,10 +92,10 @@ class DiceAudit:
         if earlier := self._committed_in.get(record.get("commitment", "")):
             raise Fault(f"It commits to the same secret as record {earlier}, so its dice may have been known.")
 
-    def _remark_on_sealed(self, last: int, *, forking: bool = False) -> None:
+    def _remark_on_sealed(self, last: int, ended_by: str = "") -> None:
         if sealed := self._check.sealed - self._sealed_before:
             where = f"Records {self._committed_in[self._commitment]} to {last} have {counted(sealed, 'server roll')}"
-            how = "Take it from the parent's export, and give it with --secret" if forking else "A GM can reveal it"
+            how = _WHERE_TO_FIND.get(ended_by, "A GM can reveal it")
             self._report.remark(f"{where} whose secret is not in the file. {how}.")
         self._sealed_before = self._check.sealed
 

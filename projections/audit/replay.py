@@ -4,12 +4,12 @@ from collections.abc import Mapping
 
 from pydantic import ValidationError
 
-from events.model import faults
 from events.record import Record
 from events.timeline import is_action, rewound_to
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
 from projections.fold.moment import FoldedRecord, Moment, fold
+from rules.faults import faults
 from rules.refusals import Refusal
 from rules.registry import ENGINES
 
@@ -103,8 +103,7 @@ def explained(error: Exception) -> str:
         case Refusal() | Fault():
             return str(error)[:300]
         case ValidationError():
-            path, why = faults(error)[0]
-            return f"`{path[:100]}`: {why[:200].rstrip('.')}."
+            return faults(error.errors())[0][1][:300]
         case KeyError():
             return f"there is no {str(error)[:60]}."
     return f"they make no sense here ({type(error).__name__})."

@@ -41,6 +41,8 @@ class DiceCheck(Check):
     """Server rolls that were derived again from their secret."""
     sealed: int = 0
     """Server rolls whose secret is not known."""
+    revealable: int = 0
+    """Those of them that the secret now in force would prove."""
     given: int = 0
     simulated: int = 0
 

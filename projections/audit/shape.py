@@ -8,11 +8,12 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from events.formula import FormulaText
 from events.growth import stored
-from events.model import Id, Label, Meta, Note, faults
+from events.model import Id, Label, Meta, Note
 from events.record import FORMAT, Record, Role, canonical
 from events.rolls import Source
 from events.timeline import TIMELINE_EVENTS, is_action
 from projections.audit.report import Fault
+from rules.faults import faults
 
 _ROOM_TO_NEST = 100
 """orjson writes 254 levels. A record must leave some to the pages and messages that will hold it."""
@@ -107,10 +108,8 @@ def as_record(value: Any) -> Record:
         if not is_action(record):
             _check_timeline_event(record["events"][0])
     except ValidationError as error:
-        path, why = faults(error)[0]
-        if (first := error.errors()[0])["type"] == "string_pattern_mismatch":
-            why = f"Fracas would not have written {first['input'][:70]!r}"
-        raise Fault(f"It is not a well-formed record. `{path[:100]}`: {why}.") from None
+        path, why = faults(error.errors(), record)[0]
+        raise Fault(f"It is not a well-formed record, at `{path[:100]}`. {why[:300]}") from None
     checked: Record = record
     return checked
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from events.model import Json
 from events.rolls import Roll
+from projections.audit.dice import GIVEN
 from projections.review.filters import correction
 from projections.review.rolls import given_with
 from rules.state import AnyState
@@ -70,8 +71,11 @@ def visible(text: str) -> str:
 
 def _rolls(entry: Json, state: AnyState) -> list[str]:
     used = [Roll.model_validate(roll) for roll in entry["rolls"]]
-    waiting = [roll for roll in given_with(entry) if roll not in used]
-    return [_roll(roll, state) for roll in used] + [_roll(roll, state, ", not used yet") for roll in waiting]
+    own = list(given_with(entry))
+    return [
+        *(_roll(roll, state, ", given earlier" * (roll.source in GIVEN and roll not in own)) for roll in used),
+        *(_roll(roll, state, ", not used yet") for roll in own if roll not in used),
+    ]
 
 
 def _roll(roll: Roll, state: AnyState, remark: str = "") -> str:

@@ -12,17 +12,19 @@ A line is a template that can read an event only through a `Lens`, so narration 
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from events.common import Event
+from events.common import Adjusted, Change, Event
 from events.rolls import Sum
 from events.secrecy import NAMING, Mark, marks
+from projections.views.adjustments import VISIBILITY, tell_changes, tell_visibility
 from projections.views.visibility import WITHHELD, Aloud, Lens
 from rules.common.lines import LINES
 from rules.state import AnyState
 from rules.system import System
+from rules.words import words
 
 
 class _Slot(NamedTuple):
@@ -42,12 +44,22 @@ class _Part(NamedTuple):
 
 def narrate(system: System[Any], events: Iterable[Event], state: AnyState, lens: Lens) -> list[str]:
     """A sentence for each event that has one. `state` is the one after them, and gives the names."""
-    return [told for event in events if lens.sees(event) and (told := _tell(system, event, state, lens))]
+    return [told for event in events if lens.sees(event) for told in _sentences(system, event, state, lens) if told]
 
 
 def line_for(system: System[Any], event: type[Event]) -> str:
     origin: Any = event.__pydantic_generic_metadata__["origin"] or event
     return system.lines.get(origin, LINES.get(origin, ""))
+
+
+def _sentences(system: System[Any], event: Event, state: AnyState, lens: Lens) -> Iterator[str]:
+    """A change of visibility is told apart from the rest of an adjustment, which may be withheld."""
+    if isinstance(event, Adjusted) and (shown := [each for each in event.changes if each.name == VISIBILITY]):
+        yield tell_visibility(shown[0], state[event.combatant].name)
+        event = event.but(changes=tuple(each for each in event.changes if each.name != VISIBILITY))
+        if not event.changes:
+            return
+    yield _tell(system, event, state, lens)
 
 
 def _tell(system: System[Any], event: Event, state: AnyState, lens: Lens) -> str:
@@ -86,12 +98,14 @@ def _names(value: str | tuple[str, ...] | None, state: AnyState) -> str:
 
 def _words(value: Any, format: str | None, system: System[Any]) -> str:
     if format == "words":
-        return str(value).replace("_", " ")
+        return words(str(value))
     spell = system.formats[format] if format else str
     if isinstance(value, Sum):
         return f"{value.working} = {spell(value.total)}" if value.steps else spell(value.total)
     if isinstance(value, Aloud):
         return spell(value.total)
+    if isinstance(value, tuple) and value and isinstance(value[0], Change):
+        return tell_changes(value, system)
     return ", ".join(map(str, value)) if isinstance(value, tuple) else spell(value)
 
 

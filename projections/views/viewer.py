@@ -43,16 +43,17 @@ class Viewer(NamedTuple):
             "state": lens.show_state(moment.engine.system, moment.state),
         }
 
-    def record(self, folded: FoldedRecord, now: AnyState) -> Json:
-        """The record with its `text`, or a stub if this viewer may see nothing of it."""
+    def record(self, folded: FoldedRecord, now: AnyState, sequel: Sequence[str] = ()) -> Json:
+        """The record with its `text`, or a stub if this viewer may see nothing of it. `sequel` is told after it."""
         record, events, after = folded
         system, lens = after.engine.system, self.lens(after.state, now)
         if not lens.restricted:
-            return {**record, "text": _text(folded, narrate(system, events, after.state, lens), record["action"])}
+            sentences = [*narrate(system, events, after.state, lens), *sequel]
+            return {**record, "text": _text(folded, sentences, record["action"])}
         if not (action := self._action(folded, lens)):
             # A new order, for no reason that shows, would announce the newcomer.
             events = [event for event in events if not isinstance(event, OrderSet)]
-        sentences = narrate(system, events, after.state, lens)
+        sentences = [*narrate(system, events, after.state, lens), *sequel]
         if not action and not sentences:
             return {"seq": record["seq"], "hash": record["hash"]}
         stored: Mapping[str, object] = record

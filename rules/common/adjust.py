@@ -12,10 +12,11 @@ from pydantic import TypeAdapter, ValidationError
 from events.actions import Adjust
 from events.common import Change
 from events.growth import stored
-from events.model import Count, Json, faults, unknown
+from events.model import Count, Json, unknown
 from events.sheets import Sheet, folded
 from events.tracks import unrolled
 from rules.common.roster import allied
+from rules.faults import faults, name_at
 from rules.refusals import Malformed
 from rules.state import Combatant
 
@@ -25,6 +26,37 @@ _REMOVABLE = {("checks",), ("pools",)}
 """The maps of a sheet from which null removes a name."""
 
 
+class _Edit:
+    """The `set` or the `add` of an adjustment. Its refusals say whose value is at fault, and how it came about."""
+
+    def __init__(self, verb: str, owner: str) -> None:
+        self.verb, self._owner = verb, owner
+        self._sums: dict[str, str] = {}
+
+    def result(self, path: Path, current: Any, given: Any) -> Any:
+        if self.verb == "set":
+            return given
+        if type(given) is not int:
+            raise self.refusal(path, "Only a whole number can be added.")
+        if type(current) is not int:
+            raise self.refusal(path, "There is no number here to add to: `set` it instead.")
+        self._sums[".".join(path)] = f" That is {current:,} {'-' if given < 0 else '+'} {abs(given):,}."
+        return current + given
+
+    def checked(self, kind: Any, value: Any, *at: str) -> Any:
+        try:
+            return _adapter(kind).validate_python(value)
+        except ValidationError as error:
+            found = faults(error.errors(), value, at=at, owner=self._owner)
+            raise Malformed.of(
+                [(f"{self.verb}.{path}".rstrip("."), why + self._sums.get(path, "")) for path, why in found]
+            ) from None
+
+    def refusal(self, path: Path, why: str) -> Malformed:
+        thing = name_at(path[path[0] == "sheet" :], None, owner=self._owner)
+        return Malformed.of([(".".join((self.verb, *path)), f"{thing}: {why}")])
+
+
 def adjusted(
     combatant: Combatant, action: Adjust, adjustable: Mapping[str, Any], sides: Iterable[str]
 ) -> tuple[Json, Sheet, list[Change]]:
@@ -32,16 +64,15 @@ def adjusted(
     tracks: Json = {}
     sheet, pools = combatant.sheet, combatant.pools
     for verb, values in (("set", action.set), ("add", action.add)):
-        leaves = list(_leaves(values))
+        edit, leaves = _Edit(verb, combatant.name), list(_leaves(values))
         own = [(path, value) for path, value in leaves if len(path) == 1 and path[0] in adjustable]
         spent = [(path, value) for path, value in leaves if path[0] == "pools"]
         for (name,), value in own:
-            if verb == "add":
-                value = _added((name,), tracks.get(name, getattr(combatant, name)), value)
-            tracks[name] = _checked(_adapter(adjustable[name]), value, verb, name)
+            current = tracks.get(name, getattr(combatant, name))
+            tracks[name] = edit.checked(adjustable[name], edit.result((name,), current, value), name)
         taken = {path for path, _ in own + spent}
-        sheet = _rewritten(sheet, verb, [leaf for leaf in leaves if leaf[0] not in taken], adjustable)
-        pools = _pools_left({name: pools.get(name, whole) for name, whole in sheet.pools.items()}, verb, spent)
+        sheet = _rewritten(sheet, edit, [leaf for leaf in leaves if leaf[0] not in taken], adjustable)
+        pools = _pools_left({name: pools.get(name, whole) for name, whole in sheet.pools.items()}, edit, spent)
     if pools != combatant.pools:
         tracks["pools"] = pools
     (sheet,) = allied([sheet.but(side=sheet.side or combatant.id)], sides)
@@ -53,25 +84,23 @@ def adjusted(
     return tracks, sheet, changes
 
 
-def _rewritten(sheet: Sheet, verb: str, values: list[tuple[Path, Any]], adjustable: Mapping[str, Any]) -> Sheet:
-    values = [(_on_sheet(path, verb, sheet, adjustable), value) for path, value in values]
+def _rewritten(sheet: Sheet, edit: _Edit, values: list[tuple[Path, Any]], adjustable: Mapping[str, Any]) -> Sheet:
+    values = [(_on_sheet(path, edit.verb, sheet, adjustable), value) for path, value in values]
     draft = sheet.dump() | sheet.displaced(dict(values))
     for path, value in values:
-        _write(draft, path, _added(path, _read(sheet, draft, path), value) if verb == "add" else value)
-    rewritten: Sheet = _checked(_adapter(type(sheet)), draft, verb)
+        _write(draft, path, edit.result(path, _read(sheet, draft, path), value))
+    rewritten: Sheet = edit.checked(type(sheet), draft)
     for name in unrolled(rewritten):
-        raise Malformed.of([(f"{verb}.sheet.{name}", "Dice are rolled only as a sheet enters a fight: give a number.")])
+        raise edit.refusal(("sheet", name), "Dice are rolled only as a sheet enters a fight: give a number.")
     return rewritten
 
 
-def _pools_left(pools: dict[str, int], verb: str, values: list[tuple[Path, Any]]) -> dict[str, int]:
+def _pools_left(pools: dict[str, int], edit: _Edit, values: list[tuple[Path, Any]]) -> dict[str, int]:
     for path, value in values:
         if len(path) != 2 or (name := folded(path[1])) not in pools:
-            why = f"{unknown('pool', path[-1], pools)} `sheet.pools.NAME` gives a combatant a new pool."
-            raise Malformed.of([(".".join((verb, *path)), why)])
-        pools[name] = _checked(
-            _adapter(Count), _added(path, pools[name], value) if verb == "add" else value, verb, *path
-        )
+            why = f"{unknown('pool', path[-1], pools)} A new pool goes on the `sheet` first."
+            raise Malformed.of([(".".join((edit.verb, *path)), why)])
+        pools[name] = edit.checked(Count, edit.result(path, pools[name], value), *path)
     return pools
 
 
@@ -117,22 +146,6 @@ def _write(draft: Json, path: Path, value: Any) -> None:
 def _key(values: Json, name: str) -> str:
     """A sheet that keeps its skills in lower case is still reached by `Sword`."""
     return name.casefold() if name not in values and name.casefold() in values else name
-
-
-def _added(path: Path, current: Any, amount: Any) -> int:
-    where = ".".join(("add", *path))
-    if type(amount) is not int:
-        raise Malformed.of([(where, "Only a whole number can be added.")])
-    if type(current) is not int:
-        raise Malformed.of([(where, "There is no number here to add to: use `set`.")])
-    return current + amount
-
-
-def _checked(adapter: TypeAdapter[Any], value: Any, *where: str) -> Any:
-    try:
-        return adapter.validate_python(value)
-    except ValidationError as error:
-        raise Malformed.of(faults(error, *where)) from None
 
 
 @cache

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from fastapi import Request
 from pydantic import BaseModel, ValidationError
 
-from events.model import Json, faults
+from events.model import Json
 from rules.refusals import Malformed
 from services.runtime.json_input import read_json
 from services.runtime.problems import Problem
@@ -53,7 +53,7 @@ def read_as(model: type[M], declared: Json) -> M:
     try:
         return model.model_validate(declared)
     except ValidationError as error:
-        raise Malformed.of(faults(error)) from None
+        raise Malformed.invalid(error, declared) from None
 
 
 def _check_shape(value: Any) -> None:

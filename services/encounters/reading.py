@@ -1,14 +1,26 @@
 """The log as a viewer reads it: each record with its narration, and whether it still counts."""
 
 from collections.abc import AsyncGenerator
+from typing import NamedTuple
 
 from events.model import Json
 from events.timeline import is_action, rewound_to
 from projections.fold.line import Line, Lines
 from projections.fold.moment import FoldedRecord
+from projections.views.rewinds import tell_rewound
 from projections.views.viewer import Viewer
 from rules.state import AnyState
 from services.encounters.history import History, LoadedEncounter
+from services.store.encounter import Encounter
+
+
+class Rewinding(NamedTuple):
+    """What one rewind did."""
+
+    undid: list[int]
+    restored: list[int]
+    firsts: list[tuple[str, FoldedRecord, int]]
+    """For each of those that is not empty: its word, its earliest record, and its length."""
 
 
 async def entries(
@@ -18,14 +30,29 @@ async def entries(
     lines = await history.lines(latest.encounter, latest.moment.seq)
     line = lines.to(latest.moment.seq)
     async for folded in history.replay(latest.encounter, after, last):
-        yield entry(folded, viewer, latest.moment.state, lines, line)
+        rewinding = await read_rewinding(history, latest.encounter, lines, folded)
+        yield entry(folded, viewer, latest.moment.state, line, rewinding)
 
 
-def entry(folded: FoldedRecord, viewer: Viewer, now: AnyState, lines: Lines, line: Line) -> Json:
-    shown, seq = viewer.record(folded, now), folded.record["seq"]
+async def read_rewinding(
+    history: History, encounter: Encounter, lines: Lines, folded: FoldedRecord
+) -> Rewinding | None:
+    """None unless the record is a rewind."""
+    if not rewound_to(folded.record):
+        return None
+    undid, restored = lines.changed_by(folded.after.seq)
+    changed = (("Undone", undid), ("Restored", restored))
+    firsts = [(word, await history.folded_at(encounter, seqs[0]), len(seqs)) for word, seqs in changed if seqs]
+    return Rewinding(undid, restored, firsts)
+
+
+def entry(folded: FoldedRecord, viewer: Viewer, now: AnyState, line: Line, rewinding: Rewinding | None) -> Json:
+    firsts = rewinding.firsts if rewinding else ()
+    sequel = [tell_rewound(word, viewer.record(first, now), first.after.state, count) for word, first, count in firsts]
+    shown, seq = viewer.record(folded, now, [told for told in sequel if told]), folded.record["seq"]
     if "text" in shown:  # A stub gains nothing.
         shown["round"] = folded.after.state.round
         shown["undone"] = is_action(folded.record) and seq not in line
-    if rewound_to(folded.record):
-        shown["undid"], shown["restored"] = lines.changed_by(seq)
+    if rewinding:
+        shown["undid"], shown["restored"] = rewinding.undid, rewinding.restored
     return shown

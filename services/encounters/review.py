@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 import orjson
 
 from events.model import Json
+from events.record import Record
 from projections.audit.chain import Anchors
 from projections.audit.file import Found
 from projections.audit.report import Report
@@ -15,19 +16,27 @@ from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import Transcript
 from projections.views.viewer import Viewer
 from services.encounters.history import History, LoadedEncounter
-from services.encounters.reading import entry
+from services.encounters.reading import entry, read_rewinding
 from services.runtime.json_lines import one_line
 from services.runtime.pacing import Pace
+from services.store.encounter import Segment
 
 CHUNK = 2**16
 
 
-async def verification(history: History, latest: LoadedEncounter, anchors: Anchors) -> Report:
-    """What `fracas verify` would say of the export."""
+async def verification(
+    history: History, latest: LoadedEncounter, anchors: Anchors, *, ancestors: bool = False
+) -> Report:
+    """What `fracas verify` would say of the export, given with `ancestors` the secrets that those have revealed."""
+    shared = latest.encounter.segments(1, latest.encounter.first - 1) if ancestors else []
+    revealed = [found for segment in shared if (found := await _revealed_after(history, segment))]
     survey = Survey()
     async for line, record in _stored(history, latest):
         survey.note(Found(line, record))
-    verifier = Verifier(survey, anchors)
+    verifier = Verifier(survey, anchors, [record["secret"] for record in revealed])
+    for reveal in revealed:
+        where = f"record {reveal['seq']} of {reveal['encounter']}"
+        verifier.report.remark(f"Shared rolls are checked with the secret in {where}, which this fork's export lacks.")
     async for line, record in _stored(history, latest):
         verifier.follow(Found(line, record))
     return verifier.finish()
@@ -53,12 +62,22 @@ async def written_out(
     line = lines.to(head.seq)
     text = writer.opening(encounter.name, encounter.id)
     async for folded in history.replay(encounter, 0, head.seq):
-        text += writer.passage(passage(entry(folded, viewer, head.state, lines, line), folded.after.state))
+        rewinding = await read_rewinding(history, encounter, lines, folded)
+        text += writer.passage(passage(entry(folded, viewer, head.state, line, rewinding), folded.after.state))
         if len(text) > CHUNK:
             yield text.encode()
             text = ""
         await pace.rest()
     yield (text + writer.closing(head.seq, head.hash)).encode()
+
+
+async def _revealed_after(history: History, shared: Segment) -> Record | None:
+    """The ancestor's record that gives the secret which was in force where the fork left it."""
+    head = await history.log.head(shared.encounter)
+    async for record in history.log.records(head.encounter, shared.last, head.seq):
+        if "secret" in record or "commitment" in record:  # An import commits anew, and reveals nothing.
+            return record if "secret" in record else None
+    return None
 
 
 async def _stored(history: History, latest: LoadedEncounter) -> AsyncIterator[tuple[int, Json]]:

@@ -9,7 +9,7 @@ from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.encounters.reading import entry
+from services.encounters.reading import entry, read_rewinding
 from services.live.standing import revoked
 from services.live.watcher import Reason, Watcher, frame
 from services.store.errors import Gone, RedisError
@@ -98,7 +98,7 @@ class Channel:
             # Both go to Redis in one trip.
             folded_records, _ = await asyncio.gather(self._read(head), self.dismiss_revoked(tuple(self.watchers)))
             if folded_records:
-                self._deliver(folded_records, self._marks)
+                await self._deliver(folded_records, self._marks)
             if self._moment.seq >= head:
                 break
         if self._moment.state.status == "closed":
@@ -112,19 +112,20 @@ class Channel:
             raise Diverged
         return folded_records
 
-    def _deliver(self, folded_records: Sequence[FoldedRecord], marks: dict[int, int]) -> None:
+    async def _deliver(self, folded_records: Sequence[FoldedRecord], marks: dict[int, int]) -> None:
         marks.update(
             {after.seq: rewound_to(record) or 0 for record, _, after in folded_records if not is_action(record)}
         )
+        lines, history = Lines(marks), self._core.history
+        rewindings = [await read_rewinding(history, self._encounter, lines, folded) for folded in folded_records]
         self._moment = now = folded_records[-1].after
-        lines = Lines(marks)
         line = lines.to(now.seq)
-        for folded in folded_records:
+        for folded, rewinding in zip(folded_records, rewindings, strict=True):
             frames: dict[tuple[frozenset[str] | None, bool], bytes] = {}
             for watcher in self.watchers:
                 viewer = watcher.viewer
                 # Seats with the same combatants see the same, except that an author sees all that they declared.
                 view = (viewer.own, viewer.own is not None and viewer.seat == folded.record["by"]["seat"])
                 if view not in frames:
-                    frames[view] = frame(entry(folded, viewer, now.state, lines, line))
+                    frames[view] = frame(entry(folded, viewer, now.state, line, rewinding))
                 watcher.offer(folded.after.seq, frames[view])

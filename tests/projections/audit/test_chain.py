@@ -67,7 +67,7 @@ def test_records_added_after_the_head_are_named(records):
         (3, {"seq": "3"}, "`seq`"),
         (3, {"rules": 0}, "`rules`"),
         (3, {"time": "2026-02-30T00:00:00.000Z"}, "`time`"),
-        (3, {"time": "2026-02-03 00:00:00+00:00"}, "`time`: Fracas would not have written '2026-02-03 00:00"),
+        (3, {"time": "2026-02-03 00:00:00+00:00"}, "the form that Fracas gives it, not '2026-02-03 00:00"),
         (3, {"events": []}, "`events`"),
         (3, {"action": {"type": "pass", "note": ["x"]}}, "`action.note`"),
         (3, {"text": "", "undone": False}, "Use the export"),

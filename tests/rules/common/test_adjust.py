@@ -6,7 +6,7 @@ from tests.rules.fudge.fights import fencers
 def test_a_name_that_is_both_means_the_track_unless_it_says_sheet():
     table = fencers().when("adjust", "a", set={"stamina": 2, "sheet.stamina": 9}).then("a", stamina=2)
     assert table.state["a"].sheet.stamina == 9
-    assert table.told() == "The GM adjusts A: stamina from 4 to 2, sheet.stamina from 4 to 9."
+    assert table.told() == "The GM adjusts A: stamina from 4 to 2; full stamina from 4 to 9."
 
 
 def test_add_comes_after_set():
@@ -53,10 +53,10 @@ def test_standing_orders_are_replaced_and_not_merged():
         ({"set": {"bdy": 1}}, "did you mean 'body'"),
         ({"set": {"id": "z"}}, "Unknown track or sheet value 'id'"),
         ({"set": {"status": "dead"}}, "Unknown track or sheet value 'status'"),
-        ({"set": {"body": 1.5}}, "set.body: Input should be a valid integer"),
-        ({"set": {"armor": {"ar": 12}}}, "set.armor: Input should be a valid integer"),
+        ({"set": {"body": 1.5}}, "A's body must be a whole number, not 1.5"),
+        ({"set": {"armor": {"ar": 12}}}, "A's armor must be a whole number"),
         ({"set": {"orders": "always flee"}}, "Unknown answer 'flee'"),
-        ({"add": {"stamina": -5}}, "add.stamina: Input should be greater than or equal to 0"),
+        ({"add": {"stamina": -5}}, "A's stamina must be at least 0"),
         ({"add": {"body": True}}, "Only a whole number"),
         ({"add": {"name": 1}}, "no number here"),
         ({"add": {"armor.ar": 1}}, "no number here"),

@@ -26,7 +26,7 @@ def test_a_roll_that_is_not_needed_is_dropped():
         ({"atack": "0000"}, "bad_roll", "did you mean 'attack'"),
         ({"z.attack": "0000"}, "unknown_combatant", "'z'"),
         ({"attack": "0000", "a.attack": "0000"}, "bad_roll", "given twice"),
-        ({"attack": "----", "b.mettle": [2, 0, 0, 0]}, "bad_roll", "rolls.b.mettle: 2 is not on a die"),
+        ({"attack": "----", "b.mettle": [2, 0, 0, 0]}, "bad_roll", "B mettle roll: 2 is not on a die"),
         ({"attack": "----", "grip": {"roll20": "?"}}, "bad_roll", "not JSON"),
     ],
 )

@@ -23,7 +23,9 @@ def test_undo_takes_back_a_strike_with_its_answer_and_the_log_says_so(wounded):
     *earlier, undo = wounded.log()
     assert [record["undone"] for record in earlier] == [False, False, True, True]
     assert (undo["undid"], undo["restored"], undo["undone"]) == ([3, 4], [], False)
-    assert undo["text"] == 'The GM undoes the last action, back to record 2. "wrong target"'
+    assert undo["text"] == (
+        'The GM undoes the last action, back to record 2. Undone: A\'s strike and what followed. "wrong target"'
+    )
 
 
 def test_redo_restores_what_undo_took_until_an_action_is_taken(wounded):
