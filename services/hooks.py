@@ -1,4 +1,4 @@
-"""What a worker does besides projecting."""
+"""How a feature gives the worker its background work."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
@@ -17,4 +17,4 @@ class WorkerHooks:
     forget: Callable[[Core, str], Awaitable[None]] | None = None
     """Called at least once, with its id, after an encounter is deleted."""
     sweep: Callable[[Core], Awaitable[None]] | None = None
-    """Called every second or so, to ask for the jobs that the store says are owed."""
+    """Called every second or so, to enqueue the jobs that the store says are owed."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from events.actions import Deed
 from events.common import Event
 from events.formula import Formula
 from events.growth import stored
@@ -17,6 +16,7 @@ from projections.fold.moment import Moment
 from rules.creation import first_events, read_creation
 from rules.dice.source import Dice, TableDice
 from rules.lifting import lifted
+from rules.permissions import may_declare, may_give_modifier, takes_given_rolls
 from rules.system import System
 
 
@@ -37,12 +37,10 @@ class RecordedDice:
 def check_author(before: Moment | None, record: Record) -> None:
     """What a role may declare. A file does not say whose combatants are whose, so that much goes unchecked."""
     role, declared = record["by"]["role"], record["action"]
-    if role == "gm":
-        return
     model = before.engine.actions.get(declared["type"]) if before and is_action(record) else None
-    if role not in ("player", "clock") or not model or not issubclass(model, Deed):
+    if not may_declare(role, model):
         raise Fault(f"Its author has the role `{role}`, which cannot declare `{declared['type']}`.")
-    if before and before.setting.dice == "server" and declared.get("modifier"):
+    if before and declared.get("modifier") and not may_give_modifier(role, before.setting.dice):
         raise Fault("It has a `modifier` that is not the GM's, in an encounter with the server's dice.")
 
 
@@ -61,7 +59,7 @@ def check_outcome(system: System[Any], before: Moment | None, record: Record) ->
 
 def _played(before: Moment, record: Record) -> Json:
     action = before.engine.read_action(record["action"])
-    if action.rolls and before.setting.dice == "server":
+    if action.rolls and not takes_given_rolls(before.setting.dice):
         raise Fault("It gives `rolls`, in an encounter where the server makes every roll.")
     made = [roll for roll in record["rolls"] if roll["source"] not in GIVEN]
     recorded = RecordedDice(track_rolls(record) + made)

@@ -18,7 +18,7 @@ NO_ANCHORS = Anchors()
 
 
 class Survey:
-    """The first pass: what a check must know ahead of time. It trusts nothing, and judges nothing."""
+    """The first pass: it collects the secrets and rewinds that the checks need ahead of time."""
 
     def __init__(self) -> None:
         self.secrets: list[str] = []

@@ -1,13 +1,10 @@
-"""How long each open question has waited, and when the clock will answer it."""
+"""When the clock will answer each open question."""
 
-from collections.abc import Mapping
 from datetime import datetime, timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from projections.fold.moment import Moment
 from rules.absence import unanswered
-
-if TYPE_CHECKING:
-    from projections.fold.moment import Moment
 
 
 class Due(NamedTuple):
@@ -17,16 +14,8 @@ class Due(NamedTuple):
     time: str
 
 
-def clocked(moment: "Moment", running: Mapping[str, str]) -> "Moment":
-    """The moment with a clock on each open question: the one that is `running`, or one that starts now."""
-    if not moment.setting.deadline:
-        return moment._replace(asked={}) if moment.asked else moment
-    open = unanswered(moment.engine.system, moment.state)
-    return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
-
-
-def due(moment: "Moment") -> list[Due]:
-    """Soonest first. None while a roll is awaited, for the server never rolls at such a table."""
+def due(moment: Moment) -> list[Due]:
+    """Soonest first. Empty while a roll is awaited: those are table dice, which the server never rolls."""
     if not moment.setting.deadline or moment.state.waiting:
         return []
     wait = timedelta(seconds=moment.setting.deadline)

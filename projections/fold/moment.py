@@ -9,8 +9,8 @@ import orjson
 from events.common import Event
 from events.record import Record
 from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action, rewound_to
-from projections.fold.deadlines import clocked
 from projections.fold.stats import Stats, counted
+from rules.absence import unanswered
 from rules.engine import Engine
 from rules.registry import ENGINES
 from rules.state import AnyState
@@ -22,7 +22,7 @@ SNAPSHOT_EVERY = 16
 
 
 class Setting(NamedTuple):
-    """What holds around the game, and is not rewound with it."""
+    """An encounter's name and settings, which a rewind does not change."""
 
     name: str
     began: str
@@ -67,7 +67,7 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
     if not is_action(record):
         event = TIMELINE_EVENTS[record["events"][0]["type"]].model_validate(record["events"][0])
         running = {} if isinstance(event, Rewound | Forked) else before.asked
-        return FoldedRecord(record, [event], clocked(_about_the_log(before, record, event, rewound), running))
+        return FoldedRecord(record, [event], _clocked(_about_the_log(before, record, event, rewound), running))
     engine, state = before.engine, before.state
     events = engine.read_events(record["events"])
     for event in events:
@@ -76,12 +76,12 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
 
 
 def played(before: Moment, record: Record, events: Sequence[Event], state: AnyState) -> FoldedRecord:
-    """An action whose events have already been applied."""
+    """Folds an action whose events have already been applied, giving `state`."""
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     undo_to = before.undo_to if "answers" in record else before.seq
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to)
-    return FoldedRecord(record, events, clocked(after, before.asked))
+    return FoldedRecord(record, events, _clocked(after, before.asked))
 
 
 def _created(record: Record) -> FoldedRecord:
@@ -111,8 +111,16 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
     return after
 
 
+def _clocked(moment: Moment, running: Mapping[str, str]) -> Moment:
+    """Notes since when each open question has waited: its time in `running`, or else now."""
+    if not moment.setting.deadline:
+        return moment._replace(asked={}) if moment.asked else moment
+    open = unanswered(moment.engine.system, moment.state)
+    return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
+
+
 def snapshot_if_due(folded: FoldedRecord) -> bytes:
-    """One at each rewind too, so that the records after a snapshot never send a reader further back."""
+    """Empty if none is due. Each rewind has one, so folding on from a snapshot never needs an earlier moment."""
     record = folded.record
     due = record["seq"] % SNAPSHOT_EVERY == 0 or rewound_to(record) or ("commitment" in record and record["prev"])
     return snapshot(folded.after) if due else b""

@@ -1,6 +1,6 @@
 """Tickets, which open one encounter's stream for an EventSource, since that cannot send a header.
 
-A ticket names its holder and its last second, and is signed with the hash of the holder's token. So nothing is stored,
+A ticket names its holder and its expiry, and is signed with the hash of the holder's token. So nothing is stored,
 any API process can check it, and it is worth nothing once its holder is revoked.
 """
 
@@ -49,7 +49,7 @@ class Tickets:
         if not grant or grant.revoked_at:
             return None
         caller = caller_for(grant)
-        # A fork's copy of a seat does not hear of a revocation at the seat's origin, so it cannot stand in for it.
+        # Revoking a seat does not change a fork's copy of it, so only the original counts here.
         return None if caller.seat and caller.seat.encounter != origin else (caller, grant.token_hash)
 
 

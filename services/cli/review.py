@@ -112,7 +112,7 @@ def _records(remote: Remote, view: Json, after: int | None, filters: Json) -> It
 
 
 def _made_by(record: Json, seats: list[str]) -> bool:
-    by = record.get("by", {})  # A stub has none.
+    by = record.get("by", {})  # A record that is hidden from this seat has none.
     names = {name.casefold() for name in (by.get("seat"), by.get("label")) if name}
     return not names.isdisjoint(map(str.casefold, seats))
 

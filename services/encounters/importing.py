@@ -9,13 +9,13 @@ from events.record import MAX_RECORDS
 from projections.audit.chain import kind
 from projections.audit.file import read
 from projections.audit.report import Fault
-from projections.audit.usable import check_usable
 from projections.audit.verifier import Survey, Verifier
 from projections.fold.moment import FoldedRecord, Moment, snapshot_if_due
 from rules.refusals import Malformed
 from services.access.callers import Caller
 from services.encounters import new_record
 from services.encounters.referee import NewEncounter, Referee, WriteResult
+from services.encounters.usable import check_usable
 from services.runtime.pacing import Pace
 from services.runtime.problems import Problem
 from services.store.encounter import Encounter
@@ -68,7 +68,7 @@ async def _stage(log: Log, id: str, folded_records: AsyncIterator[FoldedRecord])
 
 
 async def _verified(file: IO[bytes]) -> AsyncIterator[FoldedRecord]:
-    """At least one. Dishonest dice or outcomes are let in, since a disputed fight is one that people want to review."""
+    """The file's records, folded: at least one. Forged dice or outcomes are let in, so a dispute can be reviewed."""
     survey, pace = Survey(), Pace()
     for found in read(file):
         survey.note(found)

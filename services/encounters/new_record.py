@@ -1,4 +1,4 @@
-"""The next record of an encounter, decided and sealed but not yet stored."""
+"""Builds each kind of record: decided, hashed and folded, but not yet stored."""
 
 import secrets
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from rules.dice.committed import CommittedDice, commitment
 from rules.dice.source import Dice, TableDice
 from rules.engine import Engine
 from rules.intake import vet, vet_action
+from rules.permissions import check_given_rolls
 from rules.refusals import Malformed, NotNow
 from rules.registry import ENGINES
 from services.encounters.history import LoadedEncounter
@@ -46,8 +47,7 @@ def action(
     latest: LoadedEncounter, by: Author, declared: Json, action: Action, dice: Dice | None = None
 ) -> PendingRecord:
     id, before = latest.encounter.id, latest.moment
-    if before.setting.dice == "server" and action.rolls:
-        raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
+    check_given_rolls(before.setting.dice, action.rolls)
     if not dice:
         committed = CommittedDice(latest.secret, id, before.seq + 1, action.entropy)
         dice = TableDice(committed) if before.setting.dice == "table" else committed
@@ -90,7 +90,7 @@ def reveal(latest: LoadedEncounter, by: Author, declared: Json) -> PendingRecord
 
 
 def imported(id: str, last: Moment, by: Author) -> PendingRecord:
-    """The record that follows a file's last."""
+    """The record that marks an import, after the file's last."""
     if last.state.status != "closed":
         return _committing(id, last, by, {"type": "import"}, Imported())
     return PendingRecord(fold(last, _seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))

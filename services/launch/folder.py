@@ -69,7 +69,7 @@ class DataFolder:
 
     @contextmanager
     def announced(self, running: Running) -> Iterator[None]:
-        """The notice counts only while it is locked, so nobody sends the token to a dead service's port."""
+        """Writes `running.json`. It counts only while it is locked, so no token is sent to a dead service's port."""
         with self._explained():
             pending = _draft(self._running, json.dumps(asdict(running)))
         with pending.open("a") as notice:

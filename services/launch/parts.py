@@ -94,7 +94,7 @@ async def _serve_api(settings: Settings, listener: socket, on_ready: Callable[[]
     from services.api.app import create_app  # Late, so that the worker loads at the same time.
 
     app = create_app(settings)
-    _calm_the_collector()
+    _tune_gc()
     await serve_http(app, listener, on_ready)
 
 
@@ -111,7 +111,7 @@ async def _start_worker(settings: Settings, redis_url: str) -> children.Process:
 async def _work(settings: Settings) -> None:
     from services.worker.main import run_worker
 
-    _calm_the_collector()
+    _tune_gc()
     stop = asyncio.Event()
     working = asyncio.create_task(run_worker(settings, stop))
     try:
@@ -122,7 +122,7 @@ async def _work(settings: Settings) -> None:
             await asyncio.wait_for(working, children.GRACE / 2)
 
 
-def _calm_the_collector() -> None:
+def _tune_gc() -> None:
     """States are many small objects with no cycles. Searching them, and all that was imported, only causes pauses."""
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)

@@ -109,10 +109,10 @@ class Hub:
 
     async def _relay(self, places: dict[str, str]) -> None:
         """Passes wake-ups on, until nobody is watching."""
-        for channel in self.channels.values():  # Whatever happened before these places went unheard.
+        for channel in self.channels.values():  # They missed any wake-ups before these places.
             channel.wake()
         while self.channels and not self._stopping.is_set():
-            for wakeup in await self._core.feeds.overhear(places, WAIT_MS):
+            for wakeup in await self._core.feeds.read_after(places, WAIT_MS):
                 places[wakeup.feed] = wakeup.entry
                 if watched := self.channels.get(wakeup.encounter):
                     watched.wake(wakeup.seq)

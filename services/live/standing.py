@@ -1,4 +1,4 @@
-"""Whether those who were let in to a stream may still watch it."""
+"""Finds the watchers whose seat or API key has been revoked since their stream opened."""
 
 from collections.abc import Collection
 

@@ -1,4 +1,4 @@
-"""Long work that shares the event loop."""
+"""Lets other requests run during long work on the event loop."""
 
 import asyncio
 from time import perf_counter

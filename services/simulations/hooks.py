@@ -1,4 +1,4 @@
-"""The worker's part: a slice of each simulation in turn, played in a child process and recorded in Redis."""
+"""The worker's job: a slice of each simulation in turn, played in a child process and recorded in Redis."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ _busy: WeakSet[Core] = WeakSet()
 
 
 class ChildLost(Exception):
-    """It was killed. That is not the simulation's fault, and the slice is played again."""
+    """The child process was killed. That is not the simulation's fault, and the slice is played again."""
 
 
 async def sweep(core: Core) -> None:

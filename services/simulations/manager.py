@@ -1,11 +1,12 @@
-"""Asking for simulations, looking at them and calling them off."""
+"""Starting, reading and cancelling simulations."""
 
 import asyncio
 import secrets
 from contextlib import suppress
 
 from projections.fold.moment import Moment
-from rules.refusals import Malformed, Refusal
+from rules.permissions import check_given_rolls
+from rules.refusals import Refusal
 from rules.simulation.plans import Plan
 from services.access.callers import Caller
 from services.core import Core
@@ -21,7 +22,7 @@ from services.store.simulations import Stored
 
 JOB = "simulate"
 MAX_WAITING, KEPT = 5, 20
-"""For each token, the simulations that are not over; for each encounter, those that are."""
+"""The most unfinished simulations that a token may have, and the most finished ones that an encounter keeps."""
 
 
 class SimulationManager:
@@ -62,13 +63,13 @@ class SimulationManager:
         return sorted(found, key=lambda each: each.asked.time, reverse=True)
 
     async def cancel(self, encounter: str, id: str) -> None:
-        """What has been played so far is kept."""
+        """Keeps the figures so far."""
         while not (simulation := await self.find(encounter, id)).over:
             await self.record(simulation, Standing(status="cancelled", progress=simulation.standing.progress))
         await self._store.dequeue(simulation.queue_entry)
 
     async def resume(self, encounter: str) -> None:
-        """A backup reads the queue before the encounters, so it may hold a simulation that is not queued."""
+        """Queues each unfinished simulation. A backup reads the queue first, so it may hold one that is not queued."""
         for simulation in await self.all(encounter):
             if not simulation.over:
                 await self._store.enqueue(simulation.queue_entry)
@@ -90,8 +91,8 @@ class SimulationManager:
 
 
 def _check(plan: Plan, moment: Moment) -> None:
-    """Also that each run could be opened as a fork."""
+    """Checks the plan, and that each of its runs could be opened as a fork."""
     plan.check(moment.engine, moment.state)
-    actions = (action for variation in plan.variations for action in variation.actions)
-    if moment.setting.dice == "server" and any(action.get("rolls") for action in actions):
-        raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
+    for variation in plan.variations:
+        for action in variation.actions:
+            check_given_rolls(moment.setting.dice, action.get("rolls"))

@@ -19,7 +19,7 @@ class Asked(BaseModel):
     time: str
     by: Author
     plan: Plan
-    """With its `at` and its `seed` settled."""
+    """With its `at` and its `seed` filled in."""
 
 
 class Standing(BaseModel):
@@ -49,7 +49,7 @@ class Simulation(NamedTuple):
     asked: Asked
     standing: Standing
     stored: bytes = b""
-    """The standing as it was read, which a change must still find there."""
+    """`standing` as it was read, for compare-and-set."""
 
     @classmethod
     def read(cls, stored: Stored) -> Self:

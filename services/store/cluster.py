@@ -1,4 +1,4 @@
-"""redis-py's cluster client, mended so that it outlasts an outage and fails only with `RedisError`.
+"""redis-py's cluster client, changed to survive an outage and to fail only with `RedisError`.
 
 Left alone, it forgets each node that fails, so after all have been down it never connects again. And some of what it
 raises meanwhile is no `RedisError`, which a worker would blame on the encounter in hand.

@@ -1,4 +1,4 @@
-"""One way to Redis, alone or clustered. Commands issued together travel together, and share one fsync."""
+"""The connection to Redis, single or clustered. Commands issued together go in one pipeline, and share one fsync."""
 
 import asyncio
 import hashlib
@@ -16,7 +16,7 @@ from services.store.connections import REDIS_TIMEOUT, single_redis
 
 PARTITIONS = 16
 BATCH = 16
-"""Commands to a trip. With no limit a crowd falls into step, and this process and Redis take turns to be idle."""
+"""Commands in one pipeline. With no limit all requests end up in one, and this process and Redis idle in turn."""
 
 Arg = str | bytes | int | float
 _Waiting = tuple[tuple[Arg, ...], "asyncio.Future[Any]"]
@@ -55,7 +55,7 @@ class Database:
 
     @classmethod
     async def open(cls, client: Any) -> Self:
-        """Reads the layout, which the first process to meet an empty Redis fixes for good."""
+        """Reads the layout. The first process to use an empty Redis writes it, and it never changes."""
         if not (stored := await client.get(keys.LAYOUT)):
             await client.set(keys.LAYOUT, orjson.dumps({"format": FORMAT, "partitions": PARTITIONS}), nx=True)
             stored = await client.get(keys.LAYOUT)
@@ -85,7 +85,7 @@ class Database:
     async def run(self, script: Script, script_keys: Sequence[str], *args: Arg) -> Any:
         try:
             return await self.call("EVALSHA", script.sha, len(script_keys), *script_keys, *args)
-        except NoScriptError:  # Redis forgets its scripts when it restarts. EVAL runs it, and teaches it again.
+        except NoScriptError:  # Redis forgets its scripts when it restarts. EVAL runs it, and caches it again.
             return await self.call("EVAL", script.source, len(script_keys), *script_keys, *args)
 
     async def ping(self) -> None:
@@ -97,7 +97,7 @@ class Database:
         return bool(await self.call("EXISTS", keys.RESTORING))
 
     async def block(self, *command: Arg) -> Any:
-        """A command that waits, and so needs a connection of its own."""
+        """Runs a blocking command, on a connection of its own."""
         return await self.client.execute_command(*command)
 
     async def _send_all(self) -> None:
@@ -107,7 +107,7 @@ class Database:
                 try:
                     async with asyncio.timeout(REDIS_TIMEOUT):
                         results = await self._send([command for command, _ in batch])
-                except TimeoutError:  # Those behind have waited as long, and would each wait as long again.
+                except TimeoutError:  # Fail the waiting commands too, or each batch would wait as long again.
                     batch, self._waiting = batch + self._waiting, []
                     results = [RedisTimeout(f"Redis did not answer in {REDIS_TIMEOUT:g} seconds.")] * len(batch)
                 except Exception as error:

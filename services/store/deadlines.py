@@ -1,4 +1,4 @@
-"""When the clock must next look at each encounter."""
+"""Each encounter's next deadline, in a sorted set for each partition."""
 
 import asyncio
 

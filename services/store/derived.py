@@ -20,7 +20,7 @@ class Checkpoint(NamedTuple):
 
 
 class Place(NamedTuple):
-    """A place in the encounter list."""
+    """A position in the encounter list, which is sorted by these."""
 
     created_ms: int
     id: str
@@ -80,7 +80,7 @@ class Derived:
         self.db = db
 
     async def snapshot(self, encounter: Encounter, seq: int) -> bytes | None:
-        """The latest one at or before `seq`."""
+        """The latest snapshot at or before `seq`."""
         for id, _, last in reversed(encounter.segments(1, seq)):
             if found := await self.db.call("ZREVRANGEBYSCORE", keys.of(id, "snapshots"), last, 0, "LIMIT", 0, 1):
                 return bytes(found[0])
@@ -94,7 +94,7 @@ class Derived:
         return Checkpoint(int(version or 0), int(seq or 0)), data
 
     async def history(self, encounter: Encounter, to: Checkpoint) -> list[tuple[int, list[bytes]]] | None:
-        """The points of each stretch of the log, with the last seq that counts from it. None if one is unfinished."""
+        """For each segment of the log, its last seq and its `hp_history` points. None if one is not folded that far."""
         segments = encounter.segments(1, to.seq)
         names = [keys.of(segment.encounter, part) for segment in segments for part in _HISTORY_PARTS]
         lasts = [segment.last for segment in segments]
@@ -117,7 +117,7 @@ class Derived:
         return bool(await self.db.run(_STORE, [*own, *shared], *args))
 
     async def discard(self, id: str) -> None:
-        """All but its summary, so that it stays in the list until it has a new one."""
+        """Deletes an encounter's projections and snapshots. Its summary is kept, so that it stays in the list."""
         await self.db.run(_DISCARD, _disposable(id))
 
     async def listed(self, owner: str | None, before: Place | None) -> AsyncIterator[list[Place]]:
@@ -138,7 +138,7 @@ class Derived:
     async def _list_page(self, key: str, before: Place | None) -> list[Place]:
         page: list[Place] = []
         newest, skipped = before.created_ms if before else "+inf", 0
-        while len(page) < LIST_PAGE:  # Round again only past encounters made in the cursor's own millisecond.
+        while len(page) < LIST_PAGE:  # Repeats only to skip encounters made in the cursor's own millisecond.
             found = await self.db.call("ZREVRANGEBYSCORE", key, newest, 0, "WITHSCORES", "LIMIT", skipped, LIST_PAGE)
             places = [Place(int(float(score)), id.decode()) for id, score in zip(found[::2], found[1::2], strict=True)]
             page += [place for place in places if not before or place < before]

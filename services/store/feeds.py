@@ -14,7 +14,7 @@ from services.store.database import Database
 GROUP = "workers"
 BATCH = 256
 LINGER_MS = 60_000
-"""How long an entry outlives its workers, for the API processes that read outside the group."""
+"""How long a finished entry is kept, for the API processes, which read outside the consumer group."""
 
 
 class Wakeup(NamedTuple):
@@ -56,11 +56,11 @@ class Feeds:
         return [wakeup for feed, entries in found or () for wakeup in wakeups(feed.decode(), entries)]
 
     async def ends(self, feeds: Sequence[str]) -> dict[str, str]:
-        """The last entry of each feed: the places for a reader outside the group to start from."""
+        """The last entry of each feed: where a reader outside the group starts."""
         found = await asyncio.gather(*(self.db.call("XREVRANGE", feed, "+", "-", "COUNT", 1) for feed in feeds))
         return {feed: last[0][0].decode() if last else "0" for feed, last in zip(feeds, found, strict=True)}
 
-    async def overhear(self, places: dict[str, str], wait_ms: int) -> list[Wakeup]:
+    async def read_after(self, places: dict[str, str], wait_ms: int) -> list[Wakeup]:
         """The entries after these places. Reading outside the group takes nothing from the workers."""
         found = await self.db.block("XREAD", "COUNT", BATCH, "BLOCK", wait_ms, "STREAMS", *places, *places.values())
         return [wakeup for feed, entries in found or () for wakeup in wakeups(feed.decode(), entries)]
@@ -91,7 +91,7 @@ class Feeds:
         return {id.decode(): reason.decode() for parked in per_partition for id, reason in parked.items()}
 
     async def trim(self, feed: str, linger_ms: int = LINGER_MS) -> None:
-        """Drops what every worker is done with. Trimming destroys pending and unread entries, so it stops short."""
+        """Drops what every worker is done with. It stops before any entry that is pending or unread."""
         # In this order, an entry delivered between the two reads is still spared.
         group = await self._group(feed)
         pending = await self.db.client.xpending(feed, GROUP)
@@ -100,7 +100,7 @@ class Feeds:
         await self.db.call("XTRIM", feed, "MINID", min(oldest_wanted, delivered, int(time.time() * 1000) - linger_ms))
 
     async def forget_idle_consumers(self, feed: str, idle_ms: int) -> None:
-        """Each start of a worker adds a name to the group."""
+        """Removes stopped workers from the group, to which each start adds a new name."""
         for consumer in await self.db.client.xinfo_consumers(feed, GROUP):
             if not consumer["pending"] and consumer["idle"] > idle_ms:
                 await self.db.call("XGROUP DELCONSUMER", feed, GROUP, consumer["name"])

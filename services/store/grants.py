@@ -74,7 +74,7 @@ class Grants:
         return await self._revoke(ApiKey, _api_keys_of(id), id, by, time)
 
     async def lapsed(self, seats: Iterable[tuple[str, str]], api_keys: Iterable[str]) -> set[str]:
-        """The ids of those that are revoked or gone, in one trip. A seat is given as its encounter and its id."""
+        """The ids of the seats and keys that are revoked or gone, in one trip. A seat is `(encounter, id)`."""
         asked: dict[str, list[str]] = {}
         for encounter, id in seats:
             asked.setdefault(keys.of(encounter, "seats"), []).append(id)

@@ -28,15 +28,15 @@ Part = Literal[
     "simulations",
     "simulation_progress",
 ]
-"""What one encounter has. Deleting it deletes each of these."""
+"""The keys of one encounter. Deleting it deletes each of these."""
 
 PartitionPart = Literal[
     "feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "rebuilding", "webhooks_due", "deadlines"
 ]
-"""What one partition has."""
+"""The keys of one partition."""
 
 OutboxPart = Literal["state", "cursors", "heads", "owed", "attempts"]
-"""What one webhook has."""
+"""The keys of one webhook's outbox."""
 
 _ID = re.compile(r"[0-9a-f]{2}[a-z2-7]{14}")
 
@@ -80,7 +80,7 @@ def home_of(scope: str) -> str:
 
 
 def webhooks(scope: str) -> str:
-    """For an encounter, this is its part of that name."""
+    """The webhooks of an encounter, an API key or the admin. For an encounter it equals `of(scope, "webhooks")`."""
     return f"fracas:{{{home_of(scope)}}}:{scope}:webhooks"
 
 
@@ -89,5 +89,5 @@ def outbox(webhook: str, part: OutboxPart) -> str:
 
 
 def followers(encounter: str) -> str:
-    """Not a `Part`: it outlives its encounter until a worker has cleared the outboxes that it names."""
+    """The webhooks that follow an encounter. Not a `Part`: a worker needs it after a deletion, to clear outboxes."""
     return f"fracas:{{{partition_of(encounter)}}}:{encounter}:followers"

@@ -27,7 +27,7 @@ class LogDamaged(Exception):
 
 
 class LogEntry(NamedTuple):
-    """A record, and what is stored in the same breath."""
+    """A record, and what is stored atomically with it."""
 
     record: Record
     snapshot: bytes = b""
@@ -137,7 +137,7 @@ class Log:
         await self._write(_BEGIN, id, entry, idempotency, result, (receipts, keys.of(id, "seats"), *family), args)
 
     async def append(self, id: str, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
-        """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent."""
+        """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is used."""
         await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), (keys.receipts(id),), ())
 
     async def stage(self, id: str, entries: Sequence[LogEntry]) -> None:
@@ -187,7 +187,7 @@ class Log:
             keys.owned_list(partition, root.owner),
         ]
         shared += [keys.partition_key(partition, "parked"), keys.partition_key(partition, "feed")]
-        while family := await self.family(root.id):  # Round again if a fork was made meanwhile.
+        while family := await self.family(root.id):  # Try again if a fork was made meanwhile.
             if await self.db.run(_DELETE, [*shared, *(key for id in family for key in keys.all_of(id))], *family):
                 return
 

@@ -26,7 +26,7 @@ class Cursor(NamedTuple):
     seq: int
     """Every record up to this one has been delivered."""
     part: int = 0
-    """So have this many parts of the next, if it is too long for one message."""
+    """How many parts of the next record have been delivered, if it is too long for one message."""
     failures: int = 0
 
     def encode(self) -> str:
@@ -97,7 +97,10 @@ class Outbox:
         self.db, self._webhooks, self.ref = db, webhooks, ref
 
     async def owe(self, encounter: str, head: int, start: int | None = None) -> str:
-        """Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`."""
+        """Notes that the lane must reach `head`.
+
+        Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`.
+        """
         beginning = () if start is None else (Cursor(start).encode(), start)
         return str((await self._run(scripts.OWE, encounter, head, *beginning)).decode())
 
@@ -107,7 +110,7 @@ class Outbox:
         return None if lanes is None else [Lane.decode(*lane) for lane in lanes]
 
     async def settle(self, token: str, lane: Lane, update: LaneUpdate) -> bool:
-        """Compare and set. False if that fails, or if the webhook is now stopped or resting."""
+        """Moves the lane by compare-and-set. False if that fails, or if the webhook is now stopped or resting."""
         cursor, attempt, wait, rest = update
         move = (lane.name, lane.cursor.encode(), cursor.encode(), cursor.seq)
         times = ("" if wait is None else _ms(wait), _ms(rest))
@@ -123,7 +126,7 @@ class Outbox:
         await self._run(scripts.STOP, why)
 
     async def resume(self, idempotency: IdempotencyKey, scope: str) -> None:
-        """Makes every lane due now, with all its tries ahead of it."""
+        """Makes every lane due now, and resets its count of failures."""
         await self._once(scripts.RESUME, idempotency, scope)
 
     async def redeliver(self, encounter: str, seq: int, idempotency: IdempotencyKey, scope: str) -> None:
@@ -133,7 +136,7 @@ class Outbox:
         await self._run(scripts.FORGET, encounter)
 
     async def remove(self) -> None:
-        """Deletes the webhook too."""
+        """Deletes the outbox and its webhook."""
         lanes = await self._run(scripts.REMOVE)
         encounters = {lane.decode().partition(":")[0] for lane in lanes}
         await asyncio.gather(*(self._webhooks.drop_follower(encounter, self.ref) for encounter in encounters))

@@ -26,7 +26,7 @@ class Rebuilds:
         await self.db.call("SET", keys.PROJECTIONS_VERSION, version)
 
     async def owed(self) -> dict[str, int]:
-        """How many are waiting, in each partition that has any."""
+        """How many encounters are waiting, in each partition that has any."""
         return await self._counts("rebuild")
 
     async def total(self) -> int:
@@ -40,7 +40,7 @@ class Rebuilds:
         await self.db.call("SET", keys.partition_key(keys.partition_of(id), "rebuilding"), id)
 
     async def begun(self, partition: str) -> str | None:
-        """The one whose projections have been thrown away, and are not yet whole again."""
+        """The encounter that is partly rebuilt, if there is one."""
         id = await self.db.call("GET", keys.partition_key(partition, "rebuilding"))
         return id.decode() if id else None
 

@@ -10,11 +10,11 @@ from services.store.errors import Gone
 from services.store.receipts import IdempotencyKey, KeyReused, Repeated, put_once
 
 LEASE_MS = 5000
-"""After this long without word of a simulation, another worker takes it up. Doing a slice twice is harmless."""
+"""After this long with no progress, another worker takes a simulation over. Doing a slice twice is harmless."""
 
 
 class QueueEntry(NamedTuple):
-    """A place in the queue."""
+    """A simulation in the queue."""
 
     asker: str
     encounter: str
@@ -96,7 +96,7 @@ class Simulations:
         return bool(await self.db.call("ZCOUNT", keys.SIMULATION_QUEUE, "-inf", _now()))
 
     async def take(self) -> QueueEntry | None:
-        """The one that has waited longest for its next slice. It is leased, and not removed."""
+        """Leases the simulation that has waited longest for its next slice. It stays in the queue."""
         queue_entry = await self.db.run(_TAKE, [keys.SIMULATION_QUEUE], _now(), _now() + LEASE_MS)
         return QueueEntry(*queue_entry.decode().split()) if queue_entry else None
 
@@ -104,7 +104,7 @@ class Simulations:
         await self.db.call("ZADD", keys.SIMULATION_QUEUE, "XX", _now(), str(queue_entry))
 
     async def enqueue(self, queue_entry: QueueEntry) -> None:
-        """Unless it has a place already."""
+        """Does nothing if it is queued already."""
         await self.db.call("ZADD", keys.SIMULATION_QUEUE, "NX", _now(), str(queue_entry))
 
     async def dequeue(self, queue_entry: QueueEntry) -> None:

@@ -17,7 +17,7 @@ Format = Literal["json", "discord"]
 
 
 class WebhookRef(NamedTuple):
-    """Enough to find a webhook."""
+    """Where a webhook is stored."""
 
     scope: str
     """Its encounter; or the API key, or `admin`, whose encounters it follows."""
@@ -86,8 +86,8 @@ class Webhooks:
     async def start(self, webhook: Webhook, encounter: str) -> int | None:
         """The record that the webhook starts after, or None if nothing has been written since it was made.
 
-        The feed tells which record came first, where the clocks of two machines could not. The head answers for an
-        encounter that is idle or new. Otherwise the entry is still there, since a feed keeps what is not yet followed.
+        It compares feed entry ids, since two machines' clocks may differ. For an encounter that is idle or new, the
+        head has the ids. Otherwise the feed is searched: it keeps each entry until a worker has handled it.
         """
         if webhook.encounter:
             return webhook.after

@@ -1,4 +1,4 @@
-"""One job's turn at one webhook's outbox. A cursor moves only once the receiver has answered: nothing is skipped."""
+"""Sends what one webhook owes, for one job. A cursor moves only after the receiver answers, so nothing is skipped."""
 
 import asyncio
 import logging
@@ -53,7 +53,7 @@ class Dispatcher:
         return await self._outbox.release(self._token)
 
     async def _begin_due_lanes(self) -> bool:
-        """Also renews the lease. Whether there is anything to wait for."""
+        """Renews the lease and starts the lanes that are due. Gives whether any lane is running."""
         due = await self._outbox.take(self._token, LEASE_SECONDS, 2 * self._format.lanes)
         for lane in due or ():
             if lane.name not in self._running and len(self._running) < self._format.lanes and self._has_time():
@@ -94,7 +94,7 @@ class Dispatcher:
         return None
 
     async def _send(self, lane: Lane, id: str, message: Message) -> bool:
-        """Whether the next message may follow at once."""
+        """Gives whether the next message may follow at once."""
         if message.body is None:
             return await self._outbox.settle(self._token, lane, LaneUpdate(message.reaches))
         headers = signed_headers(self._webhook.secret, id, int(time.time()), message.body)

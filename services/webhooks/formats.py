@@ -1,4 +1,4 @@
-"""What a format decides, and the plain one: a record to a message, in JSON."""
+"""The JSON format, with a message for each record. Other formats subclass it."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Message(NamedTuple):
 
 
 def message_id(webhook: str, encounter: str, begins: Cursor, hash: str) -> str:
-    """The same at every try, so that a receiver can drop a repeat. After a restore, only the hash tells seqs apart."""
+    """The same at every try, so that a receiver can drop a repeat. It has the hash, as a restore can reuse a seq."""
     return f"msg_{webhook}_{encounter}_{begins.seq + 1}_{hash[:12]}" + (f"_{begins.part}" if begins.part else "")
 
 

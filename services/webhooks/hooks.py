@@ -1,4 +1,4 @@
-"""The worker's part: notice what is owed, and see that a job takes it up."""
+"""The worker's hooks for webhooks: note what each owes, and enqueue the job that sends it."""
 
 import asyncio
 import time
@@ -34,7 +34,7 @@ async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
 
 
 async def nudge(core: Core, ref: WebhookRef, delay: float = 0) -> None:
-    """Only saves time: if the queue is away, the sweep will ask."""
+    """Enqueues a delivery sooner than the sweep would, so a failure here does no harm."""
     with suppress(RedisError):
         await core.jobs.enqueue(JOB, *ref, delay=delay)
 

@@ -15,7 +15,7 @@ async def is_revoked(grants: Grants, webhook: Webhook) -> bool:
 
 
 async def delete_webhooks_of(core: Core, key: str) -> None:
-    """Only a key reaches its own webhooks, so once it is revoked their URLs and secrets would stay for good."""
+    """Deletes a revoked key's webhooks. Nobody else can reach them, so their URLs and secrets would stay for good."""
     for webhook in await core.webhooks.of(key):
         await core.outboxes.of(webhook.ref).remove()
 

@@ -33,7 +33,7 @@ class Reply(NamedTuple):
     status: int | None = None
     headers: Mapping[str, str] = {}
     error: str | None = None
-    """In our own words: an exception's could quote the URL, or whatever answered."""
+    """A fixed message, since an exception's text could quote the URL or the receiver's answer."""
 
 
 async def look_up(host: str) -> list[str]:
@@ -85,7 +85,7 @@ class Sender:
 
 
 async def _discard_body(response: httpx.Response) -> None:
-    """Reading a short one to its end lets the connection be used again. The status counts, however this goes."""
+    """Reads a short body to its end, so that the connection can be reused. A failure here is ignored."""
     size = 0
     try:
         with suppress(OSError, httpx.HTTPError):

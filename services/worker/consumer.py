@@ -66,7 +66,7 @@ class Consumer:
             del self._working[id]
 
     async def _handle(self, id: str, *, last_try: bool) -> bool:
-        """Whether the encounter's entries are finished with."""
+        """Projects the encounter and runs the hooks. Gives whether its entries can be acknowledged."""
         try:
             latest = await project(self._core, id)
             for follow in self._followers:

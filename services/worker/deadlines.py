@@ -29,7 +29,7 @@ async def sweep(core: Core) -> None:
 
 
 async def _deadline(core: Core, id: str) -> None:
-    """The log says what is due, and the job only that it is worth a look. So a stale job does nothing."""
+    """Works out from the log what is overdue, so a job that is out of date does nothing."""
     try:
         latest = await core.history.latest(id)
         if overdue := [each for each in due(latest.moment) if each.time <= clock.now()]:

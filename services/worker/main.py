@@ -1,4 +1,4 @@
-"""`fracas worker`: any number may run, and any may die."""
+"""The worker process: it reads the feeds, runs the sweeps and works on jobs. Any number may run."""
 
 import asyncio
 import logging
@@ -60,7 +60,7 @@ async def work(
 
 
 async def _unless_restoring(job: Job, core: Core, *args: str | int) -> None:
-    """A job would take what is not yet restored for deleted, and drop what is owed for it. The sweeps ask again."""
+    """During a restore, a job would treat what is not there yet as deleted. The sweeps enqueue it again later."""
     if not await core.db.is_restoring():
         await job(core, *args)
 
@@ -76,7 +76,7 @@ async def _tidy(core: Core) -> None:
 
 
 async def _repeat(task: Callable[[], Awaitable[None]], pause: float) -> None:
-    """Outlasts any failure: Redis will come back, and one fault must not stop the other duties."""
+    """Runs a task for ever. A failure is logged once and retried, and does not stop the other tasks."""
     failing = False
     while True:
         try:

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 async def rebuild_if_outdated(core: Core) -> None:
-    """After an upgrade that changed the reducers, nobody has to remember to rebuild."""
+    """Starts a rebuild if an upgrade has changed the reducers."""
     if await core.rebuilds.version() < VERSION:
         await core.rebuilds.owe_all_for(VERSION)
 

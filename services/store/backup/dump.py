@@ -1,7 +1,7 @@
 """Copies Redis into a backup while play goes on.
 
 One script reads all of a family at one instant, except that of a stream it notes only the last id. A log is never
-edited, so it can be read up to that id at leisure.
+edited, so it can be read up to that id afterwards.
 """
 
 from collections import defaultdict
@@ -63,7 +63,10 @@ async def dump(db: Database, out: IO[bytes]) -> int:
 
 
 async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feeds: IO[bytes]) -> list[str]:
-    """Gives the encounters that exist at this point. No log in the backup is older than what refers to it from here."""
+    """Writes the keys outside any encounter, and gives the encounters' ids.
+
+    The logs are read later, so nothing written here refers to a record that the backup lacks.
+    """
     indexes, feed_keys = {keys.partition_key(partition, "encounters") for partition in db.partitions}, Feeds(db).all
     ids = []
     for together in loose:
@@ -95,7 +98,7 @@ async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
 
 
 async def _dump_family(db: Database, root: str, unlisted: dict[str, set[str]], writer: Writer) -> int:
-    """Gives its size: 0 if `root` is a fork, which goes with its own root, or has been deleted."""
+    """Writes a family, and gives its size: 0 if `root` is a fork, which goes with its own root, or has been deleted."""
     family, found = await _read_family(db, root, unlisted)
     if not family:
         return 0

@@ -30,7 +30,7 @@ def lasting(key: str) -> Name | None:
 
 
 async def lasting_keys(db: Database) -> AsyncIterator[Name]:
-    """In no order, and perhaps more than once."""
+    """The keys that a backup holds, in no order, and perhaps more than once."""
     async for key in db.client.scan_iter(match="fracas:*", count=1000):
         if name := lasting(key.decode()):
             yield name

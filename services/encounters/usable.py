@@ -1,4 +1,4 @@
-"""Whether the service could live with a moment that its own rules did not make."""
+"""Checks that the service can show and project an imported moment that its own rules did not make."""
 
 import orjson
 

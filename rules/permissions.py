@@ -1,0 +1,24 @@
+"""What a role may declare, and what a dice mode allows. The referee enforces these, and the verifier checks them."""
+
+from events.actions import Action, Deed
+from events.timeline import DiceMode
+from rules.refusals import Malformed
+
+
+def may_declare(role: str, action: type[Action] | None) -> bool:
+    """`action` is None for what is no action of the system's, such as a rewind."""
+    return role == "gm" or (role in ("player", "clock") and action is not None and issubclass(action, Deed))
+
+
+def may_give_modifier(role: str, dice: DiceMode) -> bool:
+    """Whoever may not give a roll must not choose what is added to it either."""
+    return role == "gm" or takes_given_rolls(dice)
+
+
+def takes_given_rolls(dice: str) -> bool:
+    return dice != "server"
+
+
+def check_given_rolls(dice: DiceMode, rolls: object) -> None:
+    if rolls and not takes_given_rolls(dice):
+        raise Malformed("bad_roll", "In this encounter the server makes every roll: leave `rolls` out.")
