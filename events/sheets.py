@@ -74,7 +74,7 @@ class Sheet(Input):
     id: Id | None = None
     """Made from the name when absent."""
     side: Label | None = None
-    """Defaults to the id."""
+    """Those on one side are allies. Without one, a combatant fights alone, on a side named by their id."""
     visibility: Visibility = "open"
     """What players and spectators see of this combatant."""
     count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS, strict=True)] = 1

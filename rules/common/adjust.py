@@ -22,7 +22,7 @@ from rules.state import Combatant
 
 Path = tuple[str, ...]
 _FIXED = {"id", "count"}
-_REMOVABLE = {("checks",), ("pools",)}
+_REMOVABLE = {("checks",), ("pools",), ("skills",)}
 """The maps of a sheet from which null removes a name."""
 
 
