@@ -33,6 +33,7 @@ class Setting(NamedTuple):
     commitment: str
     secret: str | None = None
     """Revealed by `close`."""
+    imported: bool = False
 
 
 class Moment(NamedTuple):
@@ -105,9 +106,10 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
         case Rewound():
             raise ValueError(f"Record {record['seq']} is a rewind, and needs the moment that it goes back to.")
         case Forked(name=name, deadline=deadline):
-            return after._replace(setting=setting._replace(name=name, began=after.time, deadline=deadline), redo=())
+            forked = setting._replace(name=name, began=after.time, deadline=deadline, imported=False)
+            return after._replace(setting=forked, redo=())
         case Imported():  # No clock runs on a copy.
-            return after._replace(setting=setting._replace(began=after.time, deadline=None), redo=())
+            return after._replace(setting=setting._replace(began=after.time, deadline=None, imported=True), redo=())
     return after
 
 

@@ -47,6 +47,7 @@ class Summary(Model):
     updated: Public[str]
     meta: dict[str, str]
     combatants: Public[tuple[Listed, ...]]
+    imported: Public[bool] = False
 
 
 def project(moment: Moment) -> Json:
@@ -60,6 +61,7 @@ def project(moment: Moment) -> Json:
         "stats": [{"combatant": id, "counts": own} for id, own in counts.items()],
         "summary": {name: getattr(state, name) for name in ("system", "status", "round", "decided", "winner")}
         | {"seq": moment.seq, "created": moment.setting.began, "updated": moment.time, "meta": moment.setting.meta}
+        | {"imported": moment.setting.imported}
         | {"combatants": [{"id": id, "name": combatant.name} for id, combatant in state.combatants.items()]},
     }
 
