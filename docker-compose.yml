@@ -46,6 +46,7 @@ services:
       <<: *redis-url
       FRACAS_ADMIN_TOKEN: ${FRACAS_ADMIN_TOKEN:?put one in .env, from openssl rand -hex 32}
       FRACAS_HOST: 0.0.0.0
+      FRACAS_PUBLIC_URL: ${FRACAS_PUBLIC_URL:-}
     healthcheck:
       <<: *often
       test: [CMD, python, -c, "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8420/readyz')"]

@@ -60,7 +60,9 @@ ROUTERS = (
 )
 
 
-def create_app(settings: Settings) -> FastAPI:
+def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
+    """`network_url` is where other devices find this process, if that is known."""
+
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
         if not settings.admin_token:
@@ -81,7 +83,7 @@ def create_app(settings: Settings) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False},  # It would record paths, and costs each request.
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.stopping = asyncio.Event()
+    app.state.stopping, app.state.network_url = asyncio.Event(), network_url
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
     answer_errors(app)
     for router in ROUTERS:

@@ -14,19 +14,20 @@ from services.runtime.settings import Settings, default_data_dir
 log = logging.getLogger(__name__)
 
 
-def greet(settings: Settings, url: str, token: SecretStr) -> None:
+def greet(settings: Settings, url: str, network: list[str], token: SecretStr) -> None:
     if settings.log_format == "json":
-        log.info("Fracas is ready", extra={"url": url, "data_dir": str(settings.data_dir)})
+        log.info("Fracas is ready", extra={"url": url, "network": network, "data_dir": str(settings.data_dir)})
         return
     # Anything but a terminal is likely to be a log, where no token belongs.
     link = console_link(url, token.get_secret_value()) if sys.stdout.isatty() else None
     lines = {
         "Console": link or f"run `{pasteable(settings, 'token', '--link')}` for a link that signs you in",
+        "Network": settings.public_url or " or ".join(network),
         "Token": "the one in FRACAS_ADMIN_TOKEN" if settings.admin_token else f"run `{pasteable(settings, 'token')}`",
         "API": f"{url}/v1, described in {url}/openapi.json",
         "Fights": "kept in the Redis at FRACAS_REDIS_URL" if settings.redis_url else f"kept in {settings.data_dir}",
     }
-    table = "".join(f"\n  {name:<8} {text}" for name, text in lines.items())
+    table = "".join(f"\n  {name:<8} {text}" for name, text in lines.items() if text)
     print(f"Fracas is ready at {url}{table}\nCtrl-C stops it.", flush=True)
 
 

@@ -20,7 +20,7 @@ from services.launch.folder import DataFolder, Running
 from services.launch.greeting import greet
 from services.launch.install import ensure_redis
 from services.launch.private_redis import private_redis
-from services.launch.web import listen, serve_http, url_of
+from services.launch.web import listen, network_urls, serve_http, url_of
 from services.runtime.logs import configure_logs
 from services.runtime.settings import CannotStart, Settings
 from services.store.preflight import check_redis
@@ -87,13 +87,16 @@ async def _serve_all(
         settings = given.model_copy(update={"redis_url": redis_url, "admin_token": token})
         running = Running(url, redis_url, given.queue_url, given.redis_cluster, not given.admin_token)
         with folder.announced(running):
-            await _serve_api(settings, listener, partial(greet, given, url, token))
+            network = network_urls(listener)
+            await _serve_api(settings, listener, partial(greet, given, url, network, token), *network[:1])
 
 
-async def _serve_api(settings: Settings, listener: socket, on_ready: Callable[[], None]) -> None:
+async def _serve_api(
+    settings: Settings, listener: socket, on_ready: Callable[[], None], network_url: str | None = None
+) -> None:
     from services.api.app import create_app  # Late, so that the worker loads at the same time.
 
-    app = create_app(settings)
+    app = create_app(settings, network_url)
     _tune_gc()
     await serve_http(app, listener, on_ready)
 

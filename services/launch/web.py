@@ -6,8 +6,10 @@ import resource
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from ipaddress import IPv4Address, IPv4Network
 from typing import TYPE_CHECKING
 
+import psutil
 import uvicorn
 
 from services.runtime.settings import CannotStart
@@ -17,6 +19,8 @@ if TYPE_CHECKING:
 
 BACKLOG = 2048
 OPEN_FILES = 10_240
+EVERY_ADDRESS = ("0.0.0.0", "::")
+HOME_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("10.0.0.0/8"))
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -40,9 +44,21 @@ def listen(host: str, port: int) -> socket.socket:
 def url_of(listener: socket.socket) -> str:
     """Where a client on this machine finds it."""
     host, port = listener.getsockname()[:2]
-    if host in ("0.0.0.0", "::"):
+    if host in EVERY_ADDRESS:
         host = "127.0.0.1"
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def network_urls(listener: socket.socket) -> list[str]:
+    """Where other devices find a listener on every address. A home network comes before a container's or a VPN's."""
+    host, port = listener.getsockname()[:2]
+    if host not in EVERY_ADDRESS:
+        return []
+    up = {name for name, stats in psutil.net_if_stats().items() if stats.isup}
+    entries = [entry for name, own in psutil.net_if_addrs().items() if name in up for entry in own]
+    addresses = [IPv4Address(entry.address) for entry in entries if entry.family == socket.AF_INET]
+    addresses.sort(key=lambda address: [address not in network for network in HOME_NETWORKS])
+    return [f"http://{address}:{port}" for address in addresses if not (address.is_loopback or address.is_link_local)]
 
 
 async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable[[], None]) -> None:

@@ -12,6 +12,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 from rules.faults import requirement
 
 PREFIX = "FRACAS_"
+ORIGIN = r"^https?://(\[[0-9a-f:.]+\]|[a-z0-9._-]{1,253})(:[0-9]{1,5})?/?$"
 TOKEN_RULE = "16 or more ASCII characters, without spaces"
 
 
@@ -65,6 +66,9 @@ class Settings(BaseSettings):
     port: int = Field(default=8420, ge=0, le=65535)
     """The port to listen on; 0 takes a free one."""
 
+    public_url: str | None = None
+    """The address at which players reach the console, for invitations, such as `https://fracas.example.com`."""
+
     data_dir: Path = Field(default_factory=default_data_dir)
     """The data folder."""
 
@@ -116,6 +120,13 @@ class Settings(BaseSettings):
         if url and not re.fullmatch(r"https?://[^/\s]\S*", url):
             raise ValueError("it must be an address such as http://127.0.0.1:8420")
         return url and url.rstrip("/")
+
+    @field_validator("public_url")
+    @classmethod
+    def _origin(cls, url: str | None) -> str | None:
+        if url and not re.fullmatch(ORIGIN, url.strip().lower()):
+            raise ValueError("it must be an address with no path, such as http://192.168.1.20:8420")
+        return url and url.strip().lower().rstrip("/")
 
     @field_validator("data_dir")
     @classmethod

@@ -21,6 +21,8 @@ from tests.harness.programs import ROOT
         ("ADMIN_TOKEN", "hunter2"),
         ("TOKEN", "hunter2 hunter2 hunter2"),
         ("URL", "localhost:8420"),
+        ("PUBLIC_URL", "192.168.1.20:8420"),
+        ("PUBLIC_URL", "https://table.example/fracas"),
         ("CORS_ORIGINS", "https://table.example/game"),
     ],
 )
