@@ -15,6 +15,7 @@ from events.common import (
     Declared,
     Event,
     OrderFollowed,
+    Prompt,
     PromptClosed,
     Revealed,
     RollAwaited,
@@ -111,7 +112,7 @@ class Engine(Generic[S]):
             return self._resume(state, action, dice, seq)
         rolls, reduced = read_rolls(self.system, state, action, action)
         prompt = admit(state, action)
-        decision = self._attempt(state, action, rolls, {}, dice, seq)
+        decision = self._attempt(state, action, prompt, rolls, {}, dice, seq)
         return decision._replace(answers=prompt.id if prompt else None, reduced=reduced)
 
     def choices(self, state: S) -> list[Action]:
@@ -167,17 +168,24 @@ class Engine(Generic[S]):
             if answer.modifier and (roll.combatant, roll.purpose) == (prompt.combatant, prompt.purpose):
                 modifiers[roll_key(roll.combatant, roll.purpose, given)] = answer.modifier
             given.append(roll)
-        decision = self._attempt(state, action, given, modifiers, dice, seq)
+        decision = self._attempt(state, action, admit(state, action), given, modifiers, dice, seq)
         return decision._replace(events=[supplied, *decision.events], answers=prompt.id, reduced=reduced)
 
     def _attempt(
-        self, state: S, action: Action, rolls: list[Roll], modifiers: dict[str, int], dice: Dice, seq: int
+        self,
+        state: S,
+        action: Action,
+        prompt: Prompt | None,
+        rolls: list[Roll],
+        modifiers: dict[str, int],
+        dice: Dice,
+        seq: int,
     ) -> Decision[S]:
         """All of the action or, if a roll is missing, none of it."""
         play = self._play(state, dice, seq, rolls)
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:
-            self.carry_out(play, action)
+            self._carry_out_admitted(play, action, prompt)
             if play.state.status == "active" and not isinstance(action, a.Ruling):
                 self._settle(play, modifiers)
         except RollNeeded as need:
@@ -198,7 +206,10 @@ class Engine(Generic[S]):
 
     def carry_out(self, play: Play[S], action: Action) -> None:
         """The first half of `decide`. The second is the system's `settle`."""
-        play.prompt = prompt = admit(play.state, action)
+        self._carry_out_admitted(play, action, admit(play.state, action))
+
+    def _carry_out_admitted(self, play: Play[S], action: Action, prompt: Prompt | None) -> None:
+        play.prompt = prompt
         if prompt:
             play.emit(PromptClosed(id=prompt.id, combatant=prompt.combatant))
         if isinstance(action, Deed) and action.type != "pass" and play.state[action.actor].visibility == "hidden":

@@ -5,10 +5,11 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from events.record import Record
-from events.timeline import is_action, rewound_to
+from events.timeline import is_action
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
-from projections.fold.moment import FoldedRecord, Moment, fold
+from projections.fold.cursor import FoldCursor
+from projections.fold.moment import FoldedRecord
 from rules.faults import faults
 from rules.refusals import Refusal
 from rules.registry import ENGINES
@@ -16,9 +17,8 @@ from rules.registry import ENGINES
 
 class Replay:
     def __init__(self, report: Report, last_rewind_to: Mapping[int, int]) -> None:
-        self._report, self._check, self._last_rewind_to = report, report.rules, last_rewind_to
-        self._moment: Moment | None = None
-        self._kept: dict[int, Moment] = {}
+        self._report, self._check = report, report.rules
+        self._cursor = FoldCursor(None, last_rewind_to)
         self._differs_first: int | None = None
         self._versions: dict[str, int] = {}
         self.lost = ""
@@ -55,7 +55,7 @@ class Replay:
         check.conclude(detail, proven=not check.other_version)
 
     def _judge(self, record: Record) -> None:
-        before = self._moment
+        before = self._cursor.moment
         name = before.state.system if before else record["events"][0]["system"]
         if name not in ENGINES:
             raise Fault(f"This Fracas does not play {name[:40]!r}. A later one may.")
@@ -86,14 +86,8 @@ class Replay:
         self._versions = claimed
 
     def _fold(self, record: Record) -> FoldedRecord:
-        """Keeps a moment only while some rewind has yet to return to it."""
-        rewound = None
-        if to := rewound_to(record):
-            rewound = self._kept.pop(to) if self._last_rewind_to[to] == record["seq"] else self._kept[to]
-        folded = fold(self._moment, record, rewound)
-        self._moment = moment = folded.after
-        if moment.seq in self._last_rewind_to:
-            self._kept[moment.seq] = moment._replace(redo=())
+        folded = self._cursor.advance(record)
+        moment = folded.after
         self._report.name, self._report.system = moment.setting.name[:200], moment.state.system
         return folded
 

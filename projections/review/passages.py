@@ -40,10 +40,10 @@ class Passage(NamedTuple):
 
 
 def passage(entry: Json, state: AnyState) -> Passage:
-    """From a GM's entry, and the state just after it."""
+    """From a GM's entry whose `text` does not quote the note, and the state just after it."""
     action, by = entry["action"], entry["by"]
     note = action.get("note") or ""
-    text = entry["text"].removesuffix(f'"{note}"').rstrip() if note else entry["text"]
+    text = entry["text"]
     for verb in ("undid", "restored"):
         if seqs := entry.get(verb):
             text += f" This {verb} record{'s' * (len(seqs) > 1)} {_stretches(seqs)}."

@@ -24,6 +24,8 @@ class Viewer(NamedTuple):
     seat: str
     own: frozenset[str] | None = None
     """A player's combatants, or none for a spectator. None for those who see everything."""
+    quotes_notes: bool = True
+    """Whether a record's `text` ends with its note. False for a reader that shows the note apart."""
 
     def lens(self, then: AnyState, now: AnyState) -> Lens:
         return EVERYTHING if self.own is None else Lens.for_player(self.own, then, now)
@@ -49,9 +51,9 @@ class Viewer(NamedTuple):
         system, lens = after.engine.system, self.lens(after.state, now)
         if not lens.restricted:
             sentences = [*narrate(system, events, after.state, lens), *sequel]
-            return {**record, "text": _text(folded, sentences, record["action"])}
+            return {**record, "text": self._text(folded, sentences, record["action"])}
         if not (action := self._action(folded, lens)):
-            # A new order, for no reason that shows, would announce the newcomer.
+            # A new turn order with no visible cause would reveal that someone hidden has joined.
             events = [event for event in events if not isinstance(event, OrderSet)]
         sentences = [*narrate(system, events, after.state, lens), *sequel]
         if not action and not sentences:
@@ -65,7 +67,7 @@ class Viewer(NamedTuple):
             "action": action,
             "rolls": rolls,
             "events": lens.show_all(events),
-            "text": _text(folded, sentences, action),
+            "text": self._text(folded, sentences, action),
         }
 
     def choices(self, moment: Moment) -> list[Action]:
@@ -83,6 +85,12 @@ class Viewer(NamedTuple):
             return refusal.detail
         return "Play is waiting on the GM."
 
+    def _text(self, folded: FoldedRecord, sentences: Sequence[str], action: Json) -> str:
+        by_clock = folded.record["by"]["role"] == "clock"
+        if by_clock and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
+            sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
+        return " ".join([*sentences, f'"{action["note"]}"'] if self.quotes_notes and action.get("note") else sentences)
+
     def _action(self, folded: FoldedRecord, lens: Lens) -> Json:
         declared = folded.record["action"]
         if not is_action(folded.record):
@@ -97,12 +105,6 @@ class Viewer(NamedTuple):
         if folded.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
             return declared
         return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
-
-
-def _text(folded: FoldedRecord, sentences: Sequence[str], action: Json) -> str:
-    if folded.record["by"]["role"] == "clock" and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
-        sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
-    return " ".join([*sentences, f'"{action["note"]}"'] if action.get("note") else sentences)
 
 
 def _rolls(record: Record, lens: Lens, sealed: frozenset[str]) -> list[Json]:

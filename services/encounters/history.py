@@ -6,6 +6,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 
 from events.timeline import rewound_to
+from projections.fold.cursor import FoldCursor
 from projections.fold.line import Lines
 from projections.fold.moment import SNAPSHOT_EVERY, FoldedRecord, Moment, fold, restore
 from services.runtime.problems import Problem
@@ -17,6 +18,8 @@ CACHED_COMBATANTS = 4000
 
 
 class LoadedEncounter(NamedTuple):
+    """An encounter at its last record, with the dice secret in force."""
+
     encounter: Encounter
     moment: Moment
     secret: str
@@ -28,7 +31,7 @@ class History:
         self._latest: LRUCache[str, LoadedEncounter] = LRUCache(CACHED_COMBATANTS, _weight)
 
     def cached(self, id: str) -> LoadedEncounter | None:
-        """Perhaps out of date. Good enough to write from, since an append checks the head."""
+        """May be out of date, which is safe for a write: an append checks the head."""
         return self._latest.get(id)
 
     def remember(self, latest: LoadedEncounter) -> None:
@@ -73,23 +76,14 @@ class History:
         return folded
 
     async def walk(self, encounter: Encounter, moment: Moment | None, last: int) -> AsyncIterator[FoldedRecord]:
-        """Folds on from `moment`, or from nothing."""
+        """Folds the records after `moment`, or from the first, up to `last`."""
         after = moment.seq if moment else 0
         # A long walk keeps the moments that its rewinds return to, so it needs no snapshot and reads nothing twice.
         marks = await self.log.marks(encounter, last) if last - after > SNAPSHOT_EVERY else {}
-        last_needed = {to: seq for seq, to in sorted(marks.items()) if to}
-        kept: dict[int, Moment] = {}
+        cursor = FoldCursor(moment, {to: seq for seq, to in sorted(marks.items()) if to})
         async for record in self.log.records(encounter, after, last):
-            if moment and moment.seq in last_needed:
-                kept[moment.seq] = moment
-            rewound = None
-            if to := rewound_to(record):
-                rewound = kept.get(to) or await self.at(encounter, to)
-                if last_needed.get(to) == record["seq"]:
-                    kept.pop(to, None)
-            folded = fold(moment, record, rewound)
-            moment = folded.after
-            yield folded
+            missing = cursor.missing(record)
+            yield cursor.advance(record, await self.at(encounter, missing) if missing else None)
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
         return Lines(await self.log.marks(encounter, last))

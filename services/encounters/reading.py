@@ -50,7 +50,7 @@ def entry(folded: FoldedRecord, viewer: Viewer, now: AnyState, line: Line, rewin
     firsts = rewinding.firsts if rewinding else ()
     sequel = [tell_rewound(word, viewer.record(first, now), first.after.state, count) for word, first, count in firsts]
     shown, seq = viewer.record(folded, now, [told for told in sequel if told]), folded.record["seq"]
-    if "text" in shown:  # A stub gains nothing.
+    if "text" in shown:  # Otherwise the record is hidden from this viewer, and only its seq and hash show.
         shown["round"] = folded.after.state.round
         shown["undone"] = is_action(folded.record) and seq not in line
     if rewinding:

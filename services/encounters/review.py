@@ -43,10 +43,10 @@ async def verification(
 
 
 async def fairness(history: History, latest: LoadedEncounter) -> Fairness:
-    tally = DiceCounter()
+    counter = DiceCounter()
     async for _, record in _stored(history, latest):
-        tally.add(record)
-    return tally.report()
+        counter.add(record)
+    return counter.report()
 
 
 async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator[bytes]:
@@ -58,6 +58,7 @@ async def written_out(
     history: History, latest: LoadedEncounter, viewer: Viewer, writer: Spreadsheet | Transcript
 ) -> AsyncIterator[bytes]:
     encounter, head, pace = latest.encounter, latest.moment, Pace()
+    viewer = viewer._replace(quotes_notes=False)
     lines = await history.lines(encounter, head.seq)
     line = lines.to(head.seq)
     text = writer.opening(encounter.name, encounter.id)
