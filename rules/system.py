@@ -10,6 +10,7 @@ from events.actions import Action, Deed
 from events.common import Event
 from events.formula import Formula
 from events.sheets import Options, Sheet
+from rules.display import Display
 from rules.state import Combatant, S
 from rules.tactics import Tactics
 
@@ -61,6 +62,7 @@ class System(Generic[S]):
     candidates: Callable[[S, str], Iterable[Deed]]
     """What a combatant might do now, the best of each type first. The engine drops what a decider would refuse."""
     tactics: Tactics[S] = field(default_factory=Tactics)
+    display: Display[S] = field(default_factory=Display)
 
     # The flow of play. `rules.common.round_robin` has a `start` and a `settle` for one action each, in order.
     start: Callable[[Play[S]], None]

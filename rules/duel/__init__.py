@@ -8,6 +8,7 @@ from events.tracks import full
 from rules.common.fighters import release
 from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
 from rules.duel.candidates import candidates
+from rules.duel.display import DISPLAY
 from rules.duel.lines import LINES
 from rules.duel.reducers import REDUCERS
 from rules.duel.state import Duel, enter
@@ -65,6 +66,7 @@ SYSTEM = System(
     pending=turns.pending,
     candidates=candidates,
     tactics=TACTICS,
+    display=DISPLAY,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

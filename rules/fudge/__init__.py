@@ -6,6 +6,7 @@ from events.fudge import actions as a
 from events.fudge.sheet import FudgeOptions, FudgeSheet
 from rules.fudge import attack, defense, gm, healing, initiative, presence, repartee, rounds, seconds
 from rules.fudge.candidates import candidates
+from rules.fudge.display import DISPLAY
 from rules.fudge.lines import FORMATS, LINES
 from rules.fudge.reducers import REDUCERS
 from rules.fudge.state import FudgeState, enter
@@ -51,6 +52,7 @@ SYSTEM = System(
     pending=lambda state: state.attack is not None,
     candidates=candidates,
     tactics=TACTICS,
+    display=DISPLAY,
     reducers=REDUCERS,
     lines=LINES,
     formats=FORMATS,

@@ -12,6 +12,7 @@ from rules.fudge.state import FudgeCombatant, FudgePlay, FudgeState
 from rules.refusals import NotNow
 
 BARE_HANDS = Weapon(id="brawling")
+USUAL_RANGE: Range = "medium"
 DIFFICULTY: dict[Range, int] = {
     "point_blank": ladder.POOR,
     "short": ladder.MEDIOCRE,
@@ -53,7 +54,7 @@ def ready_weapon(owner: FudgeCombatant, id: str) -> Weapon:
 
 def _difficulty(state: FudgeState, action: Attack, weapon: Weapon) -> int:
     if weapon.ranged:
-        return DIFFICULTY[action.range or "medium"] if action.difficulty is None else action.difficulty
+        return DIFFICULTY[action.range or USUAL_RANGE] if action.difficulty is None else action.difficulty
     if action.range is not None or action.difficulty is not None:
         raise NotNow(
             "against_the_rules", "Only a ranged attack has a `range` or a `difficulty`. In melee, give neither."

@@ -19,6 +19,7 @@ from rules.palladium import (
     simultaneous,
     strike,
 )
+from rules.palladium.display import DISPLAY
 from rules.palladium.lines import LINES
 from rules.palladium.reducers import REDUCERS
 from rules.palladium.state import Fighter, Melee
@@ -66,6 +67,7 @@ SYSTEM = System(
     pending=lambda state: bool(state.blows),
     candidates=choices.candidates,
     tactics=TACTICS,
+    display=DISPLAY,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

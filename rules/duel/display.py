@@ -1,0 +1,34 @@
+"""How a duel is drawn, what each action rolls, and what it strikes with."""
+
+from events.actions import Action
+from events.duel import actions as a
+from events.model import Json
+from rules.display import Display, Tie
+from rules.duel.blows import melee_weapon
+from rules.duel.state import Duel
+
+
+def _implied(state: Duel, action: Action) -> Json:
+    if not isinstance(action, a.Offense):
+        return {}
+    actor = state[action.actor]
+    weapon = actor.weapon if isinstance(action, a.Attack) and not action.unarmed else melee_weapon(actor, action)
+    return {"weapon": weapon.id} if weapon else {"unarmed": True}
+
+
+DISPLAY = Display[Duel](
+    blows=(Tie("blow", "incoming", "from", None, "score", ("kind",)),),
+    near="in_range_of",
+    rolls={
+        a.Attack: ("attack", "damage"),
+        a.EnterStrike: ("attack", "damage"),
+        a.Counter: ("block", "attack", "damage"),
+        a.EvasiveStrike: ("avoid", "attack", "damage"),
+        **dict.fromkeys((a.Disarm, a.Knockdown, a.Restrain), ("attack",)),
+        a.EnterBlock: ("block",),
+        a.EvasiveBlock: ("avoid", "block"),
+        a.RollLock: ("lock",),
+    },
+    skips=lambda state, action, purpose: purpose == "damage" and "weapon" in _implied(state, action),
+    implied=_implied,
+)
