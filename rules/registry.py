@@ -1,15 +1,52 @@
-"""The systems that Fracas plays. Nothing else outside a system's own folders knows its name."""
+"""The systems that Fracas plays: its own, and those of installed packages. Nothing else knows a system's name."""
 
+import logging
+from importlib.metadata import EntryPoint, entry_points
 from typing import Any
 
 from rules import duel, fudge, palladium
 from rules.engine import Engine
+from rules.refusals import Refusal
+from rules.system import System
 
-ENGINES: dict[str, Engine[Any]] = {
-    engine.system.name: engine
-    for engine in (
-        Engine(palladium.SYSTEM),
-        Engine(fudge.SYSTEM),
-        Engine(duel.SYSTEM),
-    )
-}
+log = logging.getLogger(__name__)
+
+ENTRY_POINT_GROUP = "fracas.systems"
+BUILT_IN = {system.name: system for system in (palladium.SYSTEM, fudge.SYSTEM, duel.SYSTEM)}
+
+
+class SystemMissing(Refusal):
+    """A fight was played with a system that this process does not have."""
+
+    def __init__(self, name: str) -> None:
+        detail = f"This fight needs the rule system {name[:40]!r}, which is not installed here or could not be loaded."
+        super().__init__("system_missing", f"{detail} Install the package that adds it, and restart Fracas.")
+
+
+def engine_of(name: str) -> Engine[Any]:
+    """For a name that comes from a record."""
+    if name not in ENGINES:
+        raise SystemMissing(name)
+    return ENGINES[name]
+
+
+def _engines() -> dict[str, Engine[Any]]:
+    engines: dict[str, Engine[Any]] = {name: Engine(system) for name, system in BUILT_IN.items()}
+    for offer in sorted(entry_points(group=ENTRY_POINT_GROUP), key=lambda offer: (offer.name, offer.value)):
+        try:
+            if offer.name in engines:
+                raise ValueError("another system has that name")
+            engines[offer.name] = _load(offer)
+        except Exception as error:  # One broken package must not stop the fights of every other system.
+            log.warning(f"Left out the rule system {offer.name!r} ({offer.value}): {type(error).__name__}: {error}")
+    return engines
+
+
+def _load(offer: EntryPoint) -> Engine[Any]:
+    system = offer.load()
+    if not isinstance(system, System) or system.name != offer.name:
+        raise ValueError(f"the entry point must be a `System` with the name {offer.name!r}")
+    return Engine(system)
+
+
+ENGINES = _engines()

@@ -7,6 +7,7 @@ from services.runtime.settings import Settings
 from tests.harness.api import Api
 from tests.harness.browser import browsing, chromium
 from tests.harness.cluster import redis_cluster
+from tests.harness.contract import Contract
 from tests.harness.redis_server import redis_server
 from tests.harness.service import TOKEN, serving
 
@@ -29,7 +30,9 @@ def service(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def api(service):
+    """Every answer that it gets is held to the OpenAPI document."""
     with service.client() as http:
+        http.event_hooks["response"].append(Contract(service.url))
         yield Api(http, service.token)
 
 

@@ -1,6 +1,9 @@
 """How two encounters of one family differ."""
 
 from collections.abc import Iterator
+from typing import Any
+
+from typing_extensions import TypedDict
 
 from events.model import Json
 from rules.state import AnyState
@@ -8,7 +11,17 @@ from rules.state import AnyState
 _HEADLINES = ("status", "round", "turn", "order", "decided", "winner", "entanglements", "locks")
 
 
-def differences(this: AnyState, other: AnyState) -> Json:
+class Difference(TypedDict):
+    this: Any
+    other: Any
+
+
+class Differences(TypedDict):
+    state: dict[str, Difference]
+    combatants: dict[str, dict[str, Difference]]
+
+
+def differences(this: AnyState, other: AnyState) -> Differences:
     """Each differing value as `{this, other}`. A combatant whom one side lacks differs in `present`."""
     ours, theirs = this.dump(), other.dump()
     combatants = {
@@ -23,7 +36,7 @@ def differences(this: AnyState, other: AnyState) -> Json:
     }
 
 
-def _fields(ours: Json | None, theirs: Json | None, prefix: str = "") -> Iterator[tuple[str, Json]]:
+def _fields(ours: Json | None, theirs: Json | None, prefix: str = "") -> Iterator[tuple[str, Difference]]:
     if ours is None or theirs is None:
         yield "present", {"this": ours is not None, "other": theirs is not None}
         return

@@ -17,7 +17,7 @@ from rules.common.gate import check_names
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
-from services.store.grants import ApiKey, Grant, Grants, Seat
+from services.store.grants import ApiKey, Grants, Seat
 
 SEAT, KEY = "frs", "frk"
 SEE_EVERYTHING: tuple[Role, ...] = ("gm", "auditor")
@@ -138,7 +138,3 @@ def seat_token(encounter: str, seat: str, secret: str) -> str:
 
 def key_token(key: str, secret: str) -> str:
     return f"{KEY}_{key}_{secret}"
-
-
-def shown(grant: Grant) -> dict[str, object]:
-    return grant.model_dump(mode="json", exclude={"token_hash"})

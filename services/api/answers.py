@@ -1,29 +1,25 @@
-"""What the API sends back: JSON, views, and problem documents."""
+"""The answer to whatever goes wrong: a problem document."""
 
 import logging
 from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any, NotRequired
 
 import orjson
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
-from redis.exceptions import OutOfMemoryError, RedisError
+from pydantic import Field, with_config
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from typing_extensions import TypedDict
 
-from events.model import Json
-from projections.fold.moment import Moment
-from projections.views.viewer import Viewer
 from rules.faults import faults
 from rules.refusals import Malformed, Refusal
-from rules.state import AnyState
 from services.api.metrics import REFUSALS
-from services.encounters.referee import WriteResult
 from services.runtime.problems import STATUS, Problem
-from services.store.encounter import Encounter
+from services.store.errors import Gone, OutOfMemoryError, RedisError
 from services.store.log import LogDamaged
-from services.store.receipts import Gone, KeyReused
+from services.store.receipts import KeyReused
 
 log = logging.getLogger(__name__)
 
@@ -32,34 +28,38 @@ NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token'
 EXPECTED = (Refusal, Gone, KeyReused, LogDamaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
 
 
-def answer(body: Any, status: int = 200, headers: Mapping[str, str] | None = None) -> Response:
-    return Response(orjson.dumps(body), status, headers, "application/json")
+class FieldFault(TypedDict):
+    field: str
+    detail: str
 
 
-def made(body: Any, *, repeated: bool) -> Response:
-    return answer(body, 201, {"Idempotent-Replayed": "true"} if repeated else None)
+@with_config(title="Problem", extra="allow", use_attribute_docstrings=True)
+class ProblemDocument(TypedDict):
+    """RFC 9457."""
 
-
-def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> Json:
-    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
-
-
-def view_after(viewer: Viewer, written: WriteResult) -> Response:
-    moment = written.folded.after
-    return made(view(viewer, written.encounter, moment, moment.state), repeated=written.repeated)
+    type: str
+    title: str
+    status: int
+    code: Annotated[str, Field(json_schema_extra={"enum": [*sorted(STATUS)]})]
+    detail: str
+    errors: NotRequired[list[FieldFault]]
+    current_seq: NotRequired[int]
+    """On a 409."""
+    retry_after: NotRequired[int]
 
 
 def problem(refusal: Refusal, headers: Mapping[str, str] | None = None) -> Response:
     REFUSALS.labels(refusal.code).inc()
     status, headers = STATUS[refusal.code], dict(headers or {})
-    body: Json = {
+    extra: Any = refusal.extra
+    body: ProblemDocument = {
         "type": f"urn:fracas:problem:{refusal.code}",
         "title": refusal.code.replace("_", " ").capitalize(),
         "status": status,
         "code": refusal.code,
         "detail": refusal.detail,
-        **refusal.extra,
     }
+    body.update(extra)
     if isinstance(refusal, Malformed) and refusal.faults:
         body["errors"] = [{"field": field, "detail": detail} for field, detail in refusal.faults]
     if status == HTTPStatus.UNAUTHORIZED:

@@ -1,6 +1,6 @@
 """What a route is given: who is calling, with what right, about which encounter.
 
-A route states its right by the type of its one parameter, such as `call: Auditing`.
+A route states its right by the type of its first parameter, such as `call: Auditing`.
 """
 
 from collections.abc import Awaitable, Callable
@@ -41,7 +41,7 @@ class Call:
         return self.caller.viewer
 
     async def posted(self) -> tuple[Json, IdempotencyKey]:
-        """The JSON body, and its claim on the idempotency key."""
+        """The JSON body, and its idempotency key."""
         declared = bodies.parse_object(await bodies.raw(self.request))
         return declared, self.idempotency_key(orjson.dumps(declared, option=orjson.OPT_SORT_KEYS))
 

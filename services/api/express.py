@@ -7,6 +7,7 @@ the same route and the same error handler without them. The route stays register
 import re
 
 from fastapi import Request
+from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from services.api.answers import EXPECTED, answer_error
@@ -14,7 +15,7 @@ from services.api.calls import playing
 from services.api.routes import play
 
 _PATH = re.compile(r"/v1/encounters/([^/]+)/actions")
-(_ROUTE,) = (route for route in play.router.routes if getattr(route, "endpoint", None) is play.declare_action)
+(_ROUTE,) = (route for route in play.router.routes if isinstance(route, APIRoute) and route.name == "declare_action")
 
 
 class ExpressLane:
@@ -28,7 +29,7 @@ class ExpressLane:
         scope.update(route=_ROUTE, path_params={"id": path[1]})
         request = Request(scope, receive)
         try:
-            response = await play.declare_action(await playing(request))
+            response = await _ROUTE.endpoint(call=await playing(request))
         except EXPECTED as error:
             response = await answer_error(request, error)
         await response(scope, receive, send)

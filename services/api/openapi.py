@@ -1,94 +1,60 @@
-"""The OpenAPI document. Routes read their own bodies, so each declares what it takes and gives with `documented`."""
+"""The OpenAPI document. FastAPI describes paths and parameters, and each route's `Contract` the rest."""
 
-import re
-from typing import Any
-
-from fastapi import FastAPI
+from fastapi import FastAPI, Response
 from fastapi.openapi.utils import get_openapi
-from pydantic import TypeAdapter
-from pydantic.json_schema import GenerateJsonSchema, JsonSchemaMode
+from fastapi.routing import iter_route_contexts
 
-from events.model import Json, Model
-from services.api import shapes
-from services.api.answers import PROBLEM_JSON
+from events.model import Json
+from services.api.answers import PROBLEM_JSON, ProblemDocument
 from services.api.calls import MAX_KEY
+from services.api.routing import REPLAYED, Contract
+from services.api.schemas import PREFIX, describe
 
-_SCHEMAS = "#/components/schemas/{model}"
-_wanted: list[tuple[Any, JsonSchemaMode]] = [(shapes.Problem, "serialization")]
+NEEDS_TOKEN: Json = {"security": [{"token": []}]}
 
+_ID = {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}}
 _KEY = {
     "name": "Idempotency-Key",
     "in": "header",
     "description": "A repeat with the same key gets the first answer, and writes nothing.",
     "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY},
 }
-
-
-def documented(status: int = 200, *, takes: Any = None, gives: Any = None, **extra: Any) -> dict[str, Any]:
-    """Arguments for a route's decorator. `extra` is merged into the operation, for bodies that are not JSON."""
-    operation: Json = dict(extra)
-    if takes:
-        operation["requestBody"] = _merged({"content": _content(takes, "validation")}, extra.get("requestBody", {}))
-    if gives:
-        success = {str(status): {"content": _content(gives, "serialization")}}
-        operation["responses"] = _merged(success, extra.get("responses", {}))
-    return {"status_code": status, "openapi_extra": operation}
+_REPLAYED = {REPLAYED: {"description": "`true` on the answer to a repeat.", "schema": {"type": "string"}}}
 
 
 def document(app: FastAPI) -> Json:
     api = get_openapi(title=app.title, version=app.version, description=app.description, routes=app.routes)
-    inputs = [(number, mode, TypeAdapter(kind)) for number, (kind, mode) in enumerate(_wanted)]
-    schemas, shared = TypeAdapter.json_schemas(inputs, ref_template=_SCHEMAS, schema_generator=_Generator)
-    by_number = {number: schema for (number, _), schema in schemas.items()}
-    own = api.get("components", {}).get("schemas", {})
-    api["components"] = {
-        "schemas": {name: schema for name, schema in own.items() if "ValidationError" not in name} | shared["$defs"],
-        "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+    contracts: dict[str | None, Contract] = {
+        route.name: contract
+        for route in iter_route_contexts(app.routes)
+        if (contract := getattr(route.endpoint, "contract", None))
     }
+    kinds = [ProblemDocument, *(kind for each in contracts.values() for kind in (each.takes, each.gives))]
+    kinds = [kind for kind in kinds if kind not in (None, Response)]
+    roots, named = describe(kinds)
+    schemas = dict(zip(map(id, kinds), roots, strict=True))
+    api["components"] = {"schemas": named, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
     for path, operations in api["paths"].items():
         for method, operation in operations.items():
-            _complete(path, method, operation, by_number)
+            parameters = operation.get("parameters", [])
+            operation["parameters"] = [_ID] * ("{id}" in path) + parameters + [_KEY] * (method == "post")
+            operation["responses"].pop("422", None)
+            if contract := contracts.get(operation["operationId"]):
+                _add_contract(operation, contract, schemas, named)
+            problem = {PROBLEM_JSON: {"schema": schemas[id(ProblemDocument)]}}
+            operation["responses"]["default"] = {"description": "A problem", "content": problem}
     return api
 
 
-def _complete(path: str, method: str, operation: Json, schemas: dict[int, Json]) -> None:
-    responses = operation["responses"]
-    responses.pop("422", None)
-    responses["default"] = {"description": "A problem", "content": {PROBLEM_JSON: {"schema": schemas[0]}}}
-    for body in (operation.get("requestBody", {}), *responses.values()):
-        for media in body.get("content", {}).values():
-            if "x-shape" in media:
-                media["schema"] = schemas[media.pop("x-shape")]
-    parameters = operation.setdefault("parameters", [])
-    if "{id}" in path:
-        parameters.insert(0, {"name": "id", "in": "path", "required": True, "schema": {"type": "string"}})
-    if method == "post":
-        parameters.append(_KEY)
-    if path.startswith("/v1"):
-        operation["security"] = [{"token": []}]
-
-
-def _content(kind: Any, mode: JsonSchemaMode) -> Json:
-    _wanted.append((kind, mode))
-    return {"application/json": {"x-shape": len(_wanted) - 1}}
-
-
-def _merged(base: Json, more: Json) -> Json:
-    both = {key: _merged(base[key], more[key]) for key in base.keys() & more.keys() if isinstance(base[key], dict)}
-    return base | more | both
-
-
-class _Generator(GenerateJsonSchema):
-    def normalize_name(self, name: str) -> str:
-        """Where two systems use one name, such as `Attack`, each gets its system in front."""
-        words = re.findall(r"[A-Za-z0-9]+", re.sub(r"\b(events|rules|services|projections|api)\.", "", name))
-        words = [word for word in words if word not in ("actions", "events", "sheet", "sheets", "state")]
-        return "".join(word[0].upper() + word[1:] for word in words)
-
-    def model_schema(self, schema: Any) -> Json:
-        """An answer may gain fields in a later release, and a player's may lack any that the filter withholds."""
-        described = super().model_schema(schema)
-        if self.mode == "serialization" and issubclass(schema["cls"], Model):
-            described.pop("additionalProperties", None)
-            described["required"] = [name for name in ("type", "system") if name in described["properties"]]
-        return described
+def _add_contract(operation: Json, contract: Contract, schemas: dict[int, Json], named: dict[str, Json]) -> None:
+    success = operation["responses"][min(operation["responses"])]
+    if contract.needs_token:
+        operation |= NEEDS_TOKEN
+    if takes := schemas.get(id(contract.takes)):
+        model = named[takes["$ref"].removeprefix(PREFIX)]
+        required = "required" in model or "anyOf" in model
+        operation["requestBody"] = {"required": required, "content": {"application/json": {"schema": takes}}}
+    if gives := schemas.get(id(contract.gives)):
+        success["content"] = {"application/json": {"schema": gives}}
+    if contract.repeatable:
+        success["headers"] = _REPLAYED

@@ -3,6 +3,12 @@
 from typing import NamedTuple, Self
 
 import orjson
+from typing_extensions import TypedDict
+
+
+class ParentLink(TypedDict):
+    id: str
+    seq: int
 
 
 class Segment(NamedTuple):
@@ -33,7 +39,7 @@ class Encounter(NamedTuple):
         return self.ancestors[-1].last + 1 if self.ancestors else 1
 
     @property
-    def parent(self) -> dict[str, str | int] | None:
+    def parent(self) -> ParentLink | None:
         return {"id": self.ancestors[-1].encounter, "seq": self.first - 1} if self.ancestors else None
 
     def descends_from(self, id: str) -> bool:

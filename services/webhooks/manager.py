@@ -6,7 +6,7 @@ from typing import Annotated
 from pydantic import Field, StringConstraints
 
 from events.actions import example
-from events.model import Count, Flag, Id, Input, Json, Label, Positive
+from events.model import Count, Flag, Id, Input, Label, Positive
 from events.record import Role
 from events.sheets import MAX_COMBATANTS
 from rules.common.gate import check_name
@@ -67,7 +67,7 @@ class WebhookManager:
         self._scope = self._encounter or caller.id
         self._receipt_scope = receipt_scope(self._scope, self._encounter)
 
-    async def create(self, asked: NewWebhook, idempotency: IdempotencyKey) -> tuple[Json, bool]:
+    async def create(self, asked: NewWebhook, idempotency: IdempotencyKey) -> tuple[reports.MadeWebhook, bool]:
         """The webhook with its secret, and whether this is a repeat."""
         async with self._once(idempotency) as once:
             self._check(asked, len(await self._webhooks.of(self._scope)))
@@ -77,27 +77,29 @@ class WebhookManager:
             webhook = await self._find(once.result)
         if self._encounter:  # There may be records after `after` already.
             await self._core.feeds.wake(self._encounter)
-        return reports.as_made(webhook).dump() | {"secret": webhook.secret}, once.repeated
+        return reports.MadeWebhook(**dict(reports.as_made(webhook)), secret=webhook.secret), once.repeated
 
-    async def listed(self) -> Json:
+    async def listed(self) -> reports.WebhookList:
         views = await asyncio.gather(*(reports.as_now(self._core, w) for w in await self._webhooks.of(self._scope)))
-        return {"webhooks": [view.dump() for view in views]}
+        return {"webhooks": views}
 
     async def delete(self, id: str) -> None:
         await self._core.outboxes.of((await self._find(id)).ref).remove()
 
-    async def deliveries(self, id: str) -> Json:
+    async def deliveries(self, id: str) -> reports.Deliveries:
         attempts = await self._core.outboxes.of((await self._find(id)).ref).attempts()
-        return {"deliveries": [delivery.dump() for delivery in reports.deliveries(attempts)]}
+        return {"deliveries": reports.deliveries(attempts)}
 
-    async def resume(self, id: str, idempotency: IdempotencyKey) -> tuple[Json, bool]:
-        outbox, body = await self._live_outbox(id), {"id": id, "status": "active"}
+    async def resume(self, id: str, idempotency: IdempotencyKey) -> tuple[reports.Resumed, bool]:
+        outbox = await self._live_outbox(id)
         async with self._once(idempotency) as once:
             await outbox.resume(idempotency, self._receipt_scope)
             await nudge(self._core, outbox.ref)
-        return body, once.repeated
+        return {"id": id, "status": "active"}, once.repeated
 
-    async def redeliver(self, id: str, asked: Redelivery, idempotency: IdempotencyKey) -> tuple[Json, bool]:
+    async def redeliver(
+        self, id: str, asked: Redelivery, idempotency: IdempotencyKey
+    ) -> tuple[reports.Redelivering, bool]:
         outbox = await self._live_outbox(id)
         if not (encounter := asked.encounter or self._encounter):
             raise Malformed.of([("encounter", "This webhook follows many encounters: say which.")])
@@ -107,11 +109,11 @@ class WebhookManager:
             raise Problem("unknown_record", f"This webhook has delivered {so_far} of that encounter.")
         history = self._core.history
         hash = (await history.moment(await history.latest(encounter), asked.seq)).hash
-        body = {"id": message_id(id, encounter, Cursor(asked.seq - 1), hash), "encounter": encounter, "seq": asked.seq}
+        message = message_id(id, encounter, Cursor(asked.seq - 1), hash)
         async with self._once(idempotency) as once:
             await outbox.redeliver(encounter, asked.seq, idempotency, self._receipt_scope)
             await nudge(self._core, outbox.ref)
-        return body, once.repeated
+        return {"id": message, "encounter": encounter, "seq": asked.seq}, once.repeated
 
     def _once(self, idempotency: IdempotencyKey) -> Once:
         return self._core.receipts.once(idempotency, self._receipt_scope)

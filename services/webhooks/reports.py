@@ -4,6 +4,8 @@ import math
 from datetime import UTC, datetime
 from typing import Literal
 
+from typing_extensions import TypedDict
+
 from events.model import Model
 from events.record import Author, Role
 from services.core import Core
@@ -61,6 +63,30 @@ class Delivery(Model):
     status: Literal["delivered", "retrying", "failed"]
     attempts: tuple[DeliveryAttempt, ...]
     """Oldest first."""
+
+
+class MadeWebhook(WebhookView):
+    secret: str
+    """For checking signatures. It is in this answer and no other."""
+
+
+class WebhookList(TypedDict):
+    webhooks: list[WebhookView]
+
+
+class Deliveries(TypedDict):
+    deliveries: list[Delivery]
+
+
+class Redelivering(TypedDict):
+    id: str
+    encounter: str
+    seq: int
+
+
+class Resumed(TypedDict):
+    id: str
+    status: Literal["active"]
 
 
 def as_made(webhook: Webhook) -> WebhookView:

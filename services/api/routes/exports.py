@@ -4,18 +4,18 @@ import hashlib
 from tempfile import SpooledTemporaryFile
 from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import BBCODE, MARKDOWN, Transcript
-from services.api import bodies, shapes
-from services.api.answers import view_after
+from services.api import bodies
 from services.api.calls import Auditing, Owner
-from services.api.openapi import documented
+from services.api.routing import Made, Router, sends, takes_file
+from services.api.views import View, view_after
 from services.encounters import importing, review
 
-router = APIRouter(prefix="/v1", tags=["Review"])
+router = Router(prefix="/v1", tags=["Review"])
 
 Format = Literal["jsonl", "csv", "markdown", "bbcode"]
 _FILES: dict[Format, tuple[str, str]] = {
@@ -24,14 +24,9 @@ _FILES: dict[Format, tuple[str, str]] = {
     "markdown": ("text/markdown", "md"),
     "bbcode": ("text/plain", "txt"),
 }
-_TEXT = {"schema": {"type": "string"}}
 
 
-@router.get(
-    "/encounters/{id}/export",
-    response_class=StreamingResponse,
-    **documented(responses={"200": {"content": {media: _TEXT for media, _ in _FILES.values()}}}),
-)
+@router.get("/encounters/{id}/export", responses=sends(*(media for media, _ in _FILES.values())))
 async def export_encounter(call: Auditing, format: Format = "jsonl") -> Response:
     """Every record, a fork's shared ones first. Only JSON Lines can be verified and imported."""
     if format == "jsonl":
@@ -47,11 +42,8 @@ async def export_encounter(call: Auditing, format: Format = "jsonl") -> Response
     return StreamingResponse(content, 200, headers, media)
 
 
-@router.post(
-    "/imports",
-    **documented(201, gives=shapes.View, requestBody={"required": True, "content": {"application/jsonl": _TEXT}}),
-)
-async def import_encounter(call: Owner) -> Response:
+@router.post("/imports", openapi_extra=takes_file("An export in JSON Lines."))
+async def import_encounter(call: Owner) -> Made[View]:
     """A new encounter with the records of an export, and one more that says so. A bad file stores nothing."""
     with SpooledTemporaryFile(bodies.MAX_BODY) as file:
         fingerprint = hashlib.sha256()

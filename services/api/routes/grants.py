@@ -1,9 +1,11 @@
 """Seats at an encounter, and API keys for integrations."""
 
 from contextlib import suppress
+from typing import Literal
 
-from fastapi import APIRouter, Response
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+from typing_extensions import TypedDict
 
 from events.actions import example
 from events.model import Id, Input, Json, Label
@@ -12,11 +14,9 @@ from events.sheets import MAX_COMBATANTS
 from rules.common.gate import check_name
 from rules.refusals import Malformed
 from services.access import callers
-from services.api import shapes
-from services.api.answers import answer, made
 from services.api.bodies import read_as
 from services.api.calls import Admin, Anyone, Auditing, Call, Running
-from services.api.openapi import documented
+from services.api.routing import Body, Made, Router, UncheckedBody
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
@@ -24,7 +24,7 @@ from services.store.errors import Gone, OutOfMemoryError
 from services.store.grants import ApiKey, Grant, Seat
 from services.webhooks.makers import delete_webhooks_of
 
-router = APIRouter(prefix="/v1", tags=["Access"])
+router = Router(prefix="/v1", tags=["Access"])
 
 
 class NewSeat(Input):
@@ -41,85 +41,119 @@ class NewKey(Input):
     label: Label | None = None
 
 
-@router.get("/me", **documented(gives=shapes.Me))
-async def read_caller(call: Anyone) -> Response:
+class Me(TypedDict):
+    kind: Literal["admin", "key", "seat"]
+    id: str
+    label: str | None
+    role: Role
+    encounter: str | None
+    combatants: tuple[str, ...]
+
+
+class GrantView(Grant):
+    token_hash: SkipJsonSchema[str] = Field(exclude=True)
+
+
+class SeatView(GrantView, Seat):
+    pass
+
+
+class GrantedKey(GrantView):
+    token: str
+
+
+class GrantedSeat(SeatView):
+    token: str
+
+
+class Seats(TypedDict):
+    seats: list[SeatView]
+
+
+class Keys(TypedDict):
+    keys: list[GrantView]
+
+
+@router.get("/me")
+async def read_caller(call: Anyone) -> Me:
     """Whose token this is."""
     caller, seat = call.caller, call.caller.seat
-    kind = "seat" if seat else "admin" if caller is callers.ADMIN else "key"
-    place = {"encounter": seat.encounter if seat else None, "combatants": seat.combatants if seat else []}
-    return answer({"kind": kind, "id": caller.id, "label": caller.author["label"], "role": caller.role, **place})
+    return {
+        "kind": "seat" if seat else "admin" if caller is callers.ADMIN else "key",
+        "id": caller.id,
+        "label": caller.author["label"],
+        "role": caller.role,
+        "encounter": seat.encounter if seat else None,
+        "combatants": seat.combatants if seat else (),
+    }
 
 
-@router.post("/encounters/{id}/seats", **documented(201, takes=NewSeat, gives=shapes.SeatView))
-async def grant_seat(call: Running) -> Response:
+@router.post("/encounters/{id}/seats")
+async def grant_seat(call: Running, body: UncheckedBody[NewSeat]) -> Made[GrantedSeat]:
     """The token is in this answer and nowhere else."""
-    declared, idempotency = await call.posted()
     encounter, grants = call.encounter.id, call.core.grants
     id, nonce = keys.new_id(keys.partition_of(encounter)), callers.new_nonce()
 
     def token() -> str:
         return callers.seat_token(encounter, id, callers.derive_secret(call.token, nonce))
 
-    async with call.core.receipts.once(idempotency, encounter, f"{id} {nonce}") as once:
-        asked = read_as(NewSeat, declared)
+    async with call.core.receipts.once(body.idempotency, encounter, f"{id} {nonce}") as once:
+        asked = read_as(NewSeat, body.declared)
         if asked.combatants and asked.role != "player":
             raise Malformed.of([("combatants", f"Only a player has combatants, not a {asked.role}.")])
         for combatant in asked.combatants:
             check_name(combatant, call.latest.moment.state.combatants)
         seat = Seat(encounter=encounter, **dict(asked), **_granting(call, id, token()))
-        await grants.add_seat(seat, idempotency, once.result)
+        await grants.add_seat(seat, body.idempotency, once.result)
     id, nonce = once.result.split()
-    return _with_token(await grants.seat(encounter, id), token(), repeated=once.repeated)
+    return Made(GrantedSeat(**_as_granted(await grants.seat(encounter, id)), token=token()), once.repeated)
 
 
-@router.get("/encounters/{id}/seats", **documented(gives=shapes.Seats))
-async def list_seats(call: Auditing) -> Response:
+@router.get("/encounters/{id}/seats")
+async def list_seats(call: Auditing) -> Seats:
     """Revoked seats too, with when and by whom each was granted and revoked."""
     grants, seats = call.core.grants, []
     for seat in await grants.seats(call.encounter.id):
         copied = seat.encounter != call.encounter.id and not seat.revoked_at
         seats.append((copied and await grants.seat(seat.encounter, seat.id)) or seat)
-    return answer({"seats": [callers.shown(seat) for seat in seats]})
+    return {"seats": [SeatView(**dict(seat)) for seat in seats]}
 
 
-@router.delete("/encounters/{id}/seats/{seat}", **documented(204))
-async def revoke_seat(call: Running, seat: str) -> Response:
+@router.delete("/encounters/{id}/seats/{seat}")
+async def revoke_seat(call: Running, seat: str) -> None:
     """A seat that a fork copied is revoked for that fork alone."""
     if not await call.core.grants.revoke_seat(call.encounter.id, seat, call.caller.author, clock.now()):
         raise Problem("not_found", "This encounter has no such seat.")
     with suppress(OutOfMemoryError):  # Its streams then end a few seconds later, at their next heartbeat.
         await call.core.feeds.wake(call.encounter.id)
-    return Response(status_code=204)
 
 
-@router.post("/keys", **documented(201, takes=NewKey, gives=shapes.Granted))
-async def make_key(call: Admin) -> Response:
+@router.post("/keys")
+async def make_key(call: Admin, body: Body[NewKey]) -> Made[GrantedKey]:
     """An API key creates encounters, is their GM, and sees no others. The token is in this answer and nowhere else."""
-    declared, idempotency = await call.posted()
-    id, nonce = call.core.receipts.new_id(idempotency), callers.new_nonce()
+    id, nonce = call.core.receipts.new_id(body.idempotency), callers.new_nonce()
 
     def token() -> str:
         return callers.key_token(id, callers.derive_secret(call.token, nonce))
 
-    key = ApiKey(label=read_as(NewKey, declared).label, **_granting(call, id, token()))
-    async with call.core.receipts.once(idempotency, keys.partition_of(id), f"{id} {nonce}") as once:
-        await call.core.grants.add_key(key, idempotency, once.result)
+    key = ApiKey(label=body.asked.label, **_granting(call, id, token()))
+    async with call.core.receipts.once(body.idempotency, keys.partition_of(id), f"{id} {nonce}") as once:
+        await call.core.grants.add_key(key, body.idempotency, once.result)
     id, nonce = once.result.split()
-    return _with_token(await call.core.grants.key(id), token(), repeated=once.repeated)
+    return Made(GrantedKey(**_as_granted(await call.core.grants.key(id)), token=token()), once.repeated)
 
 
-@router.get("/keys", **documented(gives=shapes.Keys))
-async def list_keys(call: Admin) -> Response:
-    return answer({"keys": [callers.shown(key) for key in await call.core.grants.all_keys()]})
+@router.get("/keys")
+async def list_keys(call: Admin) -> Keys:
+    return {"keys": [GrantView(**dict(key)) for key in await call.core.grants.all_keys()]}
 
 
-@router.delete("/keys/{key}", **documented(204))
-async def revoke_key(call: Admin, key: str) -> Response:
+@router.delete("/keys/{key}")
+async def revoke_key(call: Admin, key: str) -> None:
     """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
     if not keys.is_id(key) or not await call.core.access.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
     await delete_webhooks_of(call.core, key)
-    return Response(status_code=204)
 
 
 def _granting(call: Call, id: str, token: str) -> Json:
@@ -131,8 +165,8 @@ def _granting(call: Call, id: str, token: str) -> Json:
     }
 
 
-def _with_token(grant: Grant | None, token: str, *, repeated: bool) -> Response:
+def _as_granted(grant: Grant | None) -> Json:
+    """A repeat gets the first answer, even if the token has been revoked since."""
     if not grant:
         raise Gone
-    as_granted = grant.but(revoked_at=None, revoked_by=None)
-    return made(callers.shown(as_granted) | {"token": token}, repeated=repeated)
+    return dict(grant.but(revoked_at=None, revoked_by=None))

@@ -1,24 +1,29 @@
 """For load balancers and supervisors. These need no token."""
 
-from fastapi import APIRouter, Request, Response
+from typing import Literal
 
-from services.api import shapes
-from services.api.answers import answer
-from services.api.openapi import documented
+from fastapi import Request
+from typing_extensions import TypedDict
 
-router = APIRouter(tags=["Operations"])
+from services.api.routing import Router
+
+router = Router(tags=["Operations"])
+
+
+class Health(TypedDict):
+    status: Literal["ok"]
 
 
 # Many uptime monitors ask with HEAD.
 @router.head("/healthz", include_in_schema=False)
-@router.get("/healthz", **documented(gives=shapes.Health))
-async def is_alive() -> Response:
-    return answer({"status": "ok"})
+@router.get("/healthz")
+async def is_alive() -> Health:
+    return {"status": "ok"}
 
 
 @router.head("/readyz", include_in_schema=False)
-@router.get("/readyz", **documented(gives=shapes.Health))
-async def is_ready(request: Request) -> Response:
+@router.get("/readyz")
+async def is_ready(request: Request) -> Health:
     """503 while Redis cannot be reached."""
     await request.app.state.core.db.ping()
-    return answer({"status": "ok"})
+    return {"status": "ok"}

@@ -5,20 +5,22 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
 from pydantic import ConfigDict, Field, ValidationError
+from typing_extensions import TypedDict
 
 from events.model import Input, Json
+from events.secrecy import Public
 from projections.views.readings import Summary
+from projections.views.shown import follows
 from services.access.callers import ADMIN
-from services.api import shapes
-from services.api.answers import answer
 from services.api.calls import Anyone, Call
-from services.api.openapi import documented
+from services.api.routing import Router
 from services.store.derived import Place
+from services.store.encounter import ParentLink
 from services.store.errors import Gone
 
-router = APIRouter(prefix="/v1/encounters", tags=["Encounters"])
+router = Router(prefix="/v1/encounters", tags=["Encounters"])
 
 MAX_EXAMINED = 2000
 """A search that has looked this far gives back what it has, with a cursor."""
@@ -49,8 +51,20 @@ class ListQuery(Input):
         )
 
 
-@router.get("", **documented(gives=shapes.Listings))
-async def list_encounters(call: Anyone, query: Annotated[ListQuery, Query()]) -> Response:
+class Listing(Summary):
+    id: Public[str]
+    name: Public[str]
+    parent: Public[ParentLink | None]
+
+
+class Listings(TypedDict):
+    encounters: list[Annotated[Json, follows(lambda: Listing)]]
+    next: str | None
+    """The next `cursor`."""
+
+
+@router.get("")
+async def list_encounters(call: Anyone, query: Annotated[ListQuery, Query()]) -> Listings:
     """The caller's encounters, newest first. A new one appears as soon as a worker has seen it."""
     created, _, id = (query.cursor or "").partition("-")
     found: list[Json] = []
@@ -59,10 +73,10 @@ async def list_encounters(call: Anyone, query: Annotated[ListQuery, Query()]) ->
         for place, listing in zip(places, await asyncio.gather(*(_listing(call, p.id) for p in places)), strict=True):
             wanted = listing and query.admits(listing)
             if (wanted and len(found) == query.limit) or examined == MAX_EXAMINED:
-                return answer({"encounters": found, "next": cursor})
+                return {"encounters": found, "next": cursor}
             found += [listing] if listing and wanted else []
             examined, cursor = examined + 1, f"{place.created_ms}-{place.id}"
-    return answer({"encounters": found, "next": None})
+    return {"encounters": found, "next": None}
 
 
 async def _places(call: Call, before: Place | None) -> AsyncIterator[list[Place]]:

@@ -4,22 +4,22 @@ from contextlib import aclosing
 from typing import Annotated
 
 import orjson
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
 from pydantic import ConfigDict, Field
+from typing_extensions import TypedDict
 
 from projections.audit.chain import Anchors
 from projections.audit.report import Report
 from projections.review.fairness import Fairness
 from projections.review.filters import Filter
-from services.api import shapes
-from services.api.answers import answer
+from projections.views.shown import RecordJson, follows
 from services.api.calls import Auditing, Watching
-from services.api.openapi import documented
+from services.api.routing import Router
 from services.encounters import review
 from services.encounters.reading import entries
 from services.runtime.pacing import Pace
 
-router = APIRouter(prefix="/v1/encounters/{id}", tags=["Review"])
+router = Router(prefix="/v1/encounters/{id}", tags=["Review"])
 
 MAX_SEARCHED = 2000
 """Records that one request looks through for matches."""
@@ -35,8 +35,14 @@ class LogQuery(Filter):
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
 
 
-@router.get("/log", **documented(gives=shapes.LogPage))
-async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> Response:
+class LogPage(TypedDict):
+    records: list[Annotated[orjson.Fragment, follows(lambda: RecordJson)]]
+    next: int | None
+    """The next `after`."""
+
+
+@router.get("/log")
+async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> LogPage:
     """Every record, undone ones too, oldest first. A page may be short or empty: go on until `next` is null."""
     head, engine, pace = call.latest.moment.seq, call.latest.moment.engine, Pace()
     asked.check(engine)
@@ -51,16 +57,16 @@ async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> Respo
                 last = entry["seq"]
                 break
             await pace.rest()
-    return answer({"records": records, "next": last if last < head else None})
+    return {"records": records, "next": last if last < head else None}
 
 
-@router.get("/dice", **documented(gives=Fairness))
-async def read_dice(call: Auditing) -> Response:
+@router.get("/dice")
+async def read_dice(call: Auditing) -> Fairness:
     """For each seat and die, how the faces fell and whether luck can explain it. Undone rolls count."""
-    return answer(await review.fairness(call.core.history, call.latest))
+    return await review.fairness(call.core.history, call.latest)
 
 
-@router.get("/verification", **documented(gives=Report))
-async def read_verification(call: Auditing, head: Hash = None, seen: Hash = None) -> Response:
+@router.get("/verification")
+async def read_verification(call: Auditing, head: Hash = None, seen: Hash = None) -> Report:
     """What `fracas verify` says of the export. `head` is the hash of the last record, and `seen` that of any."""
-    return answer(await review.verification(call.core.history, call.latest, Anchors(head, seen)))
+    return await review.verification(call.core.history, call.latest, Anchors(head, seen))

@@ -2,21 +2,20 @@
 
 import hmac
 
-from fastapi import APIRouter, Request, Response
+from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from services.access.callers import ADMIN, token_hash
 from services.api import metrics
 from services.api.calls import identify
-from services.api.openapi import documented
+from services.api.openapi import NEEDS_TOKEN
+from services.api.routing import Router, sends
 from services.runtime.problems import Problem
 
-router = APIRouter(tags=["Operations"])
-
-_TEXT = {"200": {"content": {"text/plain": {"schema": {"type": "string"}}}}}
+router = Router(tags=["Operations"])
 
 
-@router.get("/metrics", response_class=Response, **documented(responses=_TEXT, security=[{"token": []}]))
+@router.get("/metrics", responses=sends("text/plain"), openapi_extra=NEEDS_TOKEN)
 async def read_metrics(request: Request) -> Response:
     """Needs FRACAS_METRICS_TOKEN, or the admin token. It answers even while Redis does not."""
     if not _is_the_scraper(request) and (await identify(request)).caller is not ADMIN:

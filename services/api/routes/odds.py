@@ -2,26 +2,26 @@
 
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
+from typing import Annotated
 
-from fastapi import APIRouter, Response
+from typing_extensions import TypedDict
 
 from events.model import Json
 from projections.views.odds import odds_for
+from projections.views.shown import ActionJson, follows
 from rules.odds.throws import TooLarge
 from rules.refusals import Malformed
-from services.api.answers import answer
 from services.api.calls import Watching
-from services.api.openapi import documented
-from services.api.shapes import Shape
+from services.api.routing import Router
 
-router = APIRouter(prefix="/v1/encounters/{id}", tags=["Odds"])
+router = Router(prefix="/v1/encounters/{id}", tags=["Odds"])
 
 # One thread, so that however many ask for odds, play keeps its share of the interpreter.
 _thread = ThreadPoolExecutor(1, "odds")
 
 
-class AnswerOdds(Shape):
-    action: Json
+class AnswerOdds(TypedDict):
+    action: ActionJson
     """Ready to post as it is."""
     success: float
     """The chance of stopping all that is coming, of halving it, of escaping, or of winning the lock."""
@@ -36,13 +36,13 @@ class AnswerOdds(Shape):
     """Whether the damage could fall in too many ways to work out."""
 
 
-class Odds(Shape):
+class Odds(TypedDict):
     seq: int
-    odds: list[AnswerOdds]
+    odds: list[Annotated[Json, follows(lambda: AnswerOdds)]]
 
 
-@router.get("/odds", **documented(gives=Odds))
-async def read_odds(call: Watching) -> Response:
+@router.get("/odds")
+async def read_odds(call: Watching) -> Odds:
     """For each answer to the open prompt, to the incoming attacks or to a hold. A player gets only their own."""
     moment = call.latest.moment
     try:
@@ -50,4 +50,4 @@ async def read_odds(call: Watching) -> Response:
     except TooLarge:
         detail = "There are too many possibilities here for exact odds. A GM can run a simulation instead."
         raise Malformed("limit_exceeded", detail) from None
-    return answer({"seq": moment.seq, "odds": odds})
+    return {"seq": moment.seq, "odds": odds}

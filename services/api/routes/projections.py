@@ -2,51 +2,59 @@
 
 import asyncio
 import time
-from typing import Annotated
+from typing import Annotated, Any
 
 import orjson
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
+from typing_extensions import TypedDict
 
-from events.model import Input, Json
+from events.model import Json
 from projections.fold.moment import VERSION
 from projections.views import readings
-from services.api import shapes
-from services.api.answers import answer
-from services.api.bodies import read_as
 from services.api.calls import Admin, Call, EncounterCall, Watching
-from services.api.openapi import documented
+from services.api.routing import Body, Empty, Router
 from services.runtime.problems import Problem
 from services.store.derived import Checkpoint
 
-router = APIRouter(prefix="/v1", tags=["Projections"])
+router = Router(prefix="/v1", tags=["Projections"])
 
 PROJECTION_WAIT_SECONDS = 5.0
 
 
-@router.get("/encounters/{id}/projections/{name}", **documented(gives=shapes.Projection))
+class Projection(TypedDict):
+    seq: int
+    data: Any
+
+
+class RebuildProgress(TypedDict):
+    total: int
+    remaining: int
+    parked: dict[str, str]
+    """Each encounter that could not be folded, and why."""
+
+
+@router.get("/encounters/{id}/projections/{name}")
 async def read_projection(
     call: Watching,
     name: readings.Name,
     min_seq: Annotated[int, Query(ge=0, description="Wait up to 5 seconds for the workers to get this far.")] = 0,
-) -> Response:
+) -> Projection:
     """`seq` says how far the workers have got. If the wait runs out, it is less than `min_seq`."""
     seq, data = await _wait_for(call, name, max(min_seq, call.encounter.first))
     lens = await call.lens_at(call.encounter.id, seq)
-    return answer({"seq": seq, "data": readings.show(name, data, lens)})
+    return {"seq": seq, "data": readings.show(name, data, lens)}
 
 
-@router.post("/rebuild", **documented(201, gives=shapes.RebuildProgress))
-async def start_rebuild(call: Admin) -> Response:
+@router.post("/rebuild")
+async def start_rebuild(call: Admin, body: Body[Empty]) -> RebuildProgress:
     """Has the workers throw away every projection and snapshot, and fold them again from the log."""
-    declared, _ = await call.posted()
-    read_as(Input, declared)
     await call.core.rebuilds.owe_all()
-    return answer(await _progress(call), 201)
+    return await _progress(call)
 
 
-@router.get("/rebuild", **documented(gives=shapes.RebuildProgress))
-async def read_rebuild(call: Admin) -> Response:
-    return answer(await _progress(call))
+@router.get("/rebuild")
+async def read_rebuild(call: Admin) -> RebuildProgress:
+    return await _progress(call)
 
 
 async def _wait_for(call: EncounterCall, name: readings.Name, min_seq: int) -> tuple[int, list[Json]]:
@@ -72,7 +80,7 @@ async def _history(call: EncounterCall, seq: int) -> list[Json] | None:
     return [point for last, points in stretches for point in map(orjson.loads, points) if point["seq"] <= last]
 
 
-async def _progress(call: Call) -> Json:
+async def _progress(call: Call) -> RebuildProgress:
     rebuilds = call.core.rebuilds
     remaining = sum((await rebuilds.owed()).values())
     return {

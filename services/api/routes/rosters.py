@@ -3,36 +3,36 @@
 import asyncio
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query, Response
+from typing_extensions import TypedDict
 
 from events.model import Json, unknown
 from rules.engine import Engine
 from rules.registry import ENGINES
-from services.api import bodies, shapes
-from services.api.answers import answer
+from services.api import bodies
 from services.api.calls import Anyone, Running
-from services.api.openapi import documented
-from services.api.routes.play import outcome
+from services.api.routing import Made, Router, sends, takes_file
+from services.api.views import Outcome, outcome
 from services.rosters.reader import read_roster
 from services.rosters.template import template
 from services.runtime.problems import Problem
 
-router = APIRouter(prefix="/v1", tags=["Rosters"])
+router = Router(prefix="/v1", tags=["Rosters"])
 
-_CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
+_FILE = takes_file("A table, or JSON such as a `Roster`.")
 
 
-class Roster(shapes.Shape):
+class Roster(TypedDict):
     combatants: list[Json]
     """Sheets, ready for `POST /encounters` or a `join_roster`."""
 
 
-@router.post("/encounters/{id}/roster", **documented(201, takes=Roster, gives=shapes.Outcome, requestBody=_CSV))
+@router.post("/encounters/{id}/roster", openapi_extra=_FILE)
 async def join_roster(
     call: Running,
     note: Annotated[str | None, Query(description="As on an action.")] = None,
     expected_seq: Annotated[int | None, Query(description="As on an action.")] = None,
-) -> Response:
+) -> Made[Outcome]:
     """Adds everyone in the file, in one `join_roster` record, or nobody. The body is the file itself."""
     file = await bodies.raw(call.request)
     idempotency = call.idempotency_key(repr((note, expected_seq)).encode() + file)
@@ -42,14 +42,14 @@ async def join_roster(
     return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency))
 
 
-@router.post("/systems/{system}/roster", **documented(201, takes=Roster, gives=Roster, requestBody=_CSV))
-async def read_roster_file(call: Anyone, system: str) -> Response:
+@router.post("/systems/{system}/roster", openapi_extra=_FILE)
+async def read_roster_file(call: Anyone, system: str) -> Roster:
     """Reads a file into sheets, and stores nothing. The body is the file itself."""
     engine = _engine(system)
-    return answer({"combatants": await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))}, 201)
+    return {"combatants": await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))}
 
 
-@router.get("/systems/{system}/roster", response_class=Response, **documented(responses={"200": _CSV}))
+@router.get("/systems/{system}/roster", responses=sends("text/csv"))
 async def read_roster_template(call: Anyone, system: str) -> Response:
     """A CSV file with every column of the system's sheet, and example rows."""
     table = template(_engine(system))

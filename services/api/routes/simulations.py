@@ -1,57 +1,52 @@
 """Bots play the fight out, many times over."""
 
-from fastapi import APIRouter, Response
+from typing_extensions import TypedDict
 
 from rules.simulation.plans import Plan
-from services.api import shapes
-from services.api.answers import answer, made, view_after
-from services.api.bodies import read_as
 from services.api.calls import Auditing, Running
-from services.api.openapi import documented
+from services.api.routing import Body, Made, Router
+from services.api.views import View, view_after
 from services.simulations.manager import SimulationManager
 from services.simulations.samples import Sample, open_sample
 from services.simulations.simulation import SimulationView
 
-router = APIRouter(prefix="/v1/encounters/{id}/simulations", tags=["Odds"])
+router = Router(prefix="/v1/encounters/{id}/simulations", tags=["Odds"])
 
 
-class SimulationList(shapes.Shape):
+class SimulationList(TypedDict):
     simulations: list[SimulationView]
     """Newest first."""
 
 
-@router.post("", **documented(201, takes=Plan, gives=SimulationView))
-async def start_simulation(call: Running) -> Response:
+@router.post("")
+async def start_simulation(call: Running, body: Body[Plan]) -> Made[SimulationView]:
     """Answers at once. A worker plays the runs, and the simulation shows how far it has got."""
-    declared, idempotency = await call.posted()
     simulation, repeated = await SimulationManager(call.core).ask(
-        call.caller, call.latest, read_as(Plan, declared), idempotency
+        call.caller, call.latest, body.asked, body.idempotency
     )
-    return made(simulation.view().model_dump(), repeated=repeated)
+    return Made(simulation.view(), repeated)
 
 
-@router.get("", **documented(gives=SimulationList))
-async def list_simulations(call: Auditing) -> Response:
+@router.get("")
+async def list_simulations(call: Auditing) -> SimulationList:
     simulations = await SimulationManager(call.core).all(call.encounter.id)
-    return answer({"simulations": [simulation.view().model_dump() for simulation in simulations]})
+    return {"simulations": [simulation.view() for simulation in simulations]}
 
 
-@router.get("/{simulation}", **documented(gives=SimulationView))
-async def read_simulation(call: Auditing, simulation: str) -> Response:
+@router.get("/{simulation}")
+async def read_simulation(call: Auditing, simulation: str) -> SimulationView:
     """Its progress, and the figures so far."""
-    return answer((await SimulationManager(call.core).find(call.encounter.id, simulation)).view().model_dump())
+    return (await SimulationManager(call.core).find(call.encounter.id, simulation)).view()
 
 
-@router.delete("/{simulation}", **documented(204))
-async def cancel_simulation(call: Running, simulation: str) -> Response:
+@router.delete("/{simulation}")
+async def cancel_simulation(call: Running, simulation: str) -> None:
     """Stops it, and keeps the figures so far. One that is over is left as it is."""
     await SimulationManager(call.core).cancel(call.encounter.id, simulation)
-    return Response(status_code=204)
 
 
-@router.post("/{simulation}/forks", **documented(201, takes=Sample, gives=shapes.View))
-async def fork_simulated_run(call: Running, simulation: str) -> Response:
+@router.post("/{simulation}/forks")
+async def fork_simulated_run(call: Running, simulation: str, body: Body[Sample]) -> Made[View]:
     """Opens one run of one variation as a fork, played to its end. Its rolls have the source `simulated`."""
-    declared, idempotency = await call.posted()
-    written = await open_sample(call.core, call.caller, call.latest, simulation, read_as(Sample, declared), idempotency)
+    written = await open_sample(call.core, call.caller, call.latest, simulation, body.asked, body.idempotency)
     return view_after(call.viewer, written)

@@ -6,23 +6,21 @@ from contextlib import aclosing
 from datetime import UTC, datetime
 from typing import Annotated
 
-from fastapi import APIRouter, Depends, Header, Query, Request, Response
+from fastapi import Depends, Header, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BeforeValidator, NonNegativeInt
 from starlette.types import Receive, Scope, Send
+from typing_extensions import TypedDict
 
-from events.model import Input
+from events.model import Json
 from services.access.tickets import LIFETIME, ticket_for
-from services.api.answers import made
-from services.api.bodies import read_as
 from services.api.calls import Call, EncounterCall, Watching, identify
-from services.api.openapi import documented
-from services.api.shapes import Shape
+from services.api.routing import Body, Empty, Made, Router
 from services.core import Core
 from services.live.hub import Hub
 from services.runtime.problems import Problem
 
-router = APIRouter(prefix="/v1/encounters/{id}", tags=["Live"])
+router = Router(prefix="/v1/encounters/{id}", tags=["Live"])
 
 LastEventId = Annotated[
     NonNegativeInt | None,
@@ -31,11 +29,7 @@ LastEventId = Annotated[
 ]
 
 
-class NewTicket(Input):
-    pass
-
-
-class Ticket(Shape):
+class Ticket(TypedDict):
     ticket: str
     """For the stream's `ticket` parameter."""
     expires_at: str
@@ -68,16 +62,16 @@ async def _by_token_or_ticket(
     return EncounterCall(request, call.core, call.caller, call.token, await call.reach(id))
 
 
-_ANSWERS = {
-    "200": {
+_ANSWERS: dict[int | str, Json] = {
+    200: {
         "description": "One event a record, with its seq as `id`; then an event `end`, with the `reason`.",
         "content": {EventStream.media_type: {"schema": {"type": "string"}}},
     },
-    "204": {"description": "The encounter is closed, and the caller has all of it."},
+    204: {"description": "The encounter is closed, and the caller has all of it."},
 }
 
 
-@router.get("/stream", response_class=Response, **documented(responses=_ANSWERS))
+@router.get("/stream", responses=_ANSWERS)
 async def follow_stream(
     call: Annotated[EncounterCall, Depends(_by_token_or_ticket)],
     after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
@@ -93,15 +87,13 @@ async def follow_stream(
     return EventStream(hub.stream(call.caller, call.latest, after))
 
 
-@router.post("/tickets", **documented(201, takes=NewTicket, gives=Ticket))
-async def issue_ticket(call: Watching) -> Response:
+@router.post("/tickets")
+async def issue_ticket(call: Watching, body: Body[Empty]) -> Made[Ticket]:
     """A ticket opens this encounter's stream as the caller, for five minutes, and nothing else."""
-    declared, idempotency = await call.posted()
-    read_as(NewTicket, declared)
     id = call.encounter.id
-    async with call.core.receipts.once(idempotency, id, str(int(time.time()) + LIFETIME)) as once:
-        await call.core.receipts.add(idempotency, id, once.result)
+    async with call.core.receipts.once(body.idempotency, id, str(int(time.time()) + LIFETIME)) as once:
+        await call.core.receipts.add(body.idempotency, id, once.result)
     expires = int(once.result)
     expires_at = f"{datetime.fromtimestamp(expires, UTC):%Y-%m-%dT%H:%M:%S}.000Z"
     ticket = ticket_for(call.caller, call.token, id, expires)
-    return made({"ticket": ticket, "expires_at": expires_at}, repeated=once.repeated)
+    return Made({"ticket": ticket, "expires_at": expires_at}, once.repeated)

@@ -3,44 +3,63 @@
 from functools import cache
 from typing import Any
 
-from fastapi import APIRouter, Response
 from pydantic import TypeAdapter
+from typing_extensions import TypedDict
 
 from events.actions import Action, Deed
 from events.model import Json
 from events.secrecy import naming_fields
 from rules.engine import Engine
 from rules.registry import ENGINES
-from services.api import shapes
-from services.api.answers import answer
 from services.api.calls import Anyone
-from services.api.openapi import documented
+from services.api.routing import Router
 from services.runtime.example_fights import example_fights
 
-router = APIRouter(prefix="/v1", tags=["Systems"])
+router = Router(prefix="/v1", tags=["Systems"])
 
 
-@router.get("/systems", **documented(gives=shapes.Systems))
-async def list_systems(call: Anyone) -> Response:
+class SystemView(TypedDict):
+    name: str
+    title: str
+    version: int
+    tracks: tuple[str, ...]
+    purposes: dict[str, str | None]
+    """The dice of each purpose, or null where a weapon or the action gives them."""
+    sheet: Json
+    options: Json
+    adjustable: dict[str, Json]
+    actions: dict[str, Json]
+
+
+class Systems(TypedDict):
+    systems: list[SystemView]
+
+
+class Examples(TypedDict):
+    examples: dict[str, Json]
+
+
+@router.get("/systems")
+async def list_systems(call: Anyone) -> Systems:
     """In an action's schema, `x-by` is `gm` or `combatant`, and `x-combatants` lists the fields that take ids."""
-    return answer({"systems": [_described(engine) for engine in ENGINES.values()]})
+    return {"systems": [_described(engine) for engine in ENGINES.values()]}
 
 
-@router.get("/examples", **documented(gives=shapes.Examples))
-async def list_examples(call: Anyone) -> Response:
+@router.get("/examples")
+async def list_examples(call: Anyone) -> Examples:
     """Each has an `encounter`, ready to post, and a `script` of actions that plays it."""
-    return answer({"examples": example_fights()})
+    return {"examples": example_fights()}
 
 
 @cache
-def _described(engine: Engine[Any]) -> Json:
+def _described(engine: Engine[Any]) -> SystemView:
     system = engine.system
     return {
         "name": system.name,
         "title": system.title,
         "version": system.version,
         "tracks": system.tracks,
-        "purposes": {purpose: formula and formula.text for purpose, formula in system.purposes.items()},
+        "purposes": {purpose: formula.text if formula else None for purpose, formula in system.purposes.items()},
         "sheet": system.sheet.model_json_schema(),
         "options": system.options.model_json_schema(),
         "adjustable": {name: TypeAdapter(kind).json_schema() for name, kind in system.adjustable.items()},

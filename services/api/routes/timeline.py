@@ -3,70 +3,92 @@
 import asyncio
 from typing import Annotated, Literal
 
-from fastapi import APIRouter, Query, Response
+from fastapi import Query
+from typing_extensions import TypedDict
 
-from events.model import Json
 from events.timeline import Fork, Noted, Rewind
-from projections.views.comparison import differences
-from services.api import shapes
-from services.api.answers import answer, view_after
-from services.api.bodies import read_as
+from projections.views.comparison import Differences, differences
+from projections.views.shown import RecordJson
 from services.api.calls import Auditing, EncounterCall, Running, Watching
-from services.api.openapi import documented
+from services.api.routing import Body, Made, Router
+from services.api.views import View, view_after
 from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entries
 from services.runtime.problems import Problem
+from services.store.encounter import ParentLink
 
-router = APIRouter(prefix="/v1/encounters/{id}", tags=["Time"])
+router = Router(prefix="/v1/encounters/{id}", tags=["Time"])
 
 COMPARED_RECORDS = 200
 
 
-@router.post("/rewind", **documented(201, takes=Rewind, gives=shapes.View))
-async def rewind(call: Running) -> Response:
+class Family(TypedDict):
+    id: str
+    name: str
+    parent: ParentLink | None
+    seq: int
+    forks: list["Family"]
+
+
+class Branch(TypedDict):
+    id: str
+    name: str
+    seq: int
+    records: list[RecordJson]
+    """What it did after the two parted."""
+    next: int | None
+    """Where its log goes on, if there is more."""
+
+
+class Comparison(Differences):
+    common_seq: int
+    this: Branch
+    other: Branch
+
+
+@router.post("/rewind")
+async def rewind(call: Running, body: Body[Rewind]) -> Made[View]:
     """Adds a record which says that the state is again that of record `to`. Nothing is erased."""
-    return await _go(call, "rewind", Rewind)
+    return await _go(call, "rewind", body)
 
 
-@router.post("/undo", **documented(201, takes=Noted, gives=shapes.View))
-async def undo(call: Running) -> Response:
+@router.post("/undo")
+async def undo(call: Running, body: Body[Noted]) -> Made[View]:
     """Rewinds to just before the last action that was not an answer to a prompt."""
-    return await _go(call, "undo", Noted)
+    return await _go(call, "undo", body)
 
 
-@router.post("/redo", **documented(201, takes=Noted, gives=shapes.View))
-async def redo(call: Running) -> Response:
+@router.post("/redo")
+async def redo(call: Running, body: Body[Noted]) -> Made[View]:
     """Returns to where the last undo or rewind left off."""
-    return await _go(call, "redo", Noted)
+    return await _go(call, "redo", body)
 
 
-@router.post("/dice/reveal", tags=["Review"], **documented(201, takes=Noted, gives=shapes.View))
-async def reveal_dice_secret(call: Running) -> Response:
+@router.post("/dice/reveal", tags=["Review"])
+async def reveal_dice_secret(call: Running, body: Body[Noted]) -> Made[View]:
     """Writes the dice secret into the log and commits to a new one, so that the rolls so far can be audited."""
-    declared, idempotency = await call.posted()
     written = await call.core.referee.reveal(
-        call.caller, call.encounter.id, declared, read_as(Noted, declared), idempotency
+        call.caller, call.encounter.id, body.declared, body.asked, body.idempotency
     )
     return view_after(call.viewer, written)
 
 
-@router.post("/forks", **documented(201, takes=Fork, gives=shapes.View))
-async def fork(call: Running) -> Response:
+@router.post("/forks")
+async def fork(call: Running, body: Body[Fork]) -> Made[View]:
     """A new encounter that shares this one's records up to `at`, and has dice of its own."""
-    declared, idempotency = await call.posted()
-    written = await call.core.referee.fork(call.caller, call.latest, declared, read_as(Fork, declared), idempotency)
+    written = await call.core.referee.fork(call.caller, call.latest, body.declared, body.asked, body.idempotency)
     return view_after(call.viewer, written)
 
 
-@router.get("/forks", **documented(gives=shapes.Family))
-async def read_family(call: Watching) -> Response:
+@router.get("/forks")
+async def read_family(call: Watching) -> Family:
     """The family tree, as far as the caller can reach it."""
     heads = await asyncio.gather(*map(call.core.log.head, await call.core.log.family(call.encounter.root)))
     reached = await asyncio.gather(*(call.core.access.reaches(call.caller, head.encounter) for head in heads))
-    nodes: dict[str, Json] = {}
+    nodes: dict[str, Family] = {}
     for (encounter, seq, *_), reachable in zip(heads, reached, strict=True):
         if reachable:
-            node: Json = {
+            node: Family = {
                 "id": encounter.id,
                 "name": encounter.name,
                 "parent": encounter.parent,
@@ -76,25 +98,28 @@ async def read_family(call: Watching) -> Response:
             if above := [segment.encounter for segment in encounter.ancestors if segment.encounter in nodes]:
                 nodes[above[-1]]["forks"].append(node)
             nodes[encounter.id] = node
-    return answer(next(iter(nodes.values())))
+    return next(iter(nodes.values()))
 
 
-@router.get("/compare", **documented(gives=shapes.Comparison))
-async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")]) -> Response:
+@router.get("/compare")
+async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")]) -> Comparison:
     """Where two encounters of one family part, what each did since, and how they differ now."""
     this, other = call.latest, await call.reach(other_id)
     if this.encounter.root != other.encounter.root:
         raise Problem("unrelated", "Only encounters of one family can be compared. `forks` lists this one's.")
     common = _common_seq(this, other)
-    branches = {"this": await _branch(call, this, common), "other": await _branch(call, other, common)}
-    return answer({"common_seq": common, **branches, **differences(this.moment.state, other.moment.state)})
+    return {
+        "common_seq": common,
+        "this": await _branch(call, this, common),
+        "other": await _branch(call, other, common),
+        **differences(this.moment.state, other.moment.state),
+    }
 
 
-async def _go(call: EncounterCall, how: Literal["rewind", "undo", "redo"], body: type[Noted]) -> Response:
-    declared, idempotency = await call.posted()
-    asked = read_as(body, declared)
+async def _go(call: EncounterCall, how: Literal["rewind", "undo", "redo"], body: Body[Noted]) -> Made[View]:
+    id, referee = call.encounter.id, call.core.referee
     return view_after(
-        call.viewer, await call.core.referee.rewind(call.caller, call.encounter.id, how, declared, asked, idempotency)
+        call.viewer, await referee.rewind(call.caller, id, how, body.declared, body.asked, body.idempotency)
     )
 
 
@@ -103,7 +128,7 @@ def _common_seq(this: LoadedEncounter, other: LoadedEncounter) -> int:
     return max(min(a.last, b.last) for a, b in zip(ours, theirs, strict=False) if a.encounter == b.encounter)
 
 
-async def _branch(call: EncounterCall, side: LoadedEncounter, common: int) -> Json:
+async def _branch(call: EncounterCall, side: LoadedEncounter, common: int) -> Branch:
     last = min(side.moment.seq, common + COMPARED_RECORDS)
     return {
         "id": side.encounter.id,

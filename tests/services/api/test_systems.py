@@ -37,14 +37,6 @@ def test_the_example_fight_suits_the_schemas_and_plays_to_a_winner(api, systems,
     assert all(set(tracks) == {"status", *system["tracks"]} for tracks in fight.projection("hp").values())
 
 
-def test_the_openapi_document_has_a_model_for_each_action_of_each_system(api):
-    document = api.http.get("/openapi.json").json()
-    body = document["paths"]["/v1/encounters/{id}/actions"]["post"]["requestBody"]["content"]["application/json"]
-    models = [document["components"]["schemas"][each["$ref"].rpartition("/")[2]] for each in body["schema"]["anyOf"]]
-    assert len(models) == len({action for engine in ENGINES.values() for action in engine.actions.values()})
-    assert all("type" in model["required"] and model["examples"] for model in models)
-
-
 def test_nothing_outside_a_systems_own_folders_knows_its_name():
     names = "|".join(ENGINES)
     sources = [

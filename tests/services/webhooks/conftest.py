@@ -38,7 +38,7 @@ class Bench:
         """For one encounter, or for all if `id` is None."""
         asked = (NewEncounterWebhook if id else NewOwnerWebhook)(url=url, **fields)
         made, _ = await (await self.manager(id)).create(asked, NO_KEY)
-        return self.core.outboxes.of(WebhookRef(id or ADMIN.id, made["id"]))
+        return self.core.outboxes.of(WebhookRef(id or ADMIN.id, made.id))
 
     async def follow(self, *ids):
         for id in ids:
@@ -52,7 +52,7 @@ class Bench:
 
     async def shown(self, id=None):
         (view,) = (await (await self.manager(id)).listed())["webhooks"]
-        return view
+        return view.dump()
 
     async def keys(self):
         return {key.decode() async for key in self.core.db.client.scan_iter("fracas:{*")}

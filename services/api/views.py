@@ -1,0 +1,45 @@
+"""An encounter as a viewer sees it, which is the answer to most writes."""
+
+from typing import cast
+
+from projections.fold.moment import Moment
+from projections.views.shown import EventJson, MomentView, RollJson
+from projections.views.viewer import Viewer
+from rules.state import AnyState
+from services.api.routing import Made
+from services.encounters.referee import WriteResult
+from services.store.encounter import Encounter, ParentLink
+
+
+class View(MomentView):
+    id: str
+    name: str
+    parent: ParentLink | None
+
+
+class Outcome(View):
+    events: list[EventJson]
+    rolls: list[RollJson]
+    text: str
+
+
+def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> View:
+    seen = cast(MomentView, viewer.view(moment, now))
+    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **seen}
+
+
+def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:
+    moment = written.folded.after
+    return Made(view(viewer, written.encounter, moment, moment.state), written.repeated)
+
+
+def outcome(viewer: Viewer, written: WriteResult) -> Made[Outcome]:
+    after = written.folded.after
+    record = viewer.record(written.folded, after.state)
+    answer: Outcome = {
+        **view(viewer, written.encounter, after, after.state),
+        "events": record.get("events", []),
+        "rolls": record.get("rolls", []),
+        "text": record.get("text", ""),
+    }
+    return Made(answer, written.repeated)
