@@ -78,9 +78,11 @@ def _field_names(model: type[BaseModel]) -> frozenset[str]:
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Says that a name is unknown, and what would be right."""
-    names, given = sorted(known), str(name)[:60]
+    names, given = sorted(known), name[:60] if isinstance(name, str) else ""
     spellings = {name.lower(): name for name in names}
     if nearest := get_close_matches(given.lower(), spellings, n=1):
         return f"Unknown {kind} {given!r}: did you mean {spellings[nearest[0]]!r}?"
     listed = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")
-    return f"Unknown {kind} {given!r}: " + (f"use one of {listed}." if names else "there is none to choose from.")
+    return f"Unknown {kind}{f' {given!r}' if given else ''}: " + (
+        f"use one of {listed}." if names else "there is none to choose from."
+    )

@@ -72,6 +72,6 @@ def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | 
 
 
 def _prompt_open(state: AnyState, prompt: Prompt, *, with_options: bool = False) -> NotNow:
-    options = f" with one of: {', '.join(prompt.options)}" if with_options else ""
+    options = f" with one of: {', '.join(f'`{option}`' for option in prompt.options)}" if with_options else ""
     detail = f"{state[prompt.combatant].name} must first answer the `{prompt.kind}` prompt{options}."
     return NotNow("prompt_open", detail, about=(prompt.combatant,))

@@ -14,6 +14,7 @@ from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING, Lens
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
+from tests.harness.wording import check_wording
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,8 @@ def play_at_random(engine, cast, seed, steps=150):
             declared = rng.choice([choice for choice in choices if choice.type == kind]).declared()
         try:
             decision = engine.decide(state, engine.read_action(declared), dice, seq)
-        except Refusal:
+        except Refusal as refusal:
+            check_wording(refusal.detail)
             assert meddling, f"a choice was refused: {declared}"
             continue
         _check_record(engine, state, decision)
@@ -104,7 +106,9 @@ def _check_record(engine, before, decision):
     stored = [engine.events[event.type].model_validate_json(event.model_dump_json()) for event in decision.events]
     assert reduce(engine.evolve, stored, before) == state
     assert system.state.model_validate_json(state.model_dump_json()) == state
-    assert narrate(system, stored, state, EVERYTHING), "an action left nothing to tell"
+    told = narrate(system, stored, state, EVERYTHING)
+    assert told, "an action left nothing to tell"
+    check_wording(" ".join(told))
     spectator = Lens.for_player((), state, state)
     shown = str(
         [spectator.show_state(system, state), spectator.show_all(stored), narrate(system, stored, state, spectator)]

@@ -47,7 +47,7 @@ def test_an_answer_needs_a_question():
 
 def test_while_a_prompt_is_open_only_its_answer_is_accepted():
     table = fencers("abc").attack(0)
-    assert table.refuses("prompt_open", "pass", "b").endswith("with one of: parry, dodge, take_hit.")
+    assert table.refuses("prompt_open", "pass", "b").endswith("with one of: `parry`, `dodge`, `take_hit`.")
     assert table.refuses("prompt_open", "dodge", "c") == "B must first answer the `defend` prompt."
     table.refuses("prompt_open", "next_round", force=True)
     table.refuses("prompt_open", "join", combatant={"name": "D"})

@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { icon } from "./icons.js";
+import { plain } from "./words.js";
 
 export const toasts = h("div", { class: "toasts", role: "status" });
 
@@ -22,4 +23,4 @@ export function complain(error) {
 }
 
 /** @param {unknown} error */
-export const reason = (error) => (error instanceof Error ? error.message : String(error)).replaceAll("`", "");
+export const reason = (error) => plain(error instanceof Error ? error.message : String(error));

@@ -12,8 +12,8 @@ export const words = (name) =>
 /** @param {string} name */
 export const title = (name) => words(name).replace(/^./, (first) => first.toUpperCase());
 
-/** @param {string} description A schema's, without its code marks. */
-export const plain = (description = "") => description.replaceAll("`", "");
+/** @param {string} description From the API, which puts in backticks a name that a program would type. */
+export const plain = (description = "") => description.replace(/`([^`]*)`/g, (_, name) => name.replaceAll("_", " "));
 
 /** @param {number} count @param {string} noun */
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
