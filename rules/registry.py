@@ -19,8 +19,10 @@ class SystemMissing(Refusal):
     """A fight was played with a system that this process does not have."""
 
     def __init__(self, name: str) -> None:
-        detail = f"This fight needs the rule system {name[:40]!r}, which is not installed here or could not be loaded."
-        super().__init__("system_missing", f"{detail} Install the package that adds it, and restart Fracas.")
+        detail = f"This Fracas does not play {name[:40]!r}, the fight's rule system."
+        super().__init__(
+            "system_missing", f"{detail} Install or mend the package that adds it, and start Fracas again."
+        )
 
 
 def engine_of(name: str) -> Engine[Any]:
@@ -46,7 +48,12 @@ def _load(offer: EntryPoint) -> Engine[Any]:
     system = offer.load()
     if not isinstance(system, System) or system.name != offer.name:
         raise ValueError(f"the entry point must be a `System` with the name {offer.name!r}")
-    return Engine(system)
+    if "json_schema_extra" not in system.sheet.model_config:
+        raise ValueError("its sheet needs a `model_config = example(...)`")
+    engine = Engine(system)
+    for model in (system.state, *engine.actions.values(), *engine.events.values()):
+        model.model_json_schema()  # All systems are described in one answer, so one that cannot be would spoil it.
+    return engine
 
 
 ENGINES = _engines()

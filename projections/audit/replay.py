@@ -12,7 +12,7 @@ from projections.fold.cursor import FoldCursor
 from projections.fold.moment import FoldedRecord
 from rules.faults import faults
 from rules.refusals import Refusal
-from rules.registry import ENGINES
+from rules.registry import ENGINES, SystemMissing
 
 
 class Replay:
@@ -40,7 +40,8 @@ class Replay:
         try:
             return self._fold(record)
         except Exception as error:  # Reducers trust their events, so a forged one can raise anything.
-            self.lost = f"Its events cannot be applied: {explained(error)}"
+            why = explained(error)
+            self.lost = why if isinstance(error, SystemMissing) else f"Its events cannot be applied: {why}"
             self._check.fail(record["seq"], line, self.lost)
             return None
 
@@ -58,7 +59,7 @@ class Replay:
         before = self._cursor.moment
         name = before.state.system if before else record["events"][0]["system"]
         if name not in ENGINES:
-            raise Fault(f"This Fracas does not play {name[:40]!r}. A later one may.")
+            raise Fault(SystemMissing(name).detail)
         if (claimed := record["rules"]) > (version := ENGINES[name].system.version):
             raise Fault(
                 f"It claims version {claimed} of the rules, and this Fracas has version {version}. "

@@ -12,7 +12,7 @@ from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported
 from projections.fold.stats import Stats, counted
 from rules.absence import unanswered
 from rules.engine import Engine
-from rules.registry import ENGINES
+from rules.registry import ENGINES, engine_of
 from rules.state import AnyState
 
 VERSION = 2
@@ -87,7 +87,7 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
 
 def _created(record: Record) -> FoldedRecord:
     created = Created.model_validate(record["events"][0])
-    engine = ENGINES[created.system]
+    engine = engine_of(created.system)
     joined = engine.read_events(record["events"][1:])
     state = engine.first_state(engine.system.options.model_validate(created.options))
     for event in joined:

@@ -16,6 +16,7 @@ from events.record import Role
 from projections.views.viewer import Viewer
 from projections.views.visibility import EVERYTHING, Lens
 from rules.refusals import Malformed
+from rules.registry import SystemMissing
 from services.access.callers import ADMIN, Caller
 from services.api import bodies
 from services.core import Core
@@ -57,7 +58,12 @@ class Call:
         """Raises `Gone` alike for an encounter that does not exist and for one that is not the caller's."""
         if not keys.is_id(id):
             raise Gone
-        latest = (cached and self.core.history.cached(id)) or await self.core.history.latest(id)
+        try:
+            latest = (cached and self.core.history.cached(id)) or await self.core.history.latest(id)
+        except SystemMissing as missing:
+            head = await self.core.log.head(id)
+            missing.extra["current_seq"] = head.seq
+            raise (missing if await self.core.access.reaches(self.caller, head.encounter) else Gone()) from None
         if not await self.core.access.reaches(self.caller, latest.encounter):
             raise Gone
         return latest

@@ -39,6 +39,7 @@ STATUS: dict[str, int] = {
     "nothing_to_undo": 409,
     "nothing_to_redo": 409,
     "not_the_root": 409,
+    "system_missing": 409,
     "too_large": 413,
     **dict.fromkeys(get_args(MalformedCode), 422),
     "unknown_record": 422,

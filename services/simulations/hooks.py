@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from weakref import WeakSet
 
+from rules.registry import SystemMissing
 from rules.simulation.progress import Progress
 from services.core import Core
 from services.hooks import WorkerHooks
@@ -57,19 +58,26 @@ async def _play_slice(core: Core, process: Process, queue_entry: QueueEntry) -> 
         await store.dequeue(queue_entry)
         return
     with suppress(Gone):  # Then the simulation has gone too, which the next look will find.
-        moment = await core.history.moment(await core.history.latest(queue_entry.encounter), simulation.at)
-        so_far = simulation.standing.progress
-        slice = child.Slice(
-            plan=simulation.asked.plan, state=moment.state.dump(), progress=so_far, seconds=SLICE_SECONDS
-        )
-        if progress := await _exchange(process, slice):
+        if progress := await _advance(core, process, simulation):
             standing = Standing(status="done" if progress.done == simulation.total else "running", progress=progress)
         else:
             log.error(
                 "A simulation failed", extra={"encounter": queue_entry.encounter, "simulation": queue_entry.simulation}
             )
-            standing = Standing(status="failed", progress=so_far)
+            standing = Standing(status="failed", progress=simulation.standing.progress)
         await SimulationManager(core).record(simulation, standing)
+
+
+async def _advance(core: Core, process: Process, simulation: Simulation) -> Progress | None:
+    """None if it cannot be played, and the log says why."""
+    asked, so_far = simulation.asked, simulation.standing.progress
+    try:
+        moment = await core.history.moment(await core.history.latest(asked.encounter), simulation.at)
+    except SystemMissing as missing:
+        log.warning(missing.detail, extra={"encounter": asked.encounter})
+        return None
+    slice = child.Slice(plan=asked.plan, state=moment.state.dump(), progress=so_far, seconds=SLICE_SECONDS)
+    return await _exchange(process, slice)
 
 
 async def _exchange(process: Process, slice: child.Slice) -> Progress | None:

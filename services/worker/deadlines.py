@@ -6,6 +6,7 @@ import logging
 from projections.fold.deadlines import Due, due
 from rules.absence import answer_for
 from rules.refusals import Refusal
+from rules.registry import SystemMissing
 from services.access.callers import CLOCK
 from services.core import Core
 from services.encounters.history import LoadedEncounter
@@ -14,6 +15,8 @@ from services.runtime import clock
 from services.store.errors import Gone
 
 log = logging.getLogger(__name__)
+
+MISSING_SYSTEM_WAIT_MS = 60_000
 
 
 async def follow(core: Core, latest: LoadedEncounter) -> None:
@@ -38,6 +41,10 @@ async def _deadline(core: Core, id: str) -> None:
             await follow(core, latest)
     except Gone:
         await core.deadlines.set(id, "", None)
+    except SystemMissing as missing:  # Left overdue, enough of these would fill each sweep and stop all other clocks.
+        log.warning("The clock must wait", extra={"encounter": id, "error": missing.detail})
+        later = clock.milliseconds(clock.now()) + MISSING_SYSTEM_WAIT_MS
+        await core.deadlines.set(id, (await core.log.head(id)).hash, later)
 
 
 async def answer(core: Core, latest: LoadedEncounter, overdue: Due) -> None:
