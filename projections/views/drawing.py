@@ -1,11 +1,12 @@
 """A system's `Display`, with its defaults filled in, as `GET /v1/systems` gives it."""
 
-from typing import Any, Literal, cast, get_args
+from typing import Annotated, Any, Literal, cast, get_args
 
+from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
-from events.actions import Action, Start, SupplyRoll
-from events.model import Json
+from events.actions import Action, Deed, Start, SupplyRoll
+from events.secrecy import naming_fields
 from rules.display import Tie
 from rules.engine import type_name
 from rules.state import Combatant
@@ -59,6 +60,19 @@ class Drawing(TypedDict):
     """The path of a combatant's weapons, each of which has an `id`."""
 
 
+ActionSchema = TypedDict(
+    "ActionSchema",
+    {
+        "x-by": Literal["gm", "combatant"],
+        "x-combatants": Annotated[tuple[str, ...], Field(description="The fields that take ids.")],
+        "x-weapons": Annotated[tuple[str, ...], Field(description="The fields that name one of the actor's weapons.")],
+        "x-rolls": Annotated[tuple[str, ...], Field(description="What its actor, or else everyone, may roll.")],
+        "x-no-defense": Annotated[bool, Field(description="Whether, as an answer, it does not try to stop anything.")],
+    },
+)
+with_config(extra="allow")(ActionSchema)  # The rest is the action's JSON Schema.
+
+
 def drawing(system: System[Any]) -> Drawing:
     display = system.display
     _, combatant = get_args(system.state.model_fields["combatants"].annotation)
@@ -82,13 +96,15 @@ def drawing(system: System[Any]) -> Drawing:
     }
 
 
-def action_keywords(system: System[Any], action: type[Action]) -> Json:
-    """What is added to an action's schema."""
-    return {
+def action_schema(system: System[Any], action: type[Action]) -> ActionSchema:
+    keywords: ActionSchema = {
+        "x-by": "combatant" if issubclass(action, Deed) else "gm",
+        "x-combatants": naming_fields(action),
+        "x-weapons": tuple(name for name in system.display.weapon_fields if name in action.model_fields),
         "x-rolls": purposes_of(system, action),
-        "x-weapons": [name for name in system.display.weapon_fields if name in action.model_fields],
         "x-no-defense": getattr(action, "gives_up", False) or action in system.display.no_defense,
     }
+    return cast(ActionSchema, action.model_json_schema() | keywords)
 
 
 def purposes_of(system: System[Any], action: type[Action]) -> tuple[str, ...]:

@@ -1,11 +1,16 @@
 """Declaring actions, and asking which could be declared."""
 
+from typing import Annotated
+
+from fastapi import Query
 from typing_extensions import TypedDict
 
+from projections.views.labels import ChoiceLabel, Labeller
 from projections.views.shown import ActionJson
 from services.api.calls import Playing, Watching
 from services.api.routing import Made, Router, UncheckedBody
 from services.api.views import Outcome, outcome
+from services.runtime.problems import Problem
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Play"])
 
@@ -14,6 +19,10 @@ class Choices(TypedDict):
     seq: int
     choices: list[ActionJson]
     """Ready to post as they are."""
+    labels: list[ChoiceLabel]
+    """One for each choice, in the same order."""
+    waiting: str | None
+    """In words, the action that an open `roll` prompt is holding up."""
 
 
 @router.post("/actions")
@@ -24,8 +33,19 @@ async def declare_action(call: Playing, body: UncheckedBody[ActionJson]) -> Made
 
 
 @router.get("/choices")
-async def list_choices(call: Watching) -> Choices:
-    """At least one of each kind of action that the caller could go on with."""
-    moment = call.latest.moment
+async def list_choices(
+    call: Watching, at: Annotated[int | None, Query(ge=1, description="As they were after this record.")] = None
+) -> Choices:
+    """At least one of each kind of action that the caller could go on with. Only a GM may give `at`."""
+    if at and call.caller.role != "gm":
+        raise Problem("forbidden", "Only a GM may ask for the choices at an earlier record.")
+    now = call.latest.moment
+    moment = await call.core.history.moment(call.latest, at or now.seq)
     choices = [] if call.caller.role == "auditor" else call.viewer.choices(moment)
-    return {"seq": moment.seq, "choices": [choice.declared() for choice in choices]}
+    labeller = Labeller(moment.engine, moment.state, call.viewer.lens(moment.state, now.state))
+    return {
+        "seq": moment.seq,
+        "choices": [choice.declared() for choice in choices],
+        "labels": [labeller.label(choice) for choice in choices],
+        "waiting": labeller.waiting(),
+    }

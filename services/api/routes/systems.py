@@ -6,9 +6,8 @@ from typing import Any
 from pydantic import TypeAdapter
 from typing_extensions import TypedDict
 
-from events.actions import Action, Deed
 from events.model import Json
-from events.secrecy import naming_fields
+from projections.views.drawing import ActionSchema, Drawing, action_schema, drawing
 from rules.engine import Engine
 from rules.registry import ENGINES
 from services.api.calls import Anyone
@@ -28,7 +27,9 @@ class SystemView(TypedDict):
     sheet: Json
     options: Json
     adjustable: dict[str, Json]
-    actions: dict[str, Json]
+    actions: dict[str, ActionSchema]
+    display: Drawing
+    """Where in the state to find what a client draws."""
 
 
 class Systems(TypedDict):
@@ -41,7 +42,7 @@ class Examples(TypedDict):
 
 @router.get("/systems")
 async def list_systems(call: Anyone) -> Systems:
-    """In an action's schema, `x-by` is `gm` or `combatant`, and `x-combatants` lists the fields that take ids."""
+    """Each system's forms, as JSON Schema, and how to draw its state."""
     return {"systems": [_described(engine) for engine in ENGINES.values()]}
 
 
@@ -63,10 +64,6 @@ def _described(engine: Engine[Any]) -> SystemView:
         "sheet": system.sheet.model_json_schema(),
         "options": system.options.model_json_schema(),
         "adjustable": {name: TypeAdapter(kind).json_schema() for name, kind in system.adjustable.items()},
-        "actions": {name: _action(action) for name, action in engine.actions.items()},
+        "actions": {name: action_schema(system, action) for name, action in engine.actions.items()},
+        "display": drawing(system),
     }
-
-
-def _action(action: type[Action]) -> Json:
-    by = "combatant" if issubclass(action, Deed) else "gm"
-    return action.model_json_schema() | {"x-by": by, "x-combatants": naming_fields(action)}
