@@ -65,6 +65,8 @@ class Deed(Action):
     """Whether, though done on a turn, it meets an attack. Standing orders and odds treat it as an answer."""
     gives_up: ClassVar[bool] = False
     """Whether it lets an attack land unmet. The clock chooses that last."""
+    gm_judges: ClassVar[tuple[str, ...]] = ("modifier",)
+    """The fields that put a number of the declarer's choosing into a sum. Under `server` dice they are the GM's."""
 
     actor: Who
     modifier: Annotated[Int, Of("actor")] = 0

@@ -1,4 +1,4 @@
-"""Marks that say who may see each field. `projections.views.visibility` is the one filter that reads them.
+"""Marks that say who may see each field. `rules.sight` is the one filter that reads them.
 
 A field with no mark is shown only to a viewer who may see everything about every combatant that its model names,
 or, for a combatant's own field, about that combatant. An event or a state that names nobody shows only its marked
@@ -24,6 +24,7 @@ class Mark(Enum):
     WHO = "names a combatant, without whom the whole model is left out"
     MAYBE_WHO = "may name a combatant, and is null for one who is hidden"
     MANY = "names combatants, of whom the hidden are left out"
+    BY_WHO = "maps combatants to something that everyone sees, and the hidden are left out"
     SIDE = "may name a side, and is null for one whose members are all hidden"
 
 

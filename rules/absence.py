@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from events.actions import Deed
 from rules.engine import Engine
+from rules.knowledge import UNSEEN, as_known, nameable
 from rules.odds.answers import Odds, answers, odds
 from rules.odds.forecast import cost
 from rules.odds.throws import TooLarge
+from rules.sight import Sight
 from rules.state import S
 from rules.system import System
 
@@ -30,18 +32,18 @@ def unanswered(system: System[S], state: S) -> list[Unanswered]:
 
 def answer_for(engine: Engine[S], state: S, id: str) -> Deed | None:
     """The standing order, or else the best answer that is free. It knows only what the player would know."""
+    if state.waiting:
+        return None
     if (order := engine.standing_order(state)) and order.actor == id:
         return order
     tactics, orders = engine.system.tactics, state[id].sheet.orders
-    defenses = (deed for deed in answers(engine, state, id) if deed.type not in tactics.escapes)
-    possible = [deed for deed in defenses if engine.spares_friends(state, deed)]
+    sight = Sight.for_player({id}, state, state)
+    known = as_known(engine.system, state, sight)
+    defenses = (deed for deed in answers(engine, known, id) if deed.type not in tactics.escapes and nameable(deed))
+    possible = [deed for deed in defenses if engine.spares_friends(state, deed) and engine.allows(state, deed)]
     wanted = [deed for deed in possible if not (orders and deed.type in orders.never)] or possible
-    free = [deed for deed in wanted if cost(engine, state, deed) <= tactics.spare(state, id)] or wanted
-    if len(free) < 2:
-        return next(iter(free), None)
-    return _best(
-        engine, state, free, [c.id for c in state.combatants.values() if c.visibility != "open" and c.id != id]
-    )
+    free = [deed for deed in wanted if cost(engine, known, deed) <= tactics.spare(state, id)] or wanted
+    return next(iter(free), None) if len(free) < 2 else _best(engine, known, free, {*sight.veiled, UNSEEN})
 
 
 def _best(engine: Engine[S], state: S, deeds: list[Deed], veiled: Collection[str]) -> Deed:

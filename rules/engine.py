@@ -131,13 +131,16 @@ class Engine(Generic[S]):
         return (deed for deed in self.system.candidates(state, actor) if self.allows(state, deed))
 
     def allows(self, state: S, action: Action) -> bool:
-        """A decider refuses before it rolls, so running it as far as its first roll is the whole test."""
         try:
-            with suppress(RollNeeded):
-                self.carry_out(self._play(state), action)
+            self.rehearse(state, action)
         except Refusal:
             return False
         return True
+
+    def rehearse(self, state: S, action: Action) -> None:
+        """Raises the action's refusal, if it has one. A decider refuses before it rolls, so this stops there."""
+        with suppress(RollNeeded):
+            self.carry_out(self._play(state), action)
 
     def standing_order(self, state: S) -> Deed | None:
         """What a sheet says to do about an open prompt or, on its turn, about an attack."""

@@ -11,6 +11,8 @@ from events.sheets import Options, Sheet, Visibility
 
 
 class Combatant(Model):
+    __slots__ = ("_memo",)
+
     id: Who
     name: Public[str]
     status: Public[str] = "active"
@@ -24,6 +26,14 @@ class Combatant(Model):
     @property
     def active(self) -> bool:
         return self.status == "active"
+
+    def memo(self) -> dict[object, Any]:
+        """For what has been worked out from this very object. It is no part of the value, and no copy inherits it."""
+        try:
+            found: dict[object, Any] = object.__getattribute__(self, "_memo")
+        except AttributeError:
+            object.__setattr__(self, "_memo", found := {})
+        return found
 
 
 def identity(sheet: Sheet) -> dict[str, Any]:

@@ -44,6 +44,7 @@ class Attack(Deed):
     """Attack, for a second, once a round. Rolls `attack`."""
 
     model_config = example(type="attack", actor="kara", target="ogre", weapon="sword", rolls={"attack": "+0-+"})
+    gm_judges = (*Deed.gm_judges, "difficulty")
     type: Public[Literal["attack"]] = "attack"
     target: Who
     weapon: Annotated[WeaponId | None, Of("actor")] = None
@@ -66,6 +67,7 @@ class Repartee(Deed):
     """Attack with words, for a second, once a round. Rolls `repartee`."""
 
     model_config = example(type="repartee", actor="kara", target="ogre", intention="goad", knowledge=2)
+    gm_judges = (*Deed.gm_judges, "knowledge", "armor")
     type: Public[Literal["repartee"]] = "repartee"
     target: Who
     intention: Public[Intention]

@@ -83,7 +83,10 @@ def show(name: Name, stored: list[Json], lens: Lens) -> Any:
         case "hp_history":
             history: dict[str, list[Json]] = {}
             for id, point in _points(stored, lens):
-                history.setdefault(id, []).append(point)
+                points = history.setdefault(id, [])
+                # A point that repeats the last word would say that something veiled had changed.
+                if not (points and "health" in point and _without(points[-1], "seq") == _without(point, "seq")):
+                    points.append(point)
             return history
         case "stats":
             shown = lens.show_all([Counts.model_validate(counts) for counts in stored])

@@ -1,10 +1,11 @@
 """The answers that a seat gets: the view, a record, and its choices. Each passes through one `Lens`."""
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from events.actions import Action
-from events.common import Joined, OrderSet
+from events.common import Event, Joined, OrderSet
 from events.model import Json
 from events.record import Record
 from events.rolls import Roll
@@ -14,7 +15,9 @@ from projections.fold.deadlines import due
 from projections.fold.moment import FoldedRecord, Moment
 from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING, Lens
+from rules import knowledge
 from rules.refusals import Refusal
+from rules.sight import unmarked_fields
 from rules.state import AnyState
 
 _OPEN_FIELDS = ("format", "encounter", "seq", "time", "by", "answers", "rules", "commitment", "prev", "hash")
@@ -66,24 +69,12 @@ class Viewer(NamedTuple):
         return shown | {
             "action": action,
             "rolls": rolls,
-            "events": lens.show_all(events),
+            "events": lens.show_all([event for event in events if not _all_secret(event, after, lens)]),
             "text": self._text(folded, sentences, action),
         }
 
     def choices(self, moment: Moment) -> list[Action]:
-        choices = moment.engine.choices(moment.state)
-        if self.own is None:
-            return choices
-        lens = self.lens(moment.state, moment.state)
-        own = (_aimed(choice, lens) for choice in choices if getattr(choice, "actor", None) in self.own)
-        allowed = [choice for choice in own if choice and moment.engine.allows(moment.state, choice)]
-        return list({choice.model_dump_json(): choice for choice in allowed}.values())
-
-    def refusal(self, refusal: Refusal, now: AnyState) -> str:
-        """What this viewer is told of why."""
-        if self.lens(now, now).hidden.isdisjoint(refusal.about):
-            return refusal.detail
-        return "Play is waiting on the GM."
+        return knowledge.choices(moment.engine, moment.state, self.lens(moment.state, moment.state))
 
     def _text(self, folded: FoldedRecord, sentences: Sequence[str], action: Json) -> str:
         by_clock = folded.record["by"]["role"] == "clock"
@@ -107,13 +98,21 @@ class Viewer(NamedTuple):
         return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
 
 
+def _all_secret(event: Event, after: Moment, lens: Lens) -> bool:
+    """Whether it has no more to show than whom it concerns. Its type alone would say which veiled track had moved."""
+    kind = type(event)
+    if not _is_bare(kind) or lens.sees_unmarked(event, inner=False):
+        return False
+    return not narrate(after.engine.system, [event], after.state, lens)
+
+
+@cache
+def _is_bare(event: type[Event]) -> bool:
+    unmarked = unmarked_fields(event)
+    return bool(unmarked) and event.model_fields.keys() == {"type", *unmarked, *naming_fields(event)}
+
+
 def _rolls(record: Record, lens: Lens, sealed: frozenset[str]) -> list[Json]:
     rolls = map(Roll.model_validate, record["rolls"])
     open = (roll for roll in rolls if roll.purpose not in sealed or roll.combatant in lens.own)
     return lens.show_all([roll for roll in open if lens.sees_all_of(roll.combatant)])
-
-
-def _aimed(choice: Action, lens: Lens) -> Action | None:
-    """The choice without its hidden targets, or None if that leaves it without one."""
-    seen = {field: lens.read(choice, field) for field in naming_fields(type(choice)) if getattr(choice, field)}
-    return choice.but(**seen) if lens.sees(choice) and all(seen.values()) else None

@@ -1,4 +1,4 @@
-"""What a duelist might do now. Targets are ranked only by what everyone knows, so the order gives nothing away."""
+"""What a duelist might do now, with the best of each type first."""
 
 from collections.abc import Iterator
 
@@ -54,8 +54,9 @@ def _attacks(state: Duel, actor: Duelist, others: list[str], near: list[str]) ->
         yield from (a.Attack(actor=id, target=target) for target in near)
         if len(foes) > 1:
             yield a.Attack(actor=id, targets=foes)
-    for kind in (a.EvasiveStrike, a.Disarm, a.Knockdown, a.Restrain):
-        yield from (kind(actor=id, target=target) for target in near)
+    armed = [other for other in near if state[other].wielding]
+    for kind, targets in ((a.EvasiveStrike, near), (a.Disarm, armed), (a.Knockdown, near), (a.Restrain, near)):
+        yield from (kind(actor=id, target=target) for target in targets)
 
 
 def _the_rest(state: Duel, actor: Duelist) -> Iterator[Deed]:

@@ -9,7 +9,7 @@ from rules.duel.landing import land_all
 from rules.duel.movement import require_in_range
 from rules.duel.restraint import contest_hold, require_can_restrain
 from rules.duel.scores import roll_attack
-from rules.duel.state import Duel
+from rules.duel.state import Duel, Duelist
 from rules.play import Play
 from rules.refusals import NotNow
 
@@ -33,8 +33,13 @@ def _require_possible(state: Duel, action: Disarm | Knockdown | Restrain) -> Non
     require_in_range(actor, target)
     if action.type == "restrain":
         require_can_restrain(state, actor, target)
-    elif action.type == "disarm" and not target.wielding:
+    elif action.type == "disarm" and _plainly_empty_handed(target):
         raise NotNow("bad_target", f"A disarm needs a target who wields a weapon, and {target.name} has none in hand.")
+
+
+def _plainly_empty_handed(target: Duelist) -> bool:
+    """A refusal would tell, for free, that someone veiled has no weapon. So that disarm is made, and lapses."""
+    return target.disarmed if target.visibility == "veiled" else not target.wielding
 
 
 def _has_its_twenty(state: Duel, score: Sum) -> bool:

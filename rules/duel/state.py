@@ -7,7 +7,7 @@ from pydantic import Field
 from events.duel.events import Cover, Kind
 from events.duel.sheet import DuelOptions, DuelSheet, DuelWeapon
 from events.model import Model
-from events.secrecy import Many, Of, Public, Sealed, Who
+from events.secrecy import Many, Mark, Of, Public, Sealed, Who
 from events.tracks import full
 from rules.state import Combatant, State, identity
 
@@ -59,7 +59,7 @@ class Duelist(Combatant):
 
 class Duel(State[Duelist]):
     options: Public[DuelOptions]
-    lock_rolls: Sealed[dict[str, int]] = Field(default_factory=dict)
+    lock_rolls: Annotated[dict[str, int], Mark.BY_WHO] = Field(default_factory=dict)
     """The rolls made so far in the first of `locks`, which is the one being fought."""
 
 

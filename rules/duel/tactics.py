@@ -32,15 +32,16 @@ def _verdict(state: Duel, answer: Deed, events: Sequence[Event]) -> bool | None:
 def _suppose(play: Play[Duel], id: str, veiled: Collection[str]) -> None:
     """A fist's damage is still to be rolled, and a veiled foe's attack is an ordinary one with that score."""
 
-    def known(attack: Incoming) -> Incoming:
+    def guessed(attack: Incoming) -> Incoming:
         if attack.attacker in veiled:
             twenty = attack.score >= 20 and play.state.options.maneuver_needs != "natural"
-            damage = 0 if attack.is_maneuver else attack.score
-            return attack.but(damage=damage, twenty=twenty, blockable=True, avoidable=True)
-        return attack.but(damage=play.plain_roll(attack.attacker, "damage").total) if attack.unarmed else attack
+            attack = attack.but(twenty=twenty, blockable=True, avoidable=True)
+        if attack.unarmed:
+            return attack.but(damage=play.plain_roll(attack.attacker, "damage").total)
+        return attack.but(damage=0 if attack.is_maneuver else attack.score)
 
     if not play.state.locks:
-        play.state = play.state.changing(id, incoming=tuple(map(known, play.state[id].incoming)))
+        play.state = play.state.changing(id, incoming=tuple(map(guessed, play.state[id].incoming)))
 
 
 def _bot(state: Duel, id: str) -> Iterator[Deed]:

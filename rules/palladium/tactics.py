@@ -1,6 +1,6 @@
 """Palladium, for odds, bots and the clock. `docs/odds.md` says in words how the bots play."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from events.actions import Deed, Pass
 from events.common import Event
@@ -14,7 +14,6 @@ from rules.palladium.parry import parry_cost, parrying_arms
 from rules.palladium.simultaneous import returning_arms
 from rules.palladium.state import Fighter, Melee
 from rules.palladium.weapons import Arm, arm, free_arms
-from rules.play import Play
 from rules.tactics import Tactics
 
 
@@ -24,16 +23,6 @@ def _verdict(state: Melee, answer: Deed, events: Sequence[Event]) -> bool:
             case e.Defended(stopped=worked) | e.RolledWithPunch(halved=worked) | e.EscapeTried(freed=worked):
                 return worked
     return isinstance(answer, a.KeepEntangle)
-
-
-def _suppose(play: Play[Melee], id: str, veiled: Collection[str]) -> None:
-    """Damage is still to be rolled, and a veiled foe's total did not come from a natural 20."""
-    play.state = play.state.but(
-        blows=tuple(
-            blow.but(kept=None, second_kept=None, natural_20=blow.natural_20 and blow.actor not in veiled)
-            for blow in play.state.blows
-        )
-    )
 
 
 def _bot(state: Melee, id: str) -> Iterator[Deed]:
@@ -109,7 +98,6 @@ TACTICS = Tactics[Melee](
     escapes=("break_free",),
     verdict=_verdict,
     offense=("strike",),
-    suppose=_suppose,
     unit="attack",
     cost=lambda event: int(isinstance(event, e.AttackSpent | e.AttackBorrowed)),
     spare=lambda state, id: 0,

@@ -13,7 +13,6 @@ from events.actions import Action, Deed
 from events.record import Author, Role
 from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
-from rules.common.gate import check_names
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
@@ -110,10 +109,10 @@ def check_rights(caller: Caller, action: Action, moment: Moment) -> None:
         raise Problem("forbidden", f"This seat acts for {', '.join(own) or 'nobody'}, and no one else.")
     if any(key.rpartition(".")[0] not in ("", *own) for key in action.rolls or ()):
         raise Problem("forbidden", "Only a GM may give another combatant's roll.")
-    if action.modifier and moment.setting.dice == "server":
-        raise Problem("forbidden", "With the server's dice, only a GM may give a `modifier`.")
-    # Naming someone hidden must look exactly like naming nobody.
-    check_names(action, moment.state.combatants.keys() - caller.viewer.lens(moment.state, moment.state).hidden)
+    if moment.setting.dice == "server":
+        for name in action.gm_judges:
+            if name in action.model_fields_set and getattr(action, name) != type(action).model_fields[name].default:
+                raise Problem("forbidden", f"With the server's dice, only a GM may give `{name}`.")
 
 
 def token_hash(token: str) -> str:

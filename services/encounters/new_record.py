@@ -12,6 +12,8 @@ from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
 from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
 from projections.fold.moment import FoldedRecord, Moment, fold, played, snapshot_if_due
+from projections.views.visibility import EVERYTHING
+from rules import knowledge
 from rules.creation import first_events, read_creation
 from rules.dice.committed import CommittedDice, commitment
 from rules.dice.source import Dice, TableDice
@@ -20,6 +22,7 @@ from rules.intake import vet, vet_action
 from rules.permissions import check_given_rolls
 from rules.refusals import Malformed, NotNow
 from rules.registry import ENGINES
+from rules.sight import Sight
 from services.encounters.history import LoadedEncounter
 from services.runtime import clock
 from services.store.log import LogEntry
@@ -44,14 +47,19 @@ def creation(id: str, by: Author, declared: Json) -> PendingRecord:
 
 
 def action(
-    latest: LoadedEncounter, by: Author, declared: Json, action: Action, dice: Dice | None = None
+    latest: LoadedEncounter,
+    by: Author,
+    declared: Json,
+    action: Action,
+    dice: Dice | None = None,
+    sight: Sight = EVERYTHING,
 ) -> PendingRecord:
     id, before = latest.encounter.id, latest.moment
     check_given_rolls(before.setting.dice, action.rolls)
     if not dice:
         committed = CommittedDice(latest.secret, id, before.seq + 1, action.entropy)
         dice = TableDice(committed) if before.setting.dice == "table" else committed
-    decision = before.engine.decide(before.state, action, dice, before.seq + 1)
+    decision = knowledge.decide(before.engine, before.state, sight, action, dice, before.seq + 1)
     vet_action(action, before.state, decision.state)
     if decision.reduced:
         declared = declared | {"rolls": declared["rolls"] | decision.reduced}

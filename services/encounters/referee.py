@@ -75,7 +75,7 @@ class Referee:
         try:
             return await self.begin(parent.encounter, idempotency, prepare)
         except Refusal as refusal:
-            raise redact_refusal(refusal, caller, parent.moment) from None
+            raise with_current_seq(refusal, parent.moment) from None
 
     async def act(
         self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
@@ -84,9 +84,10 @@ class Referee:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
             _check_head(latest.moment, action.expected_seq, closing=action.type == "close")
-            return new_record.action(latest, caller.author, declared, action, dice)
+            sight = caller.viewer.lens(latest.moment.state, latest.moment.state)
+            return new_record.action(latest, caller.author, declared, action, dice, sight)
 
-        return await self.append(caller, id, idempotency, decide)
+        return await self.append(id, idempotency, decide)
 
     async def rewind(
         self,
@@ -102,7 +103,7 @@ class Referee:
             to = asked.to if isinstance(asked, Rewind) else _destination(latest.moment, how)
             return new_record.rewind(latest, caller.author, declared, how, await self._history.moment(latest, to))
 
-        return await self.append(caller, id, idempotency, decide)
+        return await self.append(id, idempotency, decide)
 
     async def reveal(
         self, caller: Caller, id: str, declared: Json, asked: Noted, idempotency: IdempotencyKey = NO_KEY
@@ -111,14 +112,14 @@ class Referee:
             _check_head(latest.moment, asked.expected_seq)
             return new_record.reveal(latest, caller.author, declared)
 
-        return await self.append(caller, id, idempotency, decide)
+        return await self.append(id, idempotency, decide)
 
-    async def append(self, caller: Caller, id: str, idempotency: IdempotencyKey, decide: Decide) -> WriteResult:
+    async def append(self, id: str, idempotency: IdempotencyKey, decide: Decide) -> WriteResult:
         """Adds the record that `decide` builds. If another writer gets there first, `decide` is called again."""
         try:
             async with self._receipts.once(idempotency, id) as once, self._locks.setdefault(id, asyncio.Lock()):
                 latest = self._history.cached(id) or await self._history.latest(id)
-                while not (written := await self._try_append(caller, latest, idempotency, decide)):
+                while not (written := await self._try_append(latest, idempotency, decide)):
                     latest = await self._history.latest(id)
                 return written
         except Gone:
@@ -143,7 +144,7 @@ class Referee:
         return await self._earlier_result(id, once.result)
 
     async def _try_append(
-        self, caller: Caller, latest: LoadedEncounter, idempotency: IdempotencyKey, decide: Decide
+        self, latest: LoadedEncounter, idempotency: IdempotencyKey, decide: Decide
     ) -> WriteResult | None:
         """None if `latest` turns out not to be the head."""
         encounter = latest.encounter
@@ -152,7 +153,7 @@ class Referee:
         except Refusal as refusal:
             if (await self.log.head(encounter.id)).hash != latest.moment.hash:
                 return None
-            raise redact_refusal(refusal, caller, latest.moment) from None
+            raise with_current_seq(refusal, latest.moment) from None
         try:
             await self.log.append(encounter.id, pending.entry, idempotency)
         except StaleHead:
@@ -199,9 +200,7 @@ def _destination(moment: Moment, how: str) -> int:
     return moment.undo_to
 
 
-def redact_refusal(refusal: Refusal, caller: Caller, moment: Moment) -> Refusal:
-    """Takes out of the refusal what is hidden from this caller, and adds `current_seq` to a conflict."""
-    refusal.detail = caller.viewer.refusal(refusal, moment.state)
+def with_current_seq(refusal: Refusal, moment: Moment) -> Refusal:
     if STATUS[refusal.code] == 409:
         refusal.extra["current_seq"] = moment.seq
     return refusal

@@ -11,7 +11,7 @@ from rules.simulation.plans import Plan
 from services.access.callers import Caller
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.encounters.referee import redact_refusal
+from services.encounters.referee import with_current_seq
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.simulations.simulation import Asked, Simulation, Standing
@@ -86,7 +86,7 @@ class SimulationManager:
         try:
             await asyncio.to_thread(_check, plan, moment)
         except Refusal as refusal:
-            raise redact_refusal(refusal, caller, latest.moment) from None
+            raise with_current_seq(refusal, latest.moment) from None
         return plan.but(at=moment.seq, seed=secrets.randbelow(2**32) if plan.seed is None else plan.seed)
 
 

@@ -1,0 +1,158 @@
+"""The fight as one seat knows it: a state that the rules can run on, and that holds no secret.
+
+A seat's choices, odds and refusals are worked out from it, so no rule has to be discreet.
+
+| in the true state | in the known one |
+|---|---|
+| someone veiled | an ordinary fighter, on a side of their own, who has the fields that show |
+| someone hidden | nobody; or `UNSEEN`, in a blow, a hold or a lock that involves one of the seat's own |
+| any other withheld field | its default, or else an empty value |
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, TypeVar, get_origin
+
+from events.actions import Action, Deed, SupplyRoll
+from events.model import Model
+from events.secrecy import named
+from rules.common.gate import admit, check_name, check_names
+from rules.common.given import read_rolls
+from rules.dice.source import Dice
+from rules.engine import Decision, Engine
+from rules.refusals import NotNow, Refusal
+from rules.sight import WITHHELD, Aloud, Sight, guarded_fields, subject_fields, unmarked_fields
+from rules.state import AnyState, Combatant, S, identity
+from rules.system import System
+
+UNSEEN = "_unseen_"
+"""The id that stands for everyone hidden. It is in every known state, is never active, and may not be named."""
+
+M = TypeVar("M", bound=Model)
+
+
+def as_known(system: System[S], state: S, sight: Sight) -> S:
+    if not sight.restricted:
+        return state
+    combatants = {UNSEEN: _unseen(system)}
+    for id, combatant in state.combatants.items():
+        if id not in sight.hidden:
+            combatants[id] = sight.recall(_known_combatant, system, combatant)
+    known = _known(state.but(combatants={}), sight, involved=False)
+    return known.but(combatants=combatants, turn=None if sight.waits_on_gm(state) else known.turn)
+
+
+def asked_of(known: AnyState, sight: Sight) -> list[str]:
+    """The seat's combatants that have a choice to make. One who owes a roll has none."""
+    rolling = {prompt.combatant for prompt in known.prompts if prompt.kind == "roll"}
+    return [id for id in known.awaited if id not in rolling and (id in sight.own or not sight.restricted)]
+
+
+def nameable(deed: Deed) -> bool:
+    return UNSEEN not in named(deed)
+
+
+def choices(engine: Engine[S], state: S, sight: Sight) -> list[Action]:
+    if not sight.restricted:
+        return engine.choices(state)
+    known = as_known(engine.system, state, sight)
+    found: list[Action] = []
+    for id in asked_of(known, sight):
+        prompt = known.prompt_for(id)
+        found += (deed.but(prompt=prompt.id) if prompt else deed for deed in engine.deeds(known, id) if nameable(deed))
+    return found
+
+
+def decide(engine: Engine[S], state: S, sight: Sight, action: Action, dice: Dice, seq: int) -> Decision[S]:
+    """`Engine.decide`, for an action that the fight as the seat knows it must allow first."""
+    if not sight.restricted:
+        return engine.decide(state, action, dice, seq)
+    try:
+        _rehearse(engine, as_known(engine.system, state, sight), action)
+    except NotNow as refusal:
+        if sight.waits_on_gm(state):
+            refusal.detail = "Play is waiting on the GM."
+        raise
+    try:
+        return engine.decide(state, action, dice, seq)
+    except Refusal as refusal:
+        if refusal.code == "bad_roll":  # An answer to a `roll` prompt, which speaks only of the seat's own dice.
+            raise
+        raise NotNow("against_the_rules", "Something unseen prevents that. Do something else, or ask the GM.") from None
+
+
+def _rehearse(engine: Engine[S], known: S, action: Action) -> None:
+    """Refuses in the order that `Engine.decide` does."""
+    seen = known.combatants.keys() - {UNSEEN}
+    check_names(action, seen)
+    for id in _rollers(action):
+        check_name(id, seen)
+    if isinstance(action, SupplyRoll):
+        admit(known, action)
+    else:
+        read_rolls(engine.system, known, action, action)
+        engine.rehearse(known, action)
+
+
+def _rollers(action: Action) -> Iterator[str]:
+    return (key.rpartition(".")[0] for key in sorted(action.rolls or ()) if "." in key)
+
+
+def _known_combatant(sight: Sight, system: System[Any], combatant: Combatant) -> Combatant:
+    id, ordinary = combatant.id, None
+    if id in sight.veiled:
+        ordinary = _ordinary(system)
+        ordinary = ordinary.but(**identity(ordinary.sheet.but(id=id, name=combatant.name, side=f"{UNSEEN}{id}")))
+    return _known(combatant, sight, involved=id in sight.own, stand_in=ordinary)
+
+
+def _known(model: M, sight: Sight, *, involved: bool, stand_in: Model | None = None, inner: bool = False) -> M:
+    """`involved` says that the model is part of one of the seat's own combatants."""
+    kind, changes = type(model), {}
+    unseen = () if sight.sees_unmarked(model, inner=inner) else unmarked_fields(kind)
+    for name in unseen:
+        changes[name] = getattr(stand_in, name) if stand_in else _blank(kind, name)
+    for name, nests in guarded_fields(kind).items():
+        value = sight.read(model, name, inner=inner)
+        if value is WITHHELD or isinstance(value, Aloud):
+            changes[name] = getattr(stand_in, name) if stand_in else _blank(kind, name)
+        else:
+            changes[name] = _within(value, sight, involved) if nests and value else value
+    if not sight.sees(model):
+        changes |= {name: UNSEEN for name in subject_fields(kind) if getattr(model, name) in sight.hidden}
+    return model.but(**changes)
+
+
+def _within(value: Any, sight: Sight, involved: bool) -> Any:
+    def noticed(model: Model) -> bool:
+        return sight.sees(model) or involved or not sight.own.isdisjoint(named(model))
+
+    if isinstance(value, tuple):
+        return tuple(_within(item, sight, involved) for item in value if not isinstance(item, Model) or noticed(item))
+    if isinstance(value, dict):
+        kept = {key: item for key, item in value.items() if not isinstance(item, Model) or noticed(item)}
+        return {key: _within(item, sight, involved) for key, item in kept.items()}
+    if isinstance(value, Model):
+        return _known(value, sight, involved=involved, inner=True) if noticed(value) else None
+    return value
+
+
+@cache
+def _blank(model: type[Model], name: str) -> Any:
+    field = model.model_fields[name]
+    if not field.is_required():
+        return field.get_default(call_default_factory=True)
+    kind = get_origin(field.annotation) or field.annotation
+    return kind() if kind in (bool, int, str, tuple, dict) else None
+
+
+@cache
+def _ordinary(system: System[Any]) -> Combatant:
+    """Whoever the sheet's own example describes."""
+    extra: Any = system.sheet.model_config["json_schema_extra"]
+    return system.enter(system.sheet.model_validate(extra["examples"][0] | {"id": UNSEEN, "side": UNSEEN}))
+
+
+@cache
+def _unseen(system: System[Any]) -> Combatant:
+    return _ordinary(system).but(name="someone unseen", status="unseen", visibility="hidden")

@@ -1,0 +1,152 @@
+"""What one seat may see, field by field. It is the only reader of the marks in `events.secrecy`."""
+
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, replace
+from enum import Enum
+from functools import cache
+from typing import Any, Self, TypeVar, get_args
+
+from events.model import Model
+from events.rolls import Sum
+from events.secrecy import Mark, Of, Private, marks, named, naming_fields
+from events.sheets import Visibility
+from rules.state import AnyState, Combatant
+from rules.system import System
+
+T = TypeVar("T")
+MAX_MEMO = 16
+"""Results kept on one combatant. Seats that are denied the same combatants share theirs."""
+
+
+class Withheld(Enum):
+    WITHHELD = "withheld"
+
+
+WITHHELD = Withheld.WITHHELD
+
+
+@dataclass(frozen=True)
+class Aloud:
+    """A sum of which only the total may be known."""
+
+    total: int
+
+
+@dataclass(frozen=True)
+class Sight:
+    """At one moment. The default is a GM's, who sees everything."""
+
+    restricted: bool = False
+    own: frozenset[str] = frozenset()
+    veiled: frozenset[str] = frozenset()
+    hidden: frozenset[str] = frozenset()
+    winner: str | None = None
+    """The side that has won, unless all its members are hidden."""
+
+    @classmethod
+    def for_player(cls, own: Collection[str], then: AnyState, now: AnyState) -> Self:
+        """Whoever is concealed either `then` or `now` is concealed, so that history gives away no present secret."""
+        states = (then,) if then is now else (then, now)
+        others = [c for state in states for c in state.combatants.values() if c.visibility != "open"]
+        hidden = frozenset([c.id for c in others if c.visibility == "hidden"]).difference(own)
+        veiled = frozenset([c.id for c in others]).difference(own, hidden)
+        seen = then.winner and any(c.side == then.winner and c.id not in hidden for c in then.combatants.values())
+        return cls(True, frozenset(own), veiled, hidden, then.winner if seen else None)
+
+    def concealing(self, id: str, visibility: Visibility) -> Self:
+        """This sight, also denied what one combatant's visibility at some other moment hid."""
+        if not self.restricted or id in self.own or visibility == "open":
+            return self
+        if visibility == "hidden":
+            return replace(self, hidden=self.hidden | {id})
+        return replace(self, veiled=self.veiled | {id})
+
+    def sees_all_of(self, id: str | None) -> bool:
+        return id not in self.veiled and id not in self.hidden
+
+    def sees(self, model: Model) -> bool:
+        """False for a model that would not make sense without someone who is hidden."""
+        hidden = self.hidden
+        return not hidden or hidden.isdisjoint([getattr(model, name) for name in subject_fields(type(model))])
+
+    def sees_unmarked(self, model: Model, *, inner: bool) -> bool:
+        """An `inner` model that names nobody is plain data, allowed with its parent."""
+        kind = type(model)
+        if _is_combatant(kind):  # Whoever else it names, as a duelist does those in range.
+            return self.sees_all_of(model.id)  # type: ignore[attr-defined]
+        if not naming_fields(kind):
+            return inner
+        return bool(subject_fields(kind)) and all(map(self.sees_all_of, named(model)))
+
+    def waits_on_gm(self, state: AnyState) -> bool:
+        """Whether all whom play is waiting for are hidden."""
+        return bool(self.hidden and state.awaited) and self.hidden.issuperset(state.awaited)
+
+    def read(self, model: Model, name: str, *, inner: bool = False) -> Any:
+        """One field, or as much of it as may be seen, or `WITHHELD`. Models within it are the caller's to go into."""
+        value = getattr(model, name)
+        if not self.restricted:
+            return value
+        match marks(type(model))[name]:
+            case Mark.PUBLIC | Mark.WHO:
+                return value
+            case Of(owner, total_aloud):
+                if self.sees_all_of(getattr(model, owner)):
+                    return value
+                return Aloud(value.total) if total_aloud and isinstance(value, Sum) else WITHHELD
+            case Mark.MAYBE_WHO:
+                return None if value in self.hidden else value
+            case Mark.MANY:
+                return value if self.hidden.isdisjoint(value) else tuple(id for id in value if id not in self.hidden)
+            case Mark.BY_WHO:
+                return {id: each for id, each in value.items() if id not in self.hidden}
+            case Mark.SIDE:
+                return value if value == self.winner else None
+            case Private(owner, rest):
+                if getattr(model, owner) in self.own:
+                    return value
+                return rest(value) if rest and self.sees_all_of(getattr(model, owner)) else WITHHELD
+            case None if self.sees_unmarked(model, inner=inner):
+                return value
+        return WITHHELD
+
+    def recall(self, make: Callable[[Self, System[Any], Combatant], T], system: System[Any], combatant: Combatant) -> T:
+        """What `make` gives, worked out once: an action leaves most combatants the very objects that they were."""
+        key, memo = (make, self.restricted, self.veiled, self.hidden, combatant.id in self.own), combatant.memo()
+        found: T | None = memo.get(key)
+        if found is None:
+            if len(memo) == MAX_MEMO:
+                memo.clear()
+            found = memo[key] = make(self, system, combatant)
+        return found
+
+
+@cache
+def unmarked_fields(model: type[Model]) -> tuple[str, ...]:
+    return tuple(name for name, mark in marks(model).items() if mark is None)
+
+
+@cache
+def guarded_fields(model: type[Model]) -> dict[str, bool]:
+    """Those that need a look even when unmarked fields are seen, each with whether it holds models with marks."""
+    nests = {name: _has_marks(field.annotation) for name, field in model.model_fields.items()}
+    plain = (None, Mark.PUBLIC, Mark.WHO)
+    return {name: nests[name] for name, mark in marks(model).items() if nests[name] or mark not in plain}
+
+
+def _has_marks(annotation: Any) -> bool:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        return any(marks(annotation).values()) or bool(guarded_fields(annotation))
+    return any(map(_has_marks, get_args(annotation)))
+
+
+@cache
+def subject_fields(model: type[Model]) -> tuple[str, ...]:
+    """Those that name someone without whom the model would not make sense."""
+    return tuple(name for name, mark in marks(model).items() if mark is Mark.WHO)
+
+
+@cache
+def _is_combatant(model: type[Model]) -> bool:
+    """`isinstance` is slow on a pydantic model, and this is asked of every one that is shown."""
+    return issubclass(model, Combatant)
