@@ -9,10 +9,12 @@ from statistics import median
 
 from benchmarks.fights import Fight
 from benchmarks.rig import TOKEN, Result, running, serving
+from benchmarks.table import Table
 from benchmarks.wire import Connection
 
 CONNECTIONS, ROUNDS, SECONDS = 32, 5, 2.0
 _ACTION = {"type": "strike", "actor": "kara", "target": "ogre"}
+_LEAST_RATIOS = {"the admin token": 0.75, "an API key": 0.75, "seats at a table of twelve": 0.4}
 
 Client = Callable[[], Awaitable[object]]
 
@@ -26,6 +28,7 @@ async def measure() -> list[Result]:
             [await _bare_client(bare_port, number) for number in range(CONNECTIONS)],
             [await _player(service.port, TOKEN) for _ in range(CONNECTIONS)],
             [await _player(service.port, key) for _ in range(CONNECTIONS)],
+            [await _table(service.port) for _ in range(CONNECTIONS)],
         ]
         # The rivals take turns, so that a busy spell on the machine falls on all of them.
         crowds = [[await _drive(clients) for clients in rivals] for _ in range(ROUNDS)]
@@ -33,10 +36,10 @@ async def measure() -> list[Result]:
     bare_rate, *rates = (median(len(each) / SECONDS for each in turns) for turns in zip(*crowds, strict=True))
     bare_wait, *waits = (median(median(each) * 1000 for each in turns) for turns in zip(*alone, strict=True))
     results = []
-    for token, rate, wait in zip(("the admin token", "an API key"), rates, waits, strict=True):
+    for (token, least), rate, wait in zip(_LEAST_RATIOS.items(), rates, waits, strict=True):
         busy, quiet = rate / bare_rate, wait / bare_wait
-        figures = f"{rate:,.0f} against {bare_rate:,.0f}: {busy:.2f}"
-        results.append(Result(f"actions a second, {CONNECTIONS} connections, {token}", figures, ">= 0.5", busy >= 0.5))
+        name = f"actions a second, {CONNECTIONS} connections, {token}"
+        results.append(Result(name, f"{rate:,.0f} against {bare_rate:,.0f}: {busy:.2f}", f">= {least}", busy >= least))
         figures = f"{wait:.2f} ms against {bare_wait:.2f}: {quiet:.2f}"
         results.append(Result(f"median latency, one client, {token}", figures, "<= 2", quiet <= 2))
     return results
@@ -49,6 +52,10 @@ async def _bare_client(port: int, number: int) -> Client:
 async def _player(port: int, token: str) -> Client:
     connection = await Connection.open(port, token)
     return partial((await Fight.create(connection)).act, connection)
+
+
+async def _table(port: int) -> Client:
+    return (await Table.create(await Connection.open(port))).act
 
 
 async def _drive(clients: Sequence[Client]) -> list[float]:

@@ -13,7 +13,7 @@ _keys = itertools.count()
 
 class Connection:
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, token: str) -> None:
-        self.reader, self._writer, self._token = reader, writer, token
+        self.reader, self._writer, self.token = reader, writer, token
 
     @classmethod
     async def open(cls, port: int, token: str = TOKEN) -> Self:
@@ -32,7 +32,7 @@ class Connection:
 
     async def send(self, method: str, path: str, body: bytes = b"") -> bytes:
         """Gives the head of the answer. Each request has an idempotency key, as an integrator's would."""
-        headers = f"Host: fracas\r\nAuthorization: Bearer {self._token}\r\nIdempotency-Key: {next(_keys)}\r\n"
+        headers = f"Host: fracas\r\nAuthorization: Bearer {self.token}\r\nIdempotency-Key: {next(_keys)}\r\n"
         headers += f"Content-Type: application/json\r\nContent-Length: {len(body)}\r\n"
         self._writer.write(f"{method} {path} HTTP/1.1\r\n{headers}\r\n".encode() + body)
         return await self.reader.readuntil(b"\r\n\r\n")
