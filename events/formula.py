@@ -9,6 +9,8 @@ from typing import Annotated, NamedTuple, NoReturn
 
 from pydantic import AfterValidator, Field
 
+from events.intake import new_only
+
 MAX_LENGTH, MAX_DICE, MAX_SIDES, MAX_VALUE, MAX_BRACKETS = 200, 100, 1000, 10**9, 20
 FUDGE_FACES = range(-1, 2)
 
@@ -191,7 +193,7 @@ class _Reader:
 
     def _remarks(self) -> frozenset[str] | None:
         """None unless the rest of the text is remarks."""
-        at, kinds = self.at, set()
+        at, kinds = self.at, set[str | None]()
         while found := _REMARK.match(self.text, at):
             if found.lastgroup == "end":
                 paired = all(self.text.count(one) == self.text.count(other) for one, other in _BRACKETS.items())
@@ -238,9 +240,11 @@ def _checked(text: str) -> str:
     return text
 
 
-def refuse_range(text: str) -> None:
-    if parse(text).is_range:
+def refuse_range(text: object) -> None:
+    if isinstance(text, str) and parse(text).is_range:
         raise ValueError(f"{text!r} is a range, and would be read as a subtraction. Write one formula, such as 2D4.")
 
 
-FormulaText = Annotated[str, Field(max_length=MAX_LENGTH, examples=["2D6+4"]), AfterValidator(_checked)]
+FormulaText = Annotated[
+    str, Field(max_length=MAX_LENGTH, examples=["2D6+4"]), AfterValidator(_checked), new_only(refuse_range)
+]

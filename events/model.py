@@ -79,7 +79,9 @@ def _field_names(model: type[BaseModel]) -> frozenset[str]:
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:
     """Says that a name is unknown, and what would be right."""
     names, given = sorted(known), name[:60] if isinstance(name, str) else ""
-    spellings = {name.lower(): name for name in names}
+    # Initials that differ by a letter are two attributes, as PPE and PP are, and no slip.
+    initials = kind in ("field", "track or sheet value") and len(given) <= 3
+    spellings = {name.lower(): name for name in names if not initials or len(name) > 3 or name == given.lower()}
     if nearest := get_close_matches(given.lower(), spellings, n=1):
         return f"Unknown {kind} {given!r}: did you mean {spellings[nearest[0]]!r}?"
     listed = ", ".join(names[:30]) + (", ..." if len(names) > 30 else "")

@@ -5,7 +5,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, Field, TypeAdapter
 
-from events.formula import MAX_LENGTH, parse
+from events.formula import MAX_LENGTH, parse, refuse_range
+from events.intake import new_only
 from events.model import LARGEST, Count, Positive
 
 
@@ -26,8 +27,12 @@ def _number_or_dice(number: TypeAdapter[int], given: Any) -> Any:
 
 
 _Dice = Annotated[str, Field(max_length=MAX_LENGTH, examples=["3D6"])]
-PositiveOrDice = Annotated[Positive | _Dice, BeforeValidator(partial(_number_or_dice, TypeAdapter(Positive)))]
-CountOrDice = Annotated[Count | _Dice, BeforeValidator(partial(_number_or_dice, TypeAdapter(Count)))]
+PositiveOrDice = Annotated[
+    Positive | _Dice, BeforeValidator(partial(_number_or_dice, TypeAdapter(Positive))), new_only(refuse_range)
+]
+CountOrDice = Annotated[
+    Count | _Dice, BeforeValidator(partial(_number_or_dice, TypeAdapter(Count))), new_only(refuse_range)
+]
 ROLLABLE = _Rollable()
 """Marks a field of a sheet whose text is dice, to be rolled on entering."""
 

@@ -10,10 +10,16 @@ from events.model import Int
 
 TERRIBLE, POOR, MEDIOCRE, FAIR, GOOD, GREAT, SUPERB = range(-3, 4)
 WORDS = ("Terrible", "Poor", "Mediocre", "Fair", "Good", "Great", "Superb")
+RUNGS = {word.casefold(): value for value, word in enumerate((*WORDS, "Legendary"), TERRIBLE)}
 
 # JSON Schema has no flag for letter case, and this one pattern serves both the schema and the reader.
-_ANY_CASE = "|".join("".join(f"[{letter.upper()}{letter.lower()}]" for letter in word) for word in WORDS)
-_RUNG = re.compile(rf"^ *({_ANY_CASE}) *(?:([{DASHES}+]) *([0-9]{{1,5}}) *)?$")
+_WORD = "({})".format("|".join("".join(f"[{letter.upper()}{letter}]" for letter in word) for word in RUNGS))
+_STEPS = rf"([{DASHES}+] *[0-9]{{1,5}})"
+_NUMBER = rf"((?:[{DASHES}+] *)?[0-9]{{1,5}})"
+_RUNG = re.compile(
+    rf"^ *(?:{_WORD} *(?:{_STEPS} *)?(?:[(\[] *{_NUMBER} *[)\]] *)?|{_NUMBER} *[(\[] *{_WORD} *[)\]] *)$"
+)
+"""`Good`, `Good+1` for a step above it, or the word and its number together: `Good (+1)`, `+1 (Good)`."""
 
 
 def spell(value: int) -> str:
@@ -27,8 +33,15 @@ def _read(given: Any) -> int:
         return given
     if not isinstance(given, str) or not (found := _RUNG.fullmatch(given)):
         raise ValueError(f"Give a whole number, or a word of the ladder: {', '.join(WORDS)}, Superb+1 and so on.")
-    word, sign, steps = found.groups()
-    return TERRIBLE + WORDS.index(word.title()) + int(steps or 0) * (1 if sign == "+" else -1)
+    word, steps, restated = found[1] or found[5], found[2], found[3] or found[4]
+    value = RUNGS[word.casefold()] + _signed(steps or "0")
+    if restated and _signed(restated) != value:
+        raise ValueError(f"In {given!r} the word means {value:+}, and the number differs: correct one of them.")
+    return value
+
+
+def _signed(number: str) -> int:
+    return int(number.lstrip(f"+ {DASHES}")) * (-1 if number[0] in DASHES else 1)
 
 
 _Word = Annotated[str, Field(pattern=_RUNG.pattern, examples=[*WORDS, "Superb+1"])]

@@ -10,6 +10,7 @@ from events.formula import FUDGE_FACES, MAX_SIDES, Formula, Pool
 from events.rolls import FoundryRoll, Roll20Roll
 
 MAX_DEPTH = 16
+_LIMITS = ("min", "max", "clamp", "clamped")
 
 
 class Die(NamedTuple):
@@ -21,7 +22,7 @@ def kept_dice(given: FoundryRoll | Roll20Roll) -> list[Die]:
     """Raises `ValueError` for anything that is not a finished roll."""
     dice = list(_foundry_roll(given.foundry, 0)) if isinstance(given, FoundryRoll) else list(_roll20_roll(given.roll20))
     if not dice:
-        raise ValueError("The tabletop's roll has no kept dice.")
+        raise ValueError("The tabletop's roll has no kept dice. If a floor or a cap replaced them, give the faces.")
     return dice
 
 
@@ -53,7 +54,9 @@ def _foundry_term(given: Any, depth: int) -> Iterator[Die]:
         faces = FUDGE_FACES if _is_fate_die(term) else _die(term["faces"])
         for result in _list(term, "results"):
             if _foundry_keeps(result := _object(result, depth)):
-                yield _showing(faces, result.get("result"))
+                yield _showing(faces, _foundry_face(term, result, faces))
+    elif term.get("fn") in _LIMITS and term.get("rolls"):
+        yield from _limited(term, depth)
     elif term.get("rolls"):
         rolls = _list(term, "rolls")
         for roll, kept in zip(rolls, _kept_members(term, len(rolls), depth), strict=True):
@@ -61,6 +64,32 @@ def _foundry_term(given: Any, depth: int) -> Iterator[Die]:
                 yield from _foundry_roll(roll, depth + 1)
     elif term.get("roll"):
         yield from _foundry_roll(term["roll"], depth + 1)
+
+
+def _foundry_face(term: dict[str, Any], result: dict[str, Any], faces: range) -> Any:
+    """Under a floor or a cap, as in `1d20min8`, the face that counts is `count`. Other modifiers put a tally there."""
+    modifiers = term["modifiers"] if isinstance(term.get("modifiers"), list) else []
+    limits = [each for each in modifiers if str(each).lower().startswith(_LIMITS)]
+    tallied = any(str(each).lower().startswith(("cs", "cf", "df", "sf", "even", "odd")) for each in modifiers)
+    tallied |= "success" in result or "failure" in result
+    if result.get("count") is None or (tallied and not limits):
+        return result.get("result")
+    if tallied or type(result["count"]) is not int or result["count"] not in faces:
+        raise ValueError("The roll has a floor or a cap whose `count` is no face of its die: give the faces.")
+    return result["count"]
+
+
+def _limited(term: dict[str, Any], depth: int) -> Iterator[Die]:
+    """`max(1d20, 8)` is a floor on the die. `max(1d4 - 2, 1)` is one on a sum, whose bonuses are never read."""
+    rolls = [_object(roll, depth) for roll in _list(term, "rolls")]
+    thrown = [(roll, dice) for roll in rolls if (dice := list(_foundry_roll(roll, depth + 1)))]
+    match thrown:
+        case [({"terms": [_], "total": total}, dice)] if term.get("result", total) != total:
+            if len(dice) > 1 or type(term["result"]) is not int or term["result"] not in dice[0].faces:
+                raise ValueError(f"The roll's `{term['fn']}` is a floor or a cap that no face shows: give the faces.")
+            yield dice[0]._replace(face=term["result"])
+        case _:
+            yield from (die for _, dice in thrown for die in dice)
 
 
 def _is_fate_die(term: dict[str, Any]) -> bool:

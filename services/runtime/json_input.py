@@ -13,7 +13,7 @@ _NOT_IN_JSON = {
 
 
 class _Strict(json.JSONDecoder):
-    def decode(self, s: str, *_: Any) -> Any:  # type: ignore[override]
+    def decode(self, s: str, *_: Any) -> Any:
         try:
             orjson.loads(s)  # Python's own reader lets NaN and half a character through.
         except orjson.JSONDecodeError as error:

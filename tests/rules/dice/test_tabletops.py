@@ -34,11 +34,25 @@ def result(*parts):
     return {"type": "V", "rolls": list(parts), "resultType": "sum", "total": 99}
 
 
+def limited(modifier, face, count, **marks):
+    return roll(die(20, {"result": face, "active": True, "count": count, **marks}) | {"modifiers": [modifier]})
+
+
+def at_least(result, *terms, total):
+    members = [roll(*terms, total=total), roll({"class": "NumericTerm", "number": result}, total=result)]
+    return roll({"class": "FunctionTerm", "fn": "max", "rolls": members, "result": result})
+
+
 POOL = {"class": "PoolTerm", "terms": ["1d20", "1d20"], "rolls": [roll(die(20, 20)), roll(die(20, 12))]}
 FOUNDRY = {
     "a bonus": ("d20", roll(die(20, 12), *PLUS_FIVE), [12]),
     "a discarded die": ("d20", roll(die(20, DISCARDED, 12)), [12]),
     "a rerolled die": ("d20", roll(die(20, {"result": 1, "active": False, "rerolled": True}, 12)), [12]),
+    "a floor": ("d20", limited("min8", 2, 8, rerolled=True), [8]),
+    "a cap": ("d20", limited("max15", 19, 15, rerolled=True), [15]),
+    "a count of successes": ("d20", limited("cs>10", 19, 1, success=True), [19]),
+    "a floor by a function": ("d20", at_least(8, die(20, 2), total=2), [8]),
+    "a floor on a sum": ("d20", at_least(8, die(20, 2), *PLUS_FIVE, total=7), [2]),
     "no active flag": ("d20", roll(die(20, {"result": 12})), [12]),
     "subclasses": ("d20", roll(die(20, 12, kind="D20Die"), **{"class": "D20Roll"}), [12]),
     "another order": ("1D6+1D4+1D6", roll(die(4, 3), die(6, 5, 6)), [5, 3, 6]),
@@ -131,3 +145,9 @@ def test_a_damaged_roll_is_refused_or_gives_possible_faces(model, shapes):
         else:
             assert all(type(face) is int and face in faces for faces, face in dice)
     assert 300 < refused < 2700
+
+
+@pytest.mark.parametrize("given", [limited("min25", 2, 25), at_least(25, die(20, 2), total=2)])
+def test_a_floor_that_is_no_face_of_the_die_is_named(given):
+    with pytest.raises(ValueError, match="floor or a cap"):
+        kept_dice(FoundryRoll(foundry=given))

@@ -22,6 +22,12 @@ SCHEMA = jsonschema.Draft202012Validator(LADDER.json_schema())
         ("superb + 2", 5),
         ("Terrible−2", -5),
         ("Terrible-1", -4),
+        ("Good (+1)", 1),
+        ("fair(0)", 0),
+        ("−2 (Poor)", -2),
+        ("Legendary", 4),
+        ("Superb+1 [4]", 4),
+        ("Good +1", 2),
         (7, 7),
         (-1, -1),
     ],
@@ -31,11 +37,16 @@ def test_a_trait_is_a_word_in_any_case_or_a_whole_number(given, value):
     assert SCHEMA.is_valid(given)
 
 
-@pytest.mark.parametrize("given", [True, 1.5, None, "", "Legendary", "Good+", "Good,1", "2", "Good Great", [1], 10**7])
+@pytest.mark.parametrize("given", [True, 1.5, None, "", "Epic", "Good+", "Good,1", "2", "Good Great", [1], 10**7])
 def test_nothing_else_is_and_the_schema_agrees(given):
     with pytest.raises(ValidationError):
         LADDER.validate_python(given)
     assert not SCHEMA.is_valid(given)
+
+
+def test_a_number_in_brackets_must_agree_with_its_word():
+    with pytest.raises(ValidationError, match="the word means \\+1"):
+        LADDER.validate_python("Good (+2)")
 
 
 def test_results_past_the_ends_keep_their_number():
