@@ -10,6 +10,7 @@ from events.rolls import Roll
 from projections.audit.dice import GIVEN
 from projections.review.filters import correction
 from projections.review.rolls import given_with
+from projections.views.names import display_name
 from rules.state import AnyState
 
 # Control characters but the tab and the newline, and those that reorder or hide text.
@@ -79,7 +80,7 @@ def _rolls(entry: Json, state: AnyState) -> list[str]:
 
 
 def _roll(roll: Roll, state: AnyState, remark: str = "") -> str:
-    name = state[roll.combatant].name if roll.combatant in state.combatants else roll.combatant
+    name = display_name(state, roll.combatant) if roll.combatant in state.combatants else roll.combatant
     showed = " ".join(map(str, roll.faces)) or f"total {roll.total}"
     return f"{name}, {roll.purpose.replace('_', ' ')} {roll.formula}: {showed} ({roll.source}{remark})"
 

@@ -1,6 +1,5 @@
 """What a button for a choice should say, and which dice it calls for."""
 
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +9,7 @@ from events.actions import Action, Deed
 from events.model import Json
 from events.secrecy import naming_fields
 from projections.views.drawing import purposes_of
+from projections.views.names import display_name
 from projections.views.visibility import Lens
 from rules.engine import Engine
 from rules.state import AnyState
@@ -37,9 +37,7 @@ class Labeller:
 
     def __init__(self, engine: Engine[Any], state: AnyState, lens: Lens) -> None:
         self._engine, self._state, self._lens, self._display = engine, state, lens, engine.system.display
-        seen = [combatant for combatant in state.combatants.values() if combatant.id not in lens.hidden]
-        bearers = Counter(combatant.name.casefold() for combatant in seen)
-        self._names = {c.id: c.name if bearers[c.name.casefold()] == 1 else f"{c.name} ({c.id})" for c in seen}
+        self._names = {id: display_name(state, id, lens.hidden) for id in state.combatants if id not in lens.hidden}
 
     def label(self, choice: Action) -> ChoiceLabel:
         """For one of the viewer's own choices."""

@@ -20,6 +20,7 @@ from events.common import Adjusted, Change, Event
 from events.rolls import Sum
 from events.secrecy import NAMING, Mark, marks
 from projections.views.adjustments import VISIBILITY, tell_changes, tell_visibility
+from projections.views.names import display_name
 from projections.views.visibility import WITHHELD, Aloud, Lens
 from rules.common.lines import LINES
 from rules.state import AnyState
@@ -55,7 +56,7 @@ def line_for(system: System[Any], event: type[Event]) -> str:
 def _sentences(system: System[Any], event: Event, state: AnyState, lens: Lens) -> Iterator[str]:
     """A change of visibility is told apart from the rest of an adjustment, which may be withheld."""
     if isinstance(event, Adjusted) and (shown := [each for each in event.changes if each.name == VISIBILITY]):
-        yield tell_visibility(shown[0], state[event.combatant].name)
+        yield tell_visibility(shown[0], _names(event.combatant, state, lens))
         event = event.but(changes=tuple(each for each in event.changes if each.name != VISIBILITY))
         if not event.changes:
             return
@@ -79,7 +80,7 @@ def _tell(system: System[Any], event: Event, state: AnyState, lens: Lens) -> str
             if not piece.test:
                 # A side is often one fighter's id, and then their name reads better.
                 names = piece.names or (piece.side and value in state.combatants and value not in lens.hidden)
-                text += _names(value, state) if names else _words(value, piece.format, system)
+                text += _names(value, state, lens) if names else _words(value, piece.format, system)
         else:
             sentence += text
     return sentence
@@ -90,10 +91,10 @@ def _passes(slot: _Slot, value: Any) -> bool:
     return holds != (slot.test == "!")
 
 
-def _names(value: str | tuple[str, ...] | None, state: AnyState) -> str:
+def _names(value: str | tuple[str, ...] | None, state: AnyState, lens: Lens) -> str:
     if value is None:
         return "someone"
-    return state[value].name if isinstance(value, str) else ", ".join(state[id].name for id in value)
+    return ", ".join(display_name(state, id, lens.hidden) for id in ([value] if isinstance(value, str) else value))
 
 
 def _words(value: Any, format: str | None, system: System[Any]) -> str:

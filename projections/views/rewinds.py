@@ -1,6 +1,8 @@
 """What a rewind undid or restored, in a few words."""
 
 from events.model import Json
+from projections.views.names import display_name
+from projections.views.visibility import Lens
 from rules.state import AnyState
 from rules.words import listed, words
 
@@ -16,12 +18,12 @@ _HEADLINES = {
 MAX_NAMED = 3
 
 
-def tell_rewound(verb: str, first: Json, state: AnyState, count: int) -> str:
+def tell_rewound(verb: str, first: Json, state: AnyState, lens: Lens, count: int) -> str:
     """`first` is the earliest of `count` records, as the reader is shown it, and `state` the one just after it."""
     if not (action := first.get("action")):
         return ""
     joined = [event["combatant"] for event in first["events"] if event["type"] == "joined"]
-    names = [state[id].name for id in joined or [action.get("actor")] if id in state.combatants]
+    names = [display_name(state, id, lens.hidden) for id in joined or [action.get("actor")] if id in state.combatants]
     who = listed(names if len(names) <= MAX_NAMED else [names[0], f"{len(names) - 1} others"])
     kind = str(action.get("type"))
     what = _HEADLINES[kind].format(who) if kind in _HEADLINES else f"{who or 'the GM'}'s {words(kind)}"

@@ -13,6 +13,7 @@ from events.secrecy import named, naming_fields
 from events.timeline import is_action
 from projections.fold.deadlines import due
 from projections.fold.moment import FoldedRecord, Moment
+from projections.views.names import display_name
 from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING, Lens
 from rules import knowledge
@@ -54,7 +55,7 @@ class Viewer(NamedTuple):
         system, lens = after.engine.system, self.lens(after.state, now)
         if not lens.restricted:
             sentences = [*narrate(system, events, after.state, lens), *sequel]
-            return {**record, "text": self._text(folded, sentences, record["action"])}
+            return {**record, "text": self._text(folded, lens, sentences, record["action"])}
         if not (action := self._action(folded, lens)):
             # A new turn order with no visible cause would reveal that someone hidden has joined.
             events = [event for event in events if not isinstance(event, OrderSet)]
@@ -70,16 +71,17 @@ class Viewer(NamedTuple):
             "action": action,
             "rolls": rolls,
             "events": lens.show_all([event for event in events if not _all_secret(event, after, lens)]),
-            "text": self._text(folded, sentences, action),
+            "text": self._text(folded, lens, sentences, action),
         }
 
     def choices(self, moment: Moment) -> list[Action]:
         return knowledge.choices(moment.engine, moment.state, self.lens(moment.state, moment.state))
 
-    def _text(self, folded: FoldedRecord, sentences: Sequence[str], action: Json) -> str:
+    def _text(self, folded: FoldedRecord, lens: Lens, sentences: Sequence[str], action: Json) -> str:
         by_clock = folded.record["by"]["role"] == "clock"
         if by_clock and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
-            sentences = [f"Time is up, so the clock answers for {actor.name}.", *sentences]
+            name = display_name(folded.after.state, actor.id, lens.hidden)
+            sentences = [f"Time is up, so the clock answers for {name}.", *sentences]
         return " ".join([*sentences, f'"{action["note"]}"'] if self.quotes_notes and action.get("note") else sentences)
 
     def _action(self, folded: FoldedRecord, lens: Lens) -> Json:

@@ -67,7 +67,9 @@ def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | 
     if state.turn is None:
         raise NotNow("out_of_turn", "It is nobody's turn: the GM must open the next round.")
     if state.turn != actor.id:
-        raise NotNow("out_of_turn", f"It is {state[state.turn].name}'s turn, not {actor.name}'s.", about=(state.turn,))
+        whose = state[state.turn]
+        theirs, yours = (whose.id, actor.id) if whose.name == actor.name else (whose.name, actor.name)
+        raise NotNow("out_of_turn", f"It is {theirs}'s turn, not {yours}'s.", about=(state.turn,))
     return None
 
 

@@ -158,7 +158,13 @@ def _condition(combatant: Json) -> Text:
 
 def _name(state: Json, id: str) -> str:
     """A side's name is its own."""
-    return str(state["combatants"].get(id, {"name": id})["name"])
+    return told_apart(state["combatants"][id], state["combatants"].values()) if id in state["combatants"] else id
+
+
+def told_apart(combatant: Json, everyone: Iterable[Json]) -> str:
+    """Namesakes are shown with their ids, as in the narration."""
+    bearers = sum(each["name"].casefold() == combatant["name"].casefold() for each in everyone)
+    return f"{combatant['name']} ({combatant['id']})" if bearers > 1 else str(combatant["name"])
 
 
 def _value(value: object) -> str:

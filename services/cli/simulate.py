@@ -18,6 +18,7 @@ from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, connected, given
 from services.cli.phrases import read_phrase
 from services.cli.run import DataDir
+from services.cli.scenes import told_apart
 from services.cli.terminal import print_json, progress, say, show, table, warn
 
 if TYPE_CHECKING:
@@ -139,7 +140,7 @@ def _sides(variation: Json) -> Iterator[list[object]]:
             f"{side['chance']:.1%}",
             f"{side['low']:.1%} to {side['high']:.1%}",
             f"run {side['sample_run']}" if side["wins"] else "",
-            ", ".join(f"{each['name']} {each['down']:.0%}" for each in members),
+            ", ".join(f"{told_apart(each, variation['combatants'])} {each['down']:.0%}" for each in members),
         ]
 
 

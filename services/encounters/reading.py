@@ -48,7 +48,10 @@ async def read_rewinding(
 
 def entry(folded: FoldedRecord, viewer: Viewer, now: AnyState, line: Line, rewinding: Rewinding | None) -> Json:
     firsts = rewinding.firsts if rewinding else ()
-    sequel = [tell_rewound(word, viewer.record(first, now), first.after.state, count) for word, first, count in firsts]
+    sequel = [
+        tell_rewound(word, viewer.record(first, now), first.after.state, viewer.lens(first.after.state, now), count)
+        for word, first, count in firsts
+    ]
     shown, seq = viewer.record(folded, now, [told for told in sequel if told]), folded.record["seq"]
     if "text" in shown:  # Otherwise the record is hidden from this viewer, and only its seq and hash show.
         shown["round"] = folded.after.state.round

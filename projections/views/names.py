@@ -1,0 +1,13 @@
+"""What a combatant is called, where two may share a name."""
+
+from collections.abc import Container
+
+from rules.state import AnyState
+
+
+def display_name(state: AnyState, id: str, hidden: Container[str] = ()) -> str:
+    """`Jackal (jackal-2)` if there is another Jackal. One who is `hidden` does not count, or this would betray them."""
+    name = state[id].name
+    folded = name.casefold()
+    others = (other for other in state.combatants.values() if other.id != id and other.id not in hidden)
+    return f"{name} ({id})" if any(other.name.casefold() == folded for other in others) else name
