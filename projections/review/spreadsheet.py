@@ -22,9 +22,11 @@ class Spreadsheet:
         return ""
 
 
+def defused(text: str) -> str:
+    return _FORMULA.sub(r"\1'", visible(text))
+
+
 def _row(values: Iterable[object]) -> str:
     row = io.StringIO()
-    csv.writer(row).writerow(
-        _FORMULA.sub(r"\1'", visible(value)) if isinstance(value, str) else value for value in values
-    )
+    csv.writer(row).writerow(defused(value) if isinstance(value, str) else value for value in values)
     return row.getvalue()

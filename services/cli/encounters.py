@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Iterable, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -22,7 +23,7 @@ from services.cli.terminal import print_json, safe, say, show, table, text, warn
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
 
-Roster = Annotated[Path, typer.Argument(metavar="FILE", help="A roster in CSV or JSON; - reads standard input.")]
+Roster = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook or JSON; - reads standard input.")]
 
 
 def new(
@@ -52,7 +53,27 @@ def join(fight: Fight, file: Roster, note: Note = None, as_json: AsJson = False,
     """Add everyone in a roster to a fight, or nobody."""
     content = files.read(file)
     with connected(data_dir, as_json) as remote:
-        tell(remote.upload(path(find(remote, fight), "/roster"), content, note=note), note, as_json)
+        outcome = remote.upload(path(find(remote, fight), "/roster"), content, note=note)
+        show_warnings(outcome.get("warnings", ()))
+        tell(outcome, note, as_json)
+
+
+def roster(
+    fight: Fight,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="The file to write.")] = None,
+    data_dir: DataDir = None,
+) -> None:
+    """Write out a fight's combatants as a roster in CSV, to use again."""
+    with connected(data_dir) as remote:
+        pieces = remote.download(path(find(remote, fight), "/roster"))
+        if output and output != files.STANDARD:
+            files.write(output, pieces)
+            warn(f"Wrote the roster to {output}.")
+        elif sys.stdout.isatty():
+            for line in b"".join(pieces).decode("utf-8-sig").splitlines():
+                print(safe(line))
+        else:
+            sys.stdout.buffer.writelines(pieces)
 
 
 def template(system: Annotated[str, typer.Argument(help="The rules.")], data_dir: DataDir = None) -> None:
@@ -110,14 +131,21 @@ def whole_encounter(content: bytes) -> Json | None:
     found = files.as_json(content)
     if isinstance(found, dict):
         found = found.get("encounter", found)
-    return found if isinstance(found, dict) and found.keys() - {"combatants"} else None
+    return found if isinstance(found, dict) and found.keys() - {"combatants", "warnings"} else None
+
+
+def show_warnings(warnings: Iterable[Mapping[str, object]]) -> None:
+    for each in warnings:
+        warn(("warning: ", "yellow"), f"{each['field']}: " if each["field"] else "", each["detail"])
 
 
 def _read_roster(remote: Remote, content: bytes, system: str | None) -> list[Json]:
     if not system:
         known = ", ".join(each["name"] for each in remote.get("/systems")["systems"])
         raise Mistyped(f"Say which rules the roster is for, with --system: {known}.")
-    sheets: list[Json] = remote.upload(_roster_path(system), content)["combatants"]
+    answer = remote.upload(_roster_path(system), content)
+    show_warnings(answer.get("warnings", ()))
+    sheets: list[Json] = answer["combatants"]
     return sheets
 
 

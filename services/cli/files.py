@@ -35,9 +35,10 @@ def as_json(content: bytes) -> Any:
     """None unless it is a JSON object or list, in whatever encoding it was saved."""
     from rules.refusals import Refusal
     from services.rosters.text import decode, is_json, parse_json
+    from services.rosters.workbook import is_workbook
 
     try:
-        return parse_json(text) if is_json(text := decode(content)) else None
+        return parse_json(text) if not is_workbook(content) and is_json(text := decode(content)) else None
     except Refusal as refusal:
         raise Failed(refusal.detail) from None
 

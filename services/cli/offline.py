@@ -14,7 +14,7 @@ from rules.registry import ENGINES
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
 from rules.simulation.report import result
-from services.cli.encounters import whole_encounter
+from services.cli.encounters import show_warnings, whole_encounter
 from services.cli.failures import Failed, Mistyped, Refused
 from services.cli.options import given
 from services.rosters.reader import read_roster
@@ -55,7 +55,9 @@ def _roster(content: bytes, system: str | None) -> list[Json]:
     if not system or system not in ENGINES:
         known = ", ".join(ENGINES)
         raise Mistyped(f"This is not a whole encounter in JSON. If it is a roster, give its --system: {known}.")
-    return read_roster(ENGINES[system], content)
+    roster = read_roster(ENGINES[system], content)
+    show_warnings(roster.warnings)
+    return roster.combatants
 
 
 @contextmanager

@@ -1,1 +1,1 @@
-"""Rosters: a CSV or JSON file read into sheets, for any system, from its sheet model alone."""
+"""Rosters: a table or JSON read into sheets, and sheets written as a table. Columns come from the sheet model."""

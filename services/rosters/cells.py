@@ -8,7 +8,7 @@ from events.formula import DASHES
 from events.model import unknown
 from services.rosters.layout import Slot
 
-MAX_CELL = 4000
+MAX_CELL = 10_000
 
 _NOTHING = {"", "n/a", "none", *DASHES}
 _TICKS = {"x", "✓", "✔", "☑", "✅"}
@@ -18,13 +18,14 @@ _NO = {"no", "n", "false", "0", "0.0", "falsch", "faux", "falso", "onwaar", "☐
 # Three zeros after the mark could be a thousand.
 _WHOLE = re.compile(rf"([{DASHES}+]?)\s*(\d{{1,12}})(?:[.,](?:0{{1,2}}|0{{4,}}))?")
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)|Err:[0-9]{3}")
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\xad"))
+_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{2,4}")
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\xad\x1a"))
 
 
 def tidy(cell: str) -> str:
     """Without padding, unseen characters, or the `'+2` and `="+2"` that keep a spreadsheet from calculating."""
     text = unicodedata.normalize("NFC", cell).translate(_UNSEEN).strip()
-    guarded = re.fullmatch(r"""="([^"]*)"|'([-+=0-9].*)""", text)
+    guarded = re.fullmatch(r"""="([^"]*)"|'([-+=@0-9].*)""", text)
     return (guarded[1] or guarded[2] or "").strip() if guarded else text
 
 
@@ -43,6 +44,12 @@ def check(text: str) -> None:
         raise ValueError(f"{text} is a spreadsheet's error, where a value should be.")
 
 
+def check_not_a_date(text: str) -> None:
+    """`2026-01-04` would pass for a subtraction."""
+    if _DATE.fullmatch(text):
+        raise ValueError(f"{text} is a date. A spreadsheet makes one of text such as 1-4: write a number or dice.")
+
+
 def value(slot: Slot, text: str) -> object:
     """None stands for the default."""
     if slot.kind == "flag":
@@ -53,7 +60,7 @@ def value(slot: Slot, text: str) -> object:
         case "number":
             return _number(text)
         case "number_or_word":
-            return _number(text) if is_number(text) else line(text)
+            return line(text) if any(map(str.isalpha, text)) else _number(text)
         case "choice":
             return _choice(text, slot.choices)
         case "id":
@@ -79,14 +86,10 @@ def as_id(name: str) -> str:
 
 
 def weapon_id(name: str) -> str:
-    """As `as_id`, but a weapon's may have any alphabet, and the point of a caliber."""
+    """As `as_id`, but a weapon's name is any text."""
     with suppress(ValueError):
         return as_id(name)
-    id = re.sub("['’]", "", line(name).casefold()).replace(" ", "-")
-    letters = re.sub(r"[-_]|\.(?=[0-9])", "", id)
-    if not letters or "--" in id or any(unicodedata.category(c)[0] not in "LMN" for c in letters):
-        raise ValueError(f"Write {name[:60]!r} with only letters, digits, spaces and hyphens, as one weapon's name.")
-    return id
+    return re.sub("['’]", "", line(name).casefold()).replace(" ", "-").rstrip(".") or name
 
 
 def _number(text: str) -> int:

@@ -5,6 +5,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
+from events.intake import NEW_INPUT
 from events.model import Json
 from rules.engine import Engine
 from rules.faults import MAX_FAULTS, sentence
@@ -14,7 +15,7 @@ from services.rosters.spelling import Path
 
 def sheet_faults(engine: Engine[Any], declared: Any, earlier: Sequence[Json]) -> list[tuple[Path, str]]:
     try:
-        sheet = engine.system.sheet.model_validate(declared)
+        sheet = engine.system.sheet.model_validate(declared, context=NEW_INPUT)
         engine.open(engine.system.options(), [sheet.but(count=1)])
     except ValidationError as error:
         # Whoever reports these says where each one is, so its sentence names no field.

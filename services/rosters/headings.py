@@ -6,8 +6,14 @@ from difflib import get_close_matches
 from functools import cache
 from typing import NamedTuple
 
+from services.rosters import dialect
 from services.rosters.layout import Layout, Slot
 from services.rosters.spelling import Path, key, label, letters, singular
+
+JSON: Path = ("JSON",)
+"""The column for fields that are written as the API takes them."""
+MIN_HINTED = 4
+"""A shorter heading is an attribute's initials, and one that is nearly the same is another attribute."""
 
 
 class UnknownHeading(ValueError):
@@ -27,12 +33,15 @@ class Column(NamedTuple):
 @cache
 def exact_keys(layout: Layout) -> dict[str, Path]:
     """The headings that mean one thing wherever they stand."""
-    paths: dict[str, Path] = {}
+    spoken = layout.dialect
+    described = (*dialect.DESCRIBED, *spoken.described, *spoken.checks_if_signed)
+    paths: dict[str, Path] = {key(heading): ("notes", heading) for heading in described} | {"json": JSON}
     for group, slots in layout.groups.items():
         for word in (group, singular(group)):
             paths |= {key(text): (group, name) for name in slots for text in (word + name, name + word)}
-    paths |= {key(name): (name,) for name in (*layout.values, *layout.maps)}
-    return paths | {key(alias): tuple(path.split(".")) for alias, path in layout.sheet.column_aliases.items()}
+    aliases = {**dialect.ALIASES, **spoken.aliases, **layout.sheet.column_aliases}
+    paths |= {key(name): (name,) for name in (*layout.values, *layout.maps, *layout.groups)}
+    return paths | {key(alias): tuple(path.split(".")) for alias, path in aliases.items()}
 
 
 def every_path(layout: Layout, items: int) -> Iterator[Path]:
@@ -42,7 +51,7 @@ def every_path(layout: Layout, items: int) -> Iterator[Path]:
             yield from ((name, number, field) for number in range(1, items + 1) for field in layout.lists[name])
         elif name in layout.groups:
             yield from ((name, field) for field in layout.groups[name])
-        else:
+        elif name in layout.values or name in layout.maps:
             yield (name,)
 
 
@@ -64,9 +73,7 @@ def _meanings(layout: Layout, heading: str, before: Sequence[Path]) -> list[Path
     word = key(heading)
     if path := exact_keys(layout).get(word):
         return [path]
-    loose: list[Path] = [
-        (group, name) for group, slots in layout.groups.items() for name in slots if word in (key(name), key(group))
-    ]
+    loose: list[Path] = [(group, name) for group, slots in layout.groups.items() for name in slots if word == key(name)]
     for things, slots in layout.lists.items():
         if found := _in_list(things, slots, word):
             number, field, named = found
@@ -105,18 +112,26 @@ def _owners(things: str, field: str, before: Sequence[Path]) -> tuple[list[int],
 
 
 def _in_maps(layout: Layout, heading: str) -> Iterator[Path]:
-    """`Skill: Long Sword`, `skills.long sword` or `Long Sword skill`."""
+    """`Skill: Long Sword`, `skills.long sword`, `Long Sword skill` or `Save vs Magic`."""
     for name, slot in layout.maps.items():
         word = f"(?:{name}|{singular(name)})"
         if found := re.fullmatch(rf"{word}[\s:._-]+(\w.*)|(\w.*?)[\s_-]+{word}", heading, re.IGNORECASE):
             entry = found[1] or found[2]
             yield name, entry if slot.kind == "line" else entry.casefold()
+            return
+    if save := dialect.save_in(heading):
+        yield "checks", save
 
 
 def _unknown(layout: Layout, heading: str) -> str:
     names = {key(label(path)): label(path) for path in every_path(layout, items=4)}
-    names = {word: label(path) for word, path in exact_keys(layout).items()} | names
-    if nearest := get_close_matches(key(heading), names, n=1, cutoff=0.65):
+    names = {word: _heading(path) for word, path in exact_keys(layout).items()} | names
+    words = [word for word in names if len(word) >= MIN_HINTED <= len(key(heading))]
+    if nearest := get_close_matches(key(heading), words, n=1, cutoff=0.75):
         return f"Unknown column: did you mean {names[nearest[0]]!r}?"
-    own = "".join(f" Or write {label((name, heading[:60]))!r}." for name in layout.maps if name != singular(name))
-    return f"Unknown column: the template has them all.{own}"
+    own = [repr(f"{singular(name).title()}: {heading[:60]}") for name in layout.maps if name != singular(name)]
+    return f"Unknown column: the template has them all. For a value of your own, write {' or '.join(own)}."
+
+
+def _heading(path: Path) -> str:
+    return str(path[-1]) if path[0] == "notes" else label(path)

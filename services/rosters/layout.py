@@ -5,9 +5,13 @@ from functools import cache
 from typing import Literal
 
 from events.model import Json
+from events.palladium.sheet import PalladiumSheet
 from events.sheets import Sheet
+from services.rosters import palladium
+from services.rosters.dialect import Dialect
 
 Kind = Literal["number", "number_or_word", "flag", "choice", "id", "line", "prose"]
+_DIALECTS: dict[type[Sheet], Dialect] = {PalladiumSheet: palladium.DIALECT}
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,7 @@ class Slot:
 @dataclass(frozen=True, eq=False)
 class Layout:
     sheet: type[Sheet]
+    dialect: Dialect
     values: dict[str, Slot] = field(default_factory=dict)
     """Such as hit points."""
     groups: dict[str, dict[str, Slot]] = field(default_factory=dict)
@@ -34,13 +39,13 @@ class Layout:
 
 @cache
 def layout_of(sheet: type[Sheet]) -> Layout:
-    schema, layout = sheet.model_json_schema(), Layout(sheet)
+    schema, layout = sheet.model_json_schema(), Layout(sheet, _DIALECTS.get(sheet) or Dialect())
 
     def forms(described: Json) -> dict[str, Json]:
         """Each form that a value may take, by its JSON type."""
         each = described.get("anyOf", [described])
         resolved = (schema["$defs"][form["$ref"].rpartition("/")[2]] if "$ref" in form else form for form in each)
-        return {form["type"]: form for form in resolved if form["type"] != "null"}
+        return {form.get("type", ""): form for form in resolved if form.get("type") != "null"}
 
     def slots(model: Json) -> dict[str, Slot]:
         return {name: _slot(forms(each), each.get("default")) for name, each in model["properties"].items()}
@@ -49,12 +54,13 @@ def layout_of(sheet: type[Sheet]) -> Layout:
         match forms(described):
             case {"string": _} | {"integer": _} | {"boolean": _} as found:
                 layout.values[name] = _slot(found, described.get("default"))
-            case {"array": {"items": item}}:
+            case {"array": {"items": item}} if "id" in forms(item).get("object", {}).get("properties", ()):
                 layout.lists[name] = slots(forms(item)["object"])
             case {"object": {"properties": _} as group}:
                 layout.groups[name] = slots(group)
-            case {"object": {"additionalProperties": value}}:
+            case {"object": {"additionalProperties": dict(value)}}:
                 layout.maps[name] = _slot(forms(value), None)
+    layout.values["notes"] = Slot("prose")
     return layout
 
 

@@ -1,6 +1,9 @@
-"""A roster file, in either form, as sheets that the rules will take."""
+"""A roster file, in any form, as sheets that the rules will take."""
 
-from typing import Any
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from typing_extensions import TypedDict
 
 from events.model import Json, unknown
 from events.sheets import MAX_COMBATANTS
@@ -8,24 +11,46 @@ from rules.engine import Engine
 from rules.faults import MAX_FAULTS, name_at
 from rules.refusals import Malformed
 from services.rosters.checks import sheet_faults
+from services.rosters.namesakes import number_namesakes, spell_sides_alike
 from services.rosters.table import read_table
 from services.rosters.text import decode, is_json, parse_json, refusal
+from services.rosters.workbook import first_sheet, is_workbook, workbook_warnings
 
 
-def read_roster(engine: Engine[Any], file: bytes) -> list[Json]:
-    """Each sheet has only what the file says, as a client would post it. Raises `Malformed`."""
-    if not (text := decode(file)).strip():
+class RosterWarning(TypedDict):
+    """Something that was read one way, and could have been meant another."""
+
+    field: str
+    """Its row and column, or empty for the whole file."""
+    detail: str
+
+
+class Roster(NamedTuple):
+    combatants: list[Json]
+    """Each sheet has only what the file says, as a client would post it."""
+    warnings: list[RosterWarning]
+
+
+def read_roster(engine: Engine[Any], file: bytes, present: Iterable[str] = ()) -> Roster:
+    """`present` names those who are in the fight already. Raises `Malformed`."""
+    if not (text := first_sheet(file) if is_workbook(file) else decode(file)).strip():
         raise refusal("The file is empty.")
-    sheets = _read_json(engine, parse_json(text)) if is_json(text) else read_table(engine, text)
-    if not sheets:
+    if is_json(text):
+        roster = Roster(_read_json(engine, parse_json(text)), [])
+    else:
+        sheets, warnings = read_table(engine, text)
+        number_namesakes(sheets, present)
+        spell_sides_alike(sheets)
+        roster = Roster(sheets, [{"field": at, "detail": why} for at, why in workbook_warnings(file) + warnings])
+    if not roster.combatants:
         raise refusal("The roster has nobody in it.")
-    _check_size(sum(sheet.get("count", 1) for sheet in sheets))
-    return sheets
+    _check_size(sum(sheet.get("count", 1) for sheet in roster.combatants))
+    return roster
 
 
 def _read_json(engine: Engine[Any], given: Any) -> list[Json]:
     if isinstance(given, dict):
-        if "combatants" in given and (others := given.keys() - {"combatants"}):
+        if "combatants" in given and (others := given.keys() - {"combatants", "warnings"}):
             raise refusal(unknown("field", min(others), ["combatants"]))
         given = given.get("combatants")
     if not isinstance(given, list) or not all(isinstance(sheet, dict) for sheet in given):

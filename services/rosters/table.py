@@ -1,10 +1,10 @@
 """A CSV roster as sheets. Any fault refuses the whole file, and is named by its row and column."""
 
+import re
 from typing import Any
 
 from events.model import Json
 from events.sheets import MAX_COMBATANTS
-from rules.common.roster import spoken
 from rules.engine import Engine
 from rules.faults import MAX_FAULTS
 from rules.refusals import Malformed
@@ -18,10 +18,13 @@ from services.rosters.spelling import key
 from services.rosters.text import refusal
 
 MAX_HEADING = 200
+_RULE = re.compile(r":?-{3,}:?|={3,}|```")
+"""What a forum post draws under the headings, or around the table."""
 _SUMS = {"total", "totals", "subtotal", "grandtotal", "sum", "average"}
 
 
-def read_table(engine: Engine[Any], text: str) -> list[Json]:
+def read_table(engine: Engine[Any], text: str) -> tuple[list[Json], list[tuple[str, str]]]:
+    """The sheets, and the warnings."""
     layout = layout_of(engine.system.sheet)
     above, header, below = find_grid(layout, text)
     columns = _columns(layout, header)
@@ -29,19 +32,21 @@ def read_table(engine: Engine[Any], text: str) -> list[Json]:
         _check_title(engine, RowReader(layout, columns, row))
     sheets: list[Json] = []
     faults: list[tuple[str, str]] = []
+    warnings: list[tuple[str, str]] = []
     for row in below:
-        if row.cells == header.cells:
+        if row.cells == header.cells or all(map(_RULE.fullmatch, row.cells.values())):
             continue
         if len(sheets) == MAX_COMBATANTS:
             raise Malformed("limit_exceeded", f"An encounter has at most {MAX_COMBATANTS} combatants.")
         reader = RowReader(layout, columns, row)
         _read_fighter(engine, reader, sheets)
         sheets.append(reader.sheet)
+        warnings += reader.warnings
         if len(faults := faults + reader.faults) >= MAX_FAULTS:
             break
     if faults:
         raise Malformed.placed(faults[:MAX_FAULTS])
-    return _with_sides_spelled_alike(sheets)
+    return sheets, warnings
 
 
 def _columns(layout: Layout, header: Row) -> list[Column]:
@@ -76,19 +81,11 @@ def _read_fighter(engine: Engine[Any], reader: RowReader, earlier: list[Json]) -
     reader.read()
     if reader.faults:
         return
-    if key(reader.sheet.get("name", "")) in _SUMS:
+    name = next(reader.row.cells.get(column.position, "") for column in reader.columns if column.path == ("name",))
+    if key(name) in _SUMS and "id" not in reader.sheet:
         reader.blame(["name"], "This looks like a row of sums. Remove it, or give the combatant another name.")
-    elif len(reader.row.cells) == 1 < len(reader.columns) and "name" in reader.sheet:
+    elif len(reader.row.cells) == 1 < len(reader.columns) and name:
         reader.blame(["name"], "Nothing else is in this row. Remove it if it is a remark, or fill in another cell.")
     else:
         for path, why in sheet_faults(engine, reader.sheet, earlier):
             reader.blame(path, why)
-
-
-def _with_sides_spelled_alike(sheets: list[Json]) -> list[Json]:
-    """`Party` and `party` would otherwise fight each other."""
-    first: dict[str, str] = {}
-    for sheet in sheets:
-        if side := sheet.get("side"):
-            sheet["side"] = first.setdefault(spoken(side), side)
-    return sheets

@@ -5,11 +5,15 @@ import re
 from collections import Counter
 from typing import Any
 
-from rules.refusals import Malformed
+from charset_normalizer import from_bytes
 
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_UTF8_LETTER = re.compile(rb"[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{2}")
-_JSON_START = re.compile(r'\s*(\{\s*["\'}]|\[\s*[{\]])')
+from rules.refusals import Malformed
+from services.runtime.json_input import read_json
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+# A comment or a code fence does not make it a table: it is JSON, to be refused as such.
+_NO_DATA = r"(?:\s|(?://|#|```|~~~)[^\r\n]*+|/\*.*?\*/)*+"
+_JSON_START = re.compile(rf"""{_NO_DATA}(\{{{_NO_DATA}["'}}]|\[{_NO_DATA}[{{\]])""", re.DOTALL)
 
 
 def refusal(why: str, where: str = "") -> Malformed:
@@ -17,18 +21,9 @@ def refusal(why: str, where: str = "") -> Malformed:
 
 
 def decode(file: bytes) -> str:
-    """UTF-8, 16 or 32, or else Windows-1252."""
-    if file.startswith(_WORKBOOKS):
-        raise refusal("This is a workbook. In the spreadsheet, save or download the sheet as CSV.")
-    encoding = json.detect_encoding(file)
-    for candidate in (encoding, "cp1252") if encoding == "utf-8" and not _UTF8_LETTER.search(file) else (encoding,):
-        try:
-            text = file.decode(candidate)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text.lstrip("\ufeff").rstrip("\x1a")
-    raise refusal("This is not text in any one of UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    if (text := from_bytes(file, cp_isolation=_ENCODINGS, threshold=1.0).best()) is None:
+        raise refusal("This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
+    return str(text)
 
 
 def is_json(text: str) -> bool:
@@ -38,11 +33,9 @@ def is_json(text: str) -> bool:
 
 def parse_json(text: str) -> Any:
     try:
-        return json.loads(text, object_pairs_hook=_each_key_once)
+        return read_json(text, object_pairs_hook=_each_key_once)
     except json.JSONDecodeError as error:
         raise refusal(f"This is not JSON: {error.msg}.", f"line {error.lineno}, column {error.colno}") from None
-    except (ValueError, RecursionError):
-        raise refusal("This JSON nests too deep, or has a number that is too long.") from None
 
 
 def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

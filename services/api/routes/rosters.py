@@ -1,4 +1,4 @@
-"""Rosters: combatants from a spreadsheet, or from JSON."""
+"""Rosters: combatants from a spreadsheet or from JSON, and back as a table."""
 
 import asyncio
 from typing import Annotated, Any
@@ -10,21 +10,27 @@ from events.model import Json, unknown
 from rules.engine import Engine
 from rules.registry import ENGINES
 from services.api import bodies
-from services.api.calls import Anyone, Running
+from services.api.calls import Anyone, Running, Watching
 from services.api.routing import Made, Router, sends, takes_file
 from services.api.views import Outcome, outcome
-from services.rosters.reader import read_roster
+from services.rosters.reader import RosterWarning, read_roster
 from services.rosters.template import template
+from services.rosters.writer import without_defaults, write_roster
 from services.runtime.problems import Problem
 
 router = Router(prefix="/v1", tags=["Rosters"])
 
-_FILE = takes_file("A table, or JSON such as a `Roster`.")
+_FILE = takes_file("CSV, a workbook, or JSON such as a `Roster`.")
 
 
 class Roster(TypedDict):
     combatants: list[Json]
     """Sheets, ready for `POST /encounters` or a `join_roster`."""
+    warnings: list[RosterWarning]
+
+
+class RosterOutcome(Outcome):
+    warnings: list[RosterWarning]
 
 
 @router.post("/encounters/{id}/roster", openapi_extra=_FILE)
@@ -32,29 +38,48 @@ async def join_roster(
     call: Running,
     note: Annotated[str | None, Query(description="As on an action.")] = None,
     expected_seq: Annotated[int | None, Query(description="As on an action.")] = None,
-) -> Made[Outcome]:
+) -> Made[RosterOutcome]:
     """Adds everyone in the file, in one `join_roster` record, or nobody. The body is the file itself."""
     file = await bodies.raw(call.request)
     idempotency = call.idempotency_key(repr((note, expected_seq)).encode() + file)
-    sheets = await asyncio.to_thread(read_roster, call.latest.moment.engine, file)
+    moment = call.latest.moment
+    present = [combatant.name for combatant in moment.state.combatants.values()]
+    sheets, warnings = await asyncio.to_thread(read_roster, moment.engine, file, present)
     action = {"type": "join_roster", "combatants": sheets, "note": note, "expected_seq": expected_seq}
     declared = {name: value for name, value in action.items() if value is not None}
-    return outcome(call.viewer, await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency))
+    written = await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency)
+    answer, repeated = outcome(call.viewer, written)
+    return Made({**answer, "warnings": warnings}, repeated)
+
+
+@router.get("/encounters/{id}/roster", responses=sends("text/csv"))
+async def export_roster(call: Watching) -> Response:
+    """The sheets that you may see, as a CSV roster that reads in again unchanged. Wounds are no part of a sheet."""
+    moment = call.latest.moment
+    model, seen = moment.engine.system.sheet, call.viewer.view(moment, moment.state)["state"]["combatants"]
+    sheets = (without_defaults(model, each["sheet"]) for each in seen.values() if "sheet" in each)
+    table = await asyncio.to_thread(lambda: write_roster(model, list(sheets)))
+    return _csv(f"\ufeff{table}", f"fracas-{call.encounter.id}")  # Without the mark, Excel does not read UTF-8.
 
 
 @router.post("/systems/{system}/roster", openapi_extra=_FILE)
 async def read_roster_file(call: Anyone, system: str) -> Roster:
     """Reads a file into sheets, and stores nothing. The body is the file itself."""
     engine = _engine(system)
-    return {"combatants": await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))}
+    sheets, warnings = await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))
+    return {"combatants": sheets, "warnings": warnings}
 
 
 @router.get("/systems/{system}/roster", responses=sends("text/csv"))
 async def read_roster_template(call: Anyone, system: str) -> Response:
     """A CSV file with every column of the system's sheet, and example rows."""
-    table = template(_engine(system))
-    saved_as = {"Content-Disposition": f'attachment; filename="{system}-roster.csv"'}
-    return Response(table, headers=saved_as, media_type="text/csv")
+    return _csv(template(_engine(system)), system)
+
+
+def _csv(table: str, name: str) -> Response:
+    saved_as = f'attachment; filename="{name}-roster.csv"'
+    headers = {"Content-Disposition": saved_as, "X-Content-Type-Options": "nosniff"}
+    return Response(table, headers=headers, media_type="text/csv")
 
 
 def _engine(system: str) -> Engine[Any]:

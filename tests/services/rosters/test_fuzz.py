@@ -33,11 +33,11 @@ def damaged(file, dice):
 def test_a_damaged_file_is_refused_or_gives_sheets_that_the_rules_take(system):
     engine, dice, taken = ENGINES[system], random.Random(system), 0
     files = [template(engine).encode(), (ROOT / f"examples/rosters/{system}.csv").read_bytes()]
-    files.append(json.dumps(read_roster(engine, files[1])).encode())
+    files.append(json.dumps(read_roster(engine, files[1]).combatants).encode())
     for _ in range(ROUNDS):
         file = damaged(dice.choice(files), dice)
         try:
-            sheets = read_roster(engine, file)
+            sheets = read_roster(engine, file).combatants
         except Malformed as refusal:
             assert refusal.detail.encode(), file
             continue

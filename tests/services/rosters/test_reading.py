@@ -33,6 +33,7 @@ SAVED = {
     "a stop after the side": CLEAN.replace("Tam,us", "Tam,us."),
     "empty rows and columns": "\n,,\n" + "".join(f",{line},,\n\n" for line in CLEAN.splitlines()),
     "a title": "[Draft] Goblins; act 2, the ford\nName\n\n" + CLEAN,
+    "a forum's table": "```\n" + CLEAN.replace("\n", "\n---,:---:\n", 1).replace(",", " | ") + "```",
     "headings again": CLEAN.replace("Tam", HEADER + "\nTam"),
     "a short row": CLEAN.replace("2,,\n", "2"),
     "a skipped column": CLEAN.replace("damage", "damage,(Notes)").replace("2D6", '2D6,"two\nlines"'),
@@ -41,7 +42,7 @@ SAVED = {
 
 
 def read(file, system="palladium"):
-    return read_roster(ENGINES[system], file.encode() if isinstance(file, str) else file)
+    return read_roster(ENGINES[system], file.encode() if isinstance(file, str) else file).combatants
 
 
 @pytest.mark.parametrize("form", SAVED)
@@ -84,7 +85,6 @@ def test_a_weapon_is_named_in_any_alphabet_or_by_its_caliber(name, id):
 
 REFUSED = [
     ("name,hp,Boxng\nA,1,x", "row 1, column C (Boxng): Unknown column: did you mean 'boxing'?"),
-    ("name,hp,Armor\nA,1,12", "column C (Armor): This could be 'armor ar' or 'armor sdc'"),
     ("name,hp,Weapon 1,Weapon 2,Blunt\nA,1", "could be 'weapon 1 blunt' or 'weapon 2 blunt'"),
     ("name,HP,Hit Points\nA,1,2", "column C (Hit Points): This is 'hp', and so is column B (HP)"),
     ('T\n\nname,hp\nA,"1,200"', "row 4, column B (hp): '1,200' is not a plain whole number"),
@@ -92,7 +92,6 @@ REFUSED = [
     ("name,hp\nA,2.5", "'2.5' is not a plain whole number"),
     ("name,hp\nA,0", "column B (hp): This must be at least 1, not 0."),
     ("name,sdc\nA,1", "row 2, hp: This must be given."),
-    ("name,hp,AR\nA,1,12", "row 2, armor sdc: This must be given."),
     ("name,hp\n,1", "row 2, column A (name): This must be given."),
     ("name,hp\nA,1,2", "row 2, column C: '2' is under no heading"),
     ("name,hp,boxing\nA,1,maybe", "'maybe' is neither yes nor no"),
@@ -115,19 +114,20 @@ REFUSED = [
     ("name,hp\n", "nobody in it"),
     ("Kara,20", "No row has the heading 'name'"),
     (" \n", "The file is empty"),
-    (b"PK\x03\x04", "This is a workbook"),
-    (b"name,hp\nZo\xc3\xab,1\nZo\xeb,1", "not text in any one of"),
+    (b"PK\x03\x04", "a damaged workbook"),
+    (b"name,hp\n\x81\x8d,10", "nor text in UTF-8"),
+    ('```json\n[{"name": "A", "hp": 1}]\n```', "line 1, column 1: This is not JSON: a code fence"),
+    ('[ // the party\n{"name": "A", "hp": 1}]', "line 1, column 3: This is not JSON: JSON has no comments"),
+    ('[{"name": "A",\n"hp": NaN}]', "line 2, column 7: This is not JSON: JSON has no NaN"),
     ('[{"name": "A", "hp": 1, "hp": 2}]', "the field 'hp' twice"),
     ('[{"name": "A", "hp": 1},\n]', "This is not JSON"),
-    ('{"combatants": [{"name": "A", "hp": "1"}]}', "A's HP: This must be a whole number, not the text '1'"),
+    ('{"combatants": [{"name": "A", "hp": "1"}]}', "A's HP: '1' has no dice"),
     ('{"combatants": [], "dice": "table"}', "Unknown field 'dice'"),
-    ('[{"a":' * 5000, "nests too deep"),
+    ('[{"a":' * 5000, "depth limit"),
 ]
 REFUSED_IN_FUDGE = [
     ("name,body\nA,3\nVillains", "row 3, column A (name): Nothing else is in this row"),
     ("name,weapon\nA,Sword +2", "Put the numbers of 'Sword +2' in parentheses"),
-    ("name,weapon\nA,Sword/Axe", "as one weapon's name"),
-    ("name,weapon\nA,Sword.", "as one weapon's name"),
     ("name,weapon,ready\nA,axe,x", "an empty cell already means yes"),
     ("name,weapon,weapon skill\nA,axe,Great", "column C (weapon skill): Unknown skill 'Great'"),
     ("name,skills,dodge\nA,Dodge: Good,Fair", "listed twice"),
@@ -150,7 +150,7 @@ def test_what_is_unknown_or_ambiguous_is_refused_where_it_stands(system, file, s
 def test_the_examples_of_the_manual():
     page = (ROOT / "docs/rosters.md").read_text()
     examples = re.findall(r"```(?:csv|json) (\w+)( refused)?\n(.*?)```", page, re.DOTALL)
-    assert len(examples) == 4
+    assert len(examples) == 5
     for system, refused, file in examples:
         if not refused:
             assert read(file, system)

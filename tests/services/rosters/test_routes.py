@@ -2,7 +2,7 @@ import pytest
 
 from rules.registry import ENGINES
 from services.runtime.example_fights import example_fights
-from tests.harness.api import ok, problem
+from tests.harness.api import FIGHTER, ok, problem
 
 GOBLINS = b"name;hp;count\nGoblin;7;2\nChief;12;\n"
 
@@ -32,8 +32,41 @@ def test_the_template_reads_back_as_the_cast_of_the_example(api, system):
     template = api.get(f"/systems/{system}/roster")
     assert template.headers["content-type"] == "text/csv; charset=utf-8"
     read = ok(api.post(f"/systems/{system}/roster", content=template.content))
-    assert read == {"combatants": example_fights()[system]["encounter"]["combatants"]}
+    assert read["combatants"] == example_fights()[system]["encounter"]["combatants"]
 
 
 def test_an_unknown_system_is_named(api):
     assert "did you mean 'fudge'?" in problem(api.get("/systems/fuge/roster"), "not_found")["detail"]
+
+
+def test_warnings_come_with_a_reading_and_with_a_join(api):
+    file = b"Name,HP,AR\nBoar,3D6,7"
+    (warning,) = ok(api.post("/systems/palladium/roster", content=file))["warnings"]
+    assert warning["field"] == "row 2, column C (AR)"
+    assert ok(api.start().post("/roster", content=file))["warnings"] == [warning]
+
+
+def test_a_fights_roster_makes_the_same_sheets_again(api):
+    fight = api.create({"a": FIGHTER | {"notes": "=cmd", "orders": "always parry"}, "rat": {"hp": "2D6", "count": 2}})
+    fight.act("adjust", "a", set={"bonuses.parry": -2, "hp": 1})
+    read = ok(api.post("/systems/palladium/roster", content=fight.get("/roster").content))
+    again = ok(api.post("/encounters", {"system": "palladium", "combatants": read["combatants"]}))
+    before, after = ([each["sheet"] for each in view["state"]["combatants"].values()] for view in (fight.view, again))
+    assert (after, read["warnings"]) == (before, [])
+
+
+def test_a_players_roster_holds_only_what_they_may_see(api):
+    secrets = {"a": {"notes": "my plan"}, "b": {"notes": "a traitor"}}
+    secrets |= {"ogre": {"visibility": "veiled"}, "spy": {"visibility": "hidden"}}
+    fight = api.create({id: FIGHTER | sheet for id, sheet in secrets.items()})
+    whole, seen = fight.get("/roster").text, fight.seat("player", "a").get("/roster").text
+    words = ["my plan", "B,b", "a traitor", "ogre", "spy"]
+    assert ([word for word in words if word in whole], [word for word in words if word in seen]) == (words, words[:2])
+
+
+def test_namesakes_are_told_apart_unless_one_is_hidden(api):
+    twins = {"a": FIGHTER | {"name": "Jackal"}, "b": FIGHTER | {"name": "Jackal"}}
+    assert "Jackal (a)" in (told := api.start(twins).strike()["text"]) and "Jackal (b)" in told
+    fight = api.start(twins | {"b": twins["b"] | {"visibility": "hidden"}, "c": FIGHTER})
+    fight.strike(target="c")
+    assert "Jackal strikes" in fight.seat("player", "c").log()[-1]["text"]
