@@ -62,6 +62,7 @@ async def connected(settings: Settings) -> AsyncIterator[Core]:
         raise CannotStart("Set FRACAS_REDIS_URL, or use `fracas serve`, which runs a Redis of its own.")
     try:
         db = await Database.connect(settings.redis_url, cluster=settings.redis_cluster)
+        await db.raise_format()
     except UnknownLayout as error:
         raise CannotStart(str(error)) from None
     except (RedisError, RedisClusterException) as error:

@@ -26,7 +26,7 @@ _NO_SUCH_TRACK = {
     "armor_sdc": "wears no armor with SDC: set `armor`, with its `ar` and `sdc`",
     "armor_mdc": "wears no mega-damage armor: set `armor`, with its `mdc`",
     "mdc": "has no mega-damage body: first set `mdc` on the `sheet`",
-    "hp": "has no hit points: adjust `mdc`, or set `sheet.hp`",
+    "hp": "has no hit points: adjust `mdc`, or first set `hp` on the `sheet`",
 }
 
 

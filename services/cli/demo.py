@@ -26,19 +26,22 @@ BEAT = 0.9
 
 
 def demo(
-    system: Annotated[str | None, typer.Argument(help="Whose example to play.", show_default="the first")] = None,
+    system: Annotated[str | None, typer.Argument(help="A system, or `rifts`.", show_default="the first")] = None,
     fast: Annotated[bool, typer.Option("--fast", help="Do not pause between blows.")] = False,
     data_dir: DataDir = None,
 ) -> None:
     """Watch a short fight be played, rewound and forked."""
     with connected(data_dir) as remote:
-        examples = {fight["encounter"]["system"]: fight for fight in remote.get("/examples")["examples"].values()}
-        systems = {each["name"]: each for each in remote.get("/systems")["systems"] if each["name"] in examples}
-        if (name := (system or next(iter(systems))).lower()) not in systems:
-            raise Mistyped(f"There is no example for {system!r}: use one of {', '.join(systems)}.")
-        stage = Stage(remote, systems[name], 0 if fast or not sys.stdout.isatty() else BEAT)
+        examples = remote.get("/examples")["examples"]
+        systems = {each["name"]: each for each in remote.get("/systems")["systems"]}
+        names = [*(name for name in systems if name in examples), *(name for name in examples if name not in systems)]
+        if (name := (system or names[0]).lower()) not in names:
+            raise Mistyped(f"There is no example for {system!r}: use one of {', '.join(names)}.")
+        stage = Stage(
+            remote, systems[examples[name]["encounter"]["system"]], 0 if fast or not sys.stdout.isatty() else BEAT
+        )
         fight = stage.perform(examples[name])
-        stage.invite(fight, load_settings(data_dir=data_dir), [other for other in systems if other != name])
+        stage.invite(fight, load_settings(data_dir=data_dir), [other for other in names if other != name])
 
 
 @dataclass(frozen=True)

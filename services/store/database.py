@@ -64,6 +64,12 @@ class Database:
             raise UnknownLayout(f"This Redis holds format {layout['format']}, from a later Fracas. Upgrade to open it.")
         return cls(client, layout["partitions"])
 
+    async def raise_format(self) -> None:
+        """Before anything is written in today's format, so that an earlier Fracas refuses this Redis."""
+        layout = orjson.loads(await self.call("GET", keys.LAYOUT))
+        if layout["format"] < FORMAT:
+            await self.call("SET", keys.LAYOUT, orjson.dumps(layout | {"format": FORMAT}))
+
     async def close(self) -> None:
         if self._sender:
             await asyncio.wait([self._sender])

@@ -16,6 +16,8 @@ from rules.dice.source import TableDice
 from rules.refusals import Refusal
 from tests.harness.wording import check_wording
 
+PRIVATE = "a private note"
+
 
 @dataclass(frozen=True)
 class Cast:
@@ -38,7 +40,8 @@ class LooseDice:
 
 def random_sheet(cast, rng, number):
     visibility = rng.choice(["open", "open", "veiled", "hidden"])
-    return {"name": f"Fighter {number}", "side": rng.choice("xyz"), "visibility": visibility, **cast.sheet(rng)}
+    extras = rng.choice([{}, {"pools": {"ppe": 9}, "checks": {"magic": 2}, "notes": PRIVATE}])
+    return {"name": f"Fighter {number}", "side": rng.choice("xyz"), "visibility": visibility} | extras | cast.sheet(rng)
 
 
 def interference(cast, rng, ids):
@@ -46,12 +49,13 @@ def interference(cast, rng, ids):
     return rng.choices(
         [
             cast.meddle(rng, rng.choice(ids)),
+            {"type": "adjust", "actor": rng.choice(ids), "set": {"notes": PRIVATE}, "add": {"pools.ppe": -2}},
             {"type": "leave", "actor": rng.choice(ids)},
             {"type": "join", "combatant": random_sheet(cast, rng, len(ids))},
             {"type": "ruling", "note": "So it is."},
             {"type": "next_round", "force": True},
         ],
-        weights=[12, 1, 2, 1, 1],
+        weights=[12, 1, 1, 2, 1, 1],
     )[0]
 
 
@@ -113,5 +117,6 @@ def _check_record(engine, before, decision):
     shown = str(
         [spectator.show_state(system, state), spectator.show_all(stored), narrate(system, stored, state, spectator)]
     )
+    assert PRIVATE not in shown
     for id in spectator.hidden:
         assert not re.search(rf"({id}|{state[id].name})\b", shown), f"{id} is hidden, and shows in {shown}"

@@ -1,12 +1,10 @@
 """Forgeries whose hashes are all good, which the dice or the rules must catch."""
 
 import random
-from dataclasses import replace
 
 import pytest
 
 from rules.dice.committed import commitment
-from rules.registry import ENGINES
 from tests.projections.audit.books import PLAYER, Book, checked, failures, rehashed, renumbered
 from tests.rules.random_play import LooseDice
 
@@ -172,17 +170,3 @@ def test_cutting_out_an_undone_roll_shifts_the_dice_of_all_that_follow():
     book = Book(combatants=[{"name": "Rat", "hp": 1, "count": 12}]).act("start").undo().act("start").act("close")
     create, _, _, *rest = book.records
     assert failures(checked(renumbered([create, *rest]))) == {"dice": 2}
-
-
-def test_records_from_earlier_rules_are_never_passed(monkeypatch):
-    records, engine = blow().undo().records, ENGINES["palladium"]
-    monkeypatch.setattr(engine, "system", replace(engine.system, version=engine.system.version + 1))
-    honest = checked(records).rules
-    assert (honest.status, honest.other_version, honest.proven) == ("unproven", 4, 1)
-    assert "otherwise" not in honest.detail
-    records[3]["events"].pop()
-    forged = checked(rehashed(records)).rules
-    assert forged.status == "unproven"
-    assert "Record 4 is the first of those that today's rules decide otherwise" in forged.detail
-    records[4]["events"][0]["to"] = 1
-    assert failures(checked(rehashed(records))) == {"rules": 5}

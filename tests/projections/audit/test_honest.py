@@ -6,6 +6,7 @@ import tracemalloc
 
 import pytest
 
+from events.record import track_rolls
 from projections.audit import file
 from rules.registry import ENGINES
 from services.access.callers import CLOCK
@@ -22,7 +23,9 @@ def test_random_play_verifies_whatever_the_order_of_its_keys(system, seed):
     report = checked(records, head=records[-1]["hash"])
     assert (report.ok, report.rules.status, report.rules.proven) == (True, "passed", len(records)), report
     dice = report.dice
-    assert dice.proven + dice.sealed + dice.given == sum(len(record["rolls"]) for record in records)
+    assert dice.proven + dice.sealed + dice.given == sum(
+        len(track_rolls(record) + record["rolls"]) for record in records
+    )
     assert checked(backwards(records), head=records[-1]["hash"]) == report
 
 

@@ -18,7 +18,7 @@ def weapons(rng):
 
 def sheet(rng):
     return {
-        "hp": rng.choice([5, 20, 40, 100]),
+        "hp": rng.choice([5, 20, 40, 100, "4D10"]),
         "martial_arts": rng.random() < 0.3,
         "shield": rng.random() < 0.3,
         "weapons": weapons(rng),

@@ -99,7 +99,7 @@ def test_the_gm_swaps_one_kind_of_armor_for_the_other():
 
 def test_the_gm_gives_and_takes_a_mega_damage_body():
     fight = given(DRAGON)
-    assert "sheet.mdc" in fight.refuses("invalid_request", "adjust", "b", set={"mdc": 5})
+    assert "no mega-damage body" in fight.refuses("invalid_request", "adjust", "b", set={"mdc": 5})
     assert "no hit points" in fight.refuses("invalid_request", "adjust", "a", set={"hp": 5})
     fight.refuses("invalid_request", "adjust", "a", set={"sheet.mdc": None})
     fight.adjust("b", sheet={"mdc": 30}).then("b", mdc=30, hp=20).adjust("b", mdc=0).then("b", status="coma")

@@ -34,7 +34,13 @@ async def test_the_stored_number_of_partitions_wins(db):
     assert (await Database.open(db.client)).partitions == ("00", "01")
 
 
+async def test_an_earlier_format_is_raised_so_that_its_release_keeps_out(db):
+    await db.call("SET", keys.LAYOUT, '{"format": 1, "partitions": 2}')
+    await db.raise_format()
+    assert await db.call("GET", keys.LAYOUT) == b'{"format":2,"partitions":2}'
+
+
 async def test_a_later_format_is_not_opened(db):
-    await db.call("SET", keys.LAYOUT, '{"format": 2, "partitions": 16}')
-    with pytest.raises(UnknownLayout, match="format 2"):
+    await db.call("SET", keys.LAYOUT, '{"format": 3, "partitions": 16}')
+    with pytest.raises(UnknownLayout, match="format 3"):
         await Database.open(db.client)
