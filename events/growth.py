@@ -5,7 +5,9 @@ nothing new is stored today exactly as it was on the day it was played, and the 
 """
 
 from functools import cache
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic.fields import FieldInfo
 
 from events.model import Json, Model
 
@@ -45,14 +47,23 @@ _ALWAYS_STORED = object()
 
 @cache
 def _fields(model: type[Model]) -> list[tuple[str, str, object]]:
-    """Each field's name, its key in JSON, and the value at which it is left out."""
+    """Each field that is or holds an added one: its name, its key in JSON, and the value at which it is left out."""
     return [
         (
             name,
             field.serialization_alias or name,
-            field.get_default(call_default_factory=True)
-            if any(isinstance(mark, _Added) for mark in field.metadata)
-            else _ALWAYS_STORED,
+            field.get_default(call_default_factory=True) if _is_added(field) else _ALWAYS_STORED,
         )
         for name, field in model.model_fields.items()
+        if _is_added(field) or _has_grown(field.annotation)
     ]
+
+
+def _is_added(field: FieldInfo) -> bool:
+    return any(isinstance(mark, _Added) for mark in field.metadata)
+
+
+def _has_grown(annotation: Any) -> bool:
+    if isinstance(annotation, type) and issubclass(annotation, Model):
+        return bool(_fields(annotation))
+    return any(map(_has_grown, get_args(annotation)))

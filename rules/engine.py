@@ -33,7 +33,7 @@ from rules.common.orders import ordered
 from rules.common.reducers import reducers
 from rules.dice.source import Dice, RollNeeded, TableDice
 from rules.lifting import lifted
-from rules.play import Play, roll_key
+from rules.play import Accepted, Play, Rehearsal, roll_key
 from rules.refusals import Malformed, Refusal
 from rules.state import S
 from rules.system import System
@@ -139,8 +139,8 @@ class Engine(Generic[S]):
 
     def rehearse(self, state: S, action: Action) -> None:
         """Raises the action's refusal, if it has one. A decider refuses before it rolls, so this stops there."""
-        with suppress(RollNeeded):
-            self.carry_out(self._play(state), action)
+        with suppress(RollNeeded, Accepted):
+            self.carry_out(Rehearsal(self.system, self.evolve, state, TableDice(), 0), action)
 
     def standing_order(self, state: S) -> Deed | None:
         """What a sheet says to do about an open prompt or, on its turn, about an attack."""

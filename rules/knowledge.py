@@ -10,8 +10,10 @@ A seat's choices, odds and refusals are worked out from it, so no rule has to be
 """
 
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar, get_origin
+
+from pydantic.fields import FieldInfo
 
 from events.actions import Action, Deed, SupplyRoll
 from events.model import Model
@@ -21,8 +23,8 @@ from rules.common.given import read_rolls
 from rules.dice.source import Dice
 from rules.engine import Decision, Engine
 from rules.refusals import NotNow, Refusal
-from rules.sight import WITHHELD, Aloud, Sight, guarded_fields, subject_fields, unmarked_fields
-from rules.state import AnyState, Combatant, S, identity
+from rules.sight import WITHHELD, Aloud, Sight, guards, subject_fields, unmarked_fields
+from rules.state import AnyState, Combatant, S
 from rules.system import System
 
 UNSEEN = "_unseen_"
@@ -99,28 +101,28 @@ def _rollers(action: Action) -> Iterator[str]:
 
 
 def _known_combatant(sight: Sight, system: System[Any], combatant: Combatant) -> Combatant:
-    id, ordinary = combatant.id, None
-    if id in sight.veiled:
-        ordinary = _ordinary(system)
-        ordinary = ordinary.but(**identity(ordinary.sheet.but(id=id, name=combatant.name, side=f"{UNSEEN}{id}")))
-    return _known(combatant, sight, involved=id in sight.own, stand_in=ordinary)
+    stand_in = _ordinary(system, combatant.id, combatant.name) if combatant.id in sight.veiled else None
+    return _known(combatant, sight, involved=combatant.id in sight.own, stand_in=stand_in)
 
 
 def _known(model: M, sight: Sight, *, involved: bool, stand_in: Model | None = None, inner: bool = False) -> M:
     """`involved` says that the model is part of one of the seat's own combatants."""
-    kind, changes = type(model), {}
-    unseen = () if sight.sees_unmarked(model, inner=inner) else unmarked_fields(kind)
-    for name in unseen:
-        changes[name] = getattr(stand_in, name) if stand_in else _blank(kind, name)
-    for name, nests in guarded_fields(kind).items():
-        value = sight.read(model, name, inner=inner)
-        if value is WITHHELD or isinstance(value, Aloud):
-            changes[name] = getattr(stand_in, name) if stand_in else _blank(kind, name)
-        else:
-            changes[name] = _within(value, sight, involved) if nests and value else value
+    kind = type(model)
+    guesses, changes = stand_in.__dict__ if stand_in else _blanks(kind), {}
+    if (unmarked := unmarked_fields(kind)) and not sight.sees_unmarked(model, inner=inner):
+        changes = {name: guesses[name] for name in unmarked}
+    for name, rule, nests in guards(kind):
+        if name not in changes:
+            seen = rule(sight, model, whole := getattr(model, name))
+            if seen is WITHHELD or type(seen) is Aloud:
+                seen = guesses[name]
+            elif nests and seen:
+                seen = _within(seen, sight, involved)
+            if seen is not whole:
+                changes[name] = seen
     if not sight.sees(model):
         changes |= {name: UNSEEN for name in subject_fields(kind) if getattr(model, name) in sight.hidden}
-    return model.but(**changes)
+    return model.but(**changes) if changes else model
 
 
 def _within(value: Any, sight: Sight, involved: bool) -> Any:
@@ -138,21 +140,25 @@ def _within(value: Any, sight: Sight, involved: bool) -> Any:
 
 
 @cache
-def _blank(model: type[Model], name: str) -> Any:
-    field = model.model_fields[name]
+def _blanks(model: type[Model]) -> dict[str, Any]:
+    return {name: _blank(field) for name, field in model.model_fields.items()}
+
+
+def _blank(field: FieldInfo) -> Any:
     if not field.is_required():
         return field.get_default(call_default_factory=True)
     kind = get_origin(field.annotation) or field.annotation
     return kind() if kind in (bool, int, str, tuple, dict) else None
 
 
-@cache
-def _ordinary(system: System[Any]) -> Combatant:
-    """Whoever the sheet's own example describes."""
+@lru_cache(maxsize=4096)
+def _ordinary(system: System[Any], id: str, name: str) -> Combatant:
+    """Whoever the sheet's own example describes, on a side that is nobody else's."""
     extra: Any = system.sheet.model_config["json_schema_extra"]
-    return system.enter(system.sheet.model_validate(extra["examples"][0] | {"id": UNSEEN, "side": UNSEEN}))
+    own = {"id": id, "name": name, "side": f"{UNSEEN}{id}"}
+    return system.enter(system.sheet.model_validate(extra["examples"][0] | own))
 
 
 @cache
 def _unseen(system: System[Any]) -> Combatant:
-    return _ordinary(system).but(name="someone unseen", status="unseen", visibility="hidden")
+    return _ordinary(system, UNSEEN, "someone unseen").but(status="unseen", visibility="hidden")

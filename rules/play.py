@@ -50,6 +50,9 @@ class Play(Generic[S]):
         self.events.append(event)
         self.state = self._evolve(self.state, event)
 
+    def accept(self) -> None:
+        """Says that no refusal follows, as a roll does. A decider need say it only before long work."""
+
     def roll(self, combatant: str, purpose: str) -> Sum:
         """The purpose's own dice, plus any `modifier` that the roller declared."""
         modifier = self.modifiers.get(combatant, 0)
@@ -94,6 +97,17 @@ class Play(Generic[S]):
     def _new_prompt_id(self) -> str:
         self._prompts_opened += 1
         return f"{self._seq}-{self._prompts_opened}"
+
+
+class Accepted(Exception):
+    """A `Rehearsal` has got past every refusal."""
+
+
+class Rehearsal(Play[S]):
+    """A play that goes only as far as it takes to know that the action is allowed."""
+
+    def accept(self) -> None:
+        raise Accepted
 
 
 def _throw(dice: Dice, combatant: str, purpose: str, formula: Formula) -> Roll:

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from enum import Enum
-from functools import cache
-from typing import Any, Self, TypeVar, get_args
+from functools import cache, partial
+from typing import Any, NamedTuple, Self, TypeVar, get_args
 
 from events.model import Model
 from events.rolls import Sum
@@ -82,33 +82,10 @@ class Sight:
         """Whether all whom play is waiting for are hidden."""
         return bool(self.hidden and state.awaited) and self.hidden.issuperset(state.awaited)
 
-    def read(self, model: Model, name: str, *, inner: bool = False) -> Any:
+    def read(self, model: Model, name: str) -> Any:
         """One field, or as much of it as may be seen, or `WITHHELD`. Models within it are the caller's to go into."""
         value = getattr(model, name)
-        if not self.restricted:
-            return value
-        match marks(type(model))[name]:
-            case Mark.PUBLIC | Mark.WHO:
-                return value
-            case Of(owner, total_aloud):
-                if self.sees_all_of(getattr(model, owner)):
-                    return value
-                return Aloud(value.total) if total_aloud and isinstance(value, Sum) else WITHHELD
-            case Mark.MAYBE_WHO:
-                return None if value in self.hidden else value
-            case Mark.MANY:
-                return value if self.hidden.isdisjoint(value) else tuple(id for id in value if id not in self.hidden)
-            case Mark.BY_WHO:
-                return {id: each for id, each in value.items() if id not in self.hidden}
-            case Mark.SIDE:
-                return value if value == self.winner else None
-            case Private(owner, rest):
-                if getattr(model, owner) in self.own:
-                    return value
-                return rest(value) if rest and self.sees_all_of(getattr(model, owner)) else WITHHELD
-            case None if self.sees_unmarked(model, inner=inner):
-                return value
-        return WITHHELD
+        return _rules(type(model))[name](self, model, value) if self.restricted else value
 
     def recall(self, make: Callable[[Self, System[Any], Combatant], T], system: System[Any], combatant: Combatant) -> T:
         """What `make` gives, worked out once: an action leaves most combatants the very objects that they were."""
@@ -126,17 +103,77 @@ def unmarked_fields(model: type[Model]) -> tuple[str, ...]:
     return tuple(name for name, mark in marks(model).items() if mark is None)
 
 
+Rule = Callable[[Sight, Model, Any], Any]
+"""From a model and the value of one of its fields, what may be seen of that value. The whole is the same object."""
+
+
+class Guard(NamedTuple):
+    name: str
+    rule: Rule
+    nests: bool
+    """Whether the field holds models that have marks of their own."""
+
+
 @cache
-def guarded_fields(model: type[Model]) -> dict[str, bool]:
-    """Those that need a look even when unmarked fields are seen, each with whether it holds models with marks."""
-    nests = {name: _has_marks(field.annotation) for name, field in model.model_fields.items()}
-    plain = (None, Mark.PUBLIC, Mark.WHO)
-    return {name: nests[name] for name, mark in marks(model).items() if nests[name] or mark not in plain}
+def guards(model: type[Model]) -> tuple[Guard, ...]:
+    """The fields that need a look even when the unmarked ones are seen."""
+    every = (
+        Guard(name, _rule(mark or Mark.PUBLIC), _has_marks(model.model_fields[name].annotation))
+        for name, mark in marks(model).items()
+    )
+    return tuple(guard for guard in every if guard.nests or guard.rule is not _whole)
+
+
+@cache
+def _rules(model: type[Model]) -> dict[str, Rule]:
+    return {name: _rule(mark) if mark else _unmarked for name, mark in marks(model).items()}
+
+
+def _rule(mark: Mark | Of | Private) -> Rule:
+    if isinstance(mark, Mark):
+        return _RULES[mark]
+    return partial(_of, mark) if isinstance(mark, Of) else partial(_private, mark)
+
+
+def _whole(sight: Sight, model: Model, value: Any) -> Any:
+    return value
+
+
+def _unmarked(sight: Sight, model: Model, value: Any) -> Any:
+    return value if sight.sees_unmarked(model, inner=False) else WITHHELD
+
+
+def _of(mark: Of, sight: Sight, model: Model, value: Any) -> Any:
+    if sight.sees_all_of(getattr(model, mark.owner)):
+        return value
+    return Aloud(value.total) if mark.total_aloud and isinstance(value, Sum) else WITHHELD
+
+
+def _private(mark: Private, sight: Sight, model: Model, value: Any) -> Any:
+    if (owner := getattr(model, mark.owner)) in sight.own:
+        return value
+    return mark.rest(value) if mark.rest and sight.sees_all_of(owner) else WITHHELD
+
+
+def _many(sight: Sight, model: Model, ids: tuple[str, ...]) -> tuple[str, ...]:
+    hidden = sight.hidden
+    return tuple(id for id in ids if id not in hidden) if hidden and not hidden.isdisjoint(ids) else ids
+
+
+_RULES: dict[Mark, Rule] = {
+    Mark.PUBLIC: _whole,
+    Mark.WHO: _whole,
+    Mark.SEALED: lambda sight, model, value: WITHHELD,
+    Mark.MAYBE_WHO: lambda sight, model, id: None if id in sight.hidden else id,
+    Mark.MANY: _many,
+    Mark.BY_WHO: lambda sight, model, by_id: {id: each for id, each in by_id.items() if id not in sight.hidden},
+    Mark.SIDE: lambda sight, model, side: side if side == sight.winner else None,
+}
 
 
 def _has_marks(annotation: Any) -> bool:
     if isinstance(annotation, type) and issubclass(annotation, Model):
-        return any(marks(annotation).values()) or bool(guarded_fields(annotation))
+        return any(marks(annotation).values()) or bool(guards(annotation))
     return any(map(_has_marks, get_args(annotation)))
 
 

@@ -28,7 +28,7 @@ class Tactics(Generic[S]):
     offense: tuple[str, ...] = ()
     """The purposes of a defender's own rolls that cannot change what happens to them."""
     suppose: Callable[[Play[S], str, Collection[str]], None] = lambda play, id, veiled: None
-    """Leaves only what a combatant's player knows of what is coming: no unseen damage, and nothing of the veiled."""
+    """In the fight as a player knows it, fills in what they must guess of what is coming. It may roll for that."""
 
     # Paying for an answer
     unit: str = "turn"

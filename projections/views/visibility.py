@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from events.model import Json, Model
-from rules.sight import WITHHELD, Aloud, Sight, guarded_fields, unmarked_fields
+from rules.sight import WITHHELD, Aloud, Sight, guards, unmarked_fields
 from rules.state import AnyState, Combatant
 from rules.system import System
 
@@ -23,13 +23,13 @@ class Lens(Sight):
         if (unmarked := unmarked_fields(kind)) and not self.sees_unmarked(model, inner=inner):
             for name in unmarked:
                 shown.pop(keys[name], None)
-        for name, nests in guarded_fields(kind).items():
-            if keys[name] in shown:
-                value = self.read(model, name, inner=inner)
-                if value is WITHHELD:
-                    del shown[keys[name]]
-                elif (nests and value) or value is not getattr(model, name):
-                    shown[keys[name]] = self._plain(value)
+        for name, rule, nests in guards(kind):
+            if (key := keys[name]) in shown:
+                seen = rule(self, model, whole := getattr(model, name))
+                if seen is WITHHELD:
+                    del shown[key]
+                elif seen is not whole or (nests and seen):
+                    shown[key] = self._plain(seen)
         return shown
 
     def show_all(self, models: Collection[Model]) -> list[Json]:

@@ -12,6 +12,7 @@ STRONGEST_HOLD = 20
 
 def land_all(play: Play[Duel], id: str) -> None:
     """With any action but a defense, all that is incoming lands first, in the order made."""
+    play.accept()
     for attack in play.state[id].incoming:
         land(play, id, attack, defense="none")
 
