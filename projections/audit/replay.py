@@ -20,7 +20,7 @@ class Replay:
         self._report, self._check = report, report.rules
         self._cursor = FoldCursor(None, last_rewind_to)
         self._differs_first: int | None = None
-        self._versions: dict[str, int] = {}
+        self._latest_rules = 0
         self.lost = ""
         """Why a record could not be folded. None after it can be."""
 
@@ -65,26 +65,18 @@ class Replay:
                 f"It claims version {claimed} of the rules, and this Fracas has version {version}. "
                 "Upgrade to check it: if there is no such version, it is forged."
             )
-        self._check_no_going_back(record)
+        self._latest_rules = max(self._latest_rules, claimed)
         check_author(before, record)
         try:
             check_outcome(ENGINES[name].system, before, record)
         except Exception as error:  # Deciders trust their state, so one from an earlier version can raise anything.
-            # Rewinds and forks work the same in every version.
-            if claimed == version or (before and not is_action(record)):
+            # Going back to an earlier version excuses nothing, and rewinds and forks work the same in every one.
+            if claimed == version or claimed < self._latest_rules or (before and not is_action(record)):
                 raise error if isinstance(error, Fault) else Fault(f"The rules refuse it: {explained(error)}") from None
             self._differs_first = self._differs_first or record["seq"]
             self._check.other_version += 1
         else:
             self._check.proven += 1
-
-    def _check_no_going_back(self, record: Record) -> None:
-        """Else a forger could pass a record off as one that an earlier version decided."""
-        claimed = {"format": record["format"], "rules": record["rules"]}
-        for name, earlier in self._versions.items():
-            if claimed[name] < earlier:
-                raise Fault(f"Its `{name}` is {claimed[name]}, after a record of {earlier}: versions never go back.")
-        self._versions = claimed
 
     def _fold(self, record: Record) -> FoldedRecord:
         folded = self._cursor.advance(record)

@@ -9,6 +9,7 @@ from events.model import Input, Json, Label
 from events.record import MAX_INTEGER
 from rules.dice.source import TableDice
 from rules.engine import Engine
+from rules.intake import vet_action
 from rules.refusals import Malformed, NotNow, Refusal
 from rules.simulation.runs import Scenario
 from rules.state import AnyState
@@ -70,7 +71,8 @@ def _opened(engine: Engine[Any], state: AnyState, opening: list[Action]) -> AnyS
             )
         if isinstance(action, Close):
             raise Malformed("invalid_request", "`close` would leave nothing to simulate.")
-        state = engine.decide(state, action, TableDice(), 0).state
+        before, state = state, engine.decide(state, action, TableDice(), 0).state
+        vet_action(action, before, state)
     return state
 
 
