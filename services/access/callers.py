@@ -1,4 +1,4 @@
-"""Who is calling, and what they are to an encounter."""
+"""Who is calling, which encounters they reach, and what they may declare."""
 
 import asyncio
 import base64
@@ -13,6 +13,7 @@ from events.actions import Action, Deed
 from events.record import Author, Role
 from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
+from rules.permissions import may_declare, may_give_modifier
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
@@ -99,17 +100,18 @@ class Access:
 
 
 def check_rights(caller: Caller, action: Action, moment: Moment) -> None:
-    """What a player may not declare. The rules themselves know nothing of seats."""
+    """Refuses what this seat may not declare: what its role may not, or what is not its own combatants'."""
     if not caller.seat or caller.role == "gm":
         return
     own = caller.seat.combatants
-    if not isinstance(action, Deed):
+    if not may_declare(caller.role, type(action)):
         raise Problem("forbidden", f"Only a GM may `{action.type}`.")
+    assert isinstance(action, Deed)
     if action.actor not in own:
         raise Problem("forbidden", f"This seat acts for {', '.join(own) or 'nobody'}, and no one else.")
     if any(key.rpartition(".")[0] not in ("", *own) for key in action.rolls or ()):
         raise Problem("forbidden", "Only a GM may give another combatant's roll.")
-    if moment.setting.dice == "server":
+    if not may_give_modifier(caller.role, moment.setting.dice):
         for name in action.gm_judges:
             if name in action.model_fields_set and getattr(action, name) != type(action).model_fields[name].default:
                 raise Problem("forbidden", f"With the server's dice, only a GM may give `{name}`.")

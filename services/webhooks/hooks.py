@@ -30,10 +30,10 @@ async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
         await webhooks.add_follower(encounter, webhook.ref)
         wanted = await outbox.owe(encounter, head, start)
     if wanted == "ask":
-        await nudge(core, webhook.ref)
+        await enqueue_delivery(core, webhook.ref)
 
 
-async def nudge(core: Core, ref: WebhookRef, delay: float = 0) -> None:
+async def enqueue_delivery(core: Core, ref: WebhookRef, delay: float = 0) -> None:
     """Enqueues a delivery sooner than the sweep would, so a failure here does no harm."""
     with suppress(RedisError):
         await core.jobs.enqueue(JOB, *ref, delay=delay)
@@ -51,7 +51,7 @@ async def deliver(core: Core, scope: str, id: str) -> None:
     if not (webhook := await core.webhooks.get(ref)):
         await core.outboxes.of(ref).remove()
     elif (wait := await Dispatcher(core, webhook).run()) is not None and wait < SOON_SECONDS:
-        await nudge(core, ref, wait)
+        await enqueue_delivery(core, ref, wait)
 
 
 async def forget(core: Core, encounter: str) -> None:

@@ -1,4 +1,4 @@
-"""Making, reading and mending the webhooks of one encounter, or of one owner."""
+"""Creating, reading, resuming and deleting the webhooks of one encounter, or of one owner."""
 
 import asyncio
 from typing import Annotated
@@ -22,7 +22,7 @@ from services.store.receipts import IdempotencyKey, Once
 from services.store.webhooks import Format, Webhook, WebhookRef, receipt_scope
 from services.webhooks import reports
 from services.webhooks.formats import message_id
-from services.webhooks.hooks import nudge
+from services.webhooks.hooks import enqueue_delivery
 from services.webhooks.makers import is_revoked
 from services.webhooks.signing import new_secret
 from services.webhooks.targets import check_url
@@ -94,7 +94,7 @@ class WebhookManager:
         outbox = await self._live_outbox(id)
         async with self._once(idempotency) as once:
             await outbox.resume(idempotency, self._receipt_scope)
-            await nudge(self._core, outbox.ref)
+            await enqueue_delivery(self._core, outbox.ref)
         return {"id": id, "status": "active"}, once.repeated
 
     async def redeliver(
@@ -112,7 +112,7 @@ class WebhookManager:
         message = message_id(id, encounter, Cursor(asked.seq - 1), hash)
         async with self._once(idempotency) as once:
             await outbox.redeliver(encounter, asked.seq, idempotency, self._receipt_scope)
-            await nudge(self._core, outbox.ref)
+            await enqueue_delivery(self._core, outbox.ref)
         return {"id": message, "encounter": encounter, "seq": asked.seq}, once.repeated
 
     def _once(self, idempotency: IdempotencyKey) -> Once:

@@ -9,6 +9,7 @@ from typing_extensions import TypedDict
 from events.model import Model
 from events.record import Author, Role
 from services.core import Core
+from services.runtime import clock
 from services.store.outbox import Attempt, Lane
 from services.store.webhooks import Format, Webhook
 from services.webhooks.makers import is_revoked
@@ -126,7 +127,7 @@ def _backlog(lane: Lane, due_ms: float) -> Backlog:
         last_seq=lane.head,
         redelivery=lane.redelivery,
         failures=lane.cursor.failures,
-        due_at=due.isoformat(timespec="milliseconds").replace("+00:00", "Z") if due else None,
+        due_at=clock.written(due) if due else None,
     )
 
 

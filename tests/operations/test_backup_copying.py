@@ -246,7 +246,7 @@ def rewritten(change):
         (rewritten(lambda text: text.replace(b'"fracas:', b'"theirs:')), "damaged[.]"),
         (rewritten(lambda text: text.replace(b'"type":"set"', b'"type":"hash"')), "damaged[.]"),
         (rewritten(lambda text: text.replace(b'"fracas_backup":1', b'"fracas_backup":2')), "later Fracas"),
-        (rewritten(lambda text: text.replace(b'"format":1', b'"format":2')), "later Fracas"),
+        (rewritten(lambda text: text.replace(b'"format":', b'"format":9')), "later Fracas"),
     ],
 )
 async def test_a_spoiled_file_is_refused_with_the_reason(source, spoil, complaint):

@@ -7,8 +7,9 @@ from pathlib import Path
 import pytest
 from redis import Redis, RedisError
 
-from services.launch.private_redis import _Server, private_redis
+from services.launch.private_redis import private_redis
 from services.runtime.settings import CannotStart
+from services.store.connections import answers
 from tests.harness.programs import redis_program
 from tests.harness.waiting import eventually
 
@@ -62,9 +63,8 @@ async def test_it_is_started_again_when_it_dies(tmp_path):
 
 async def test_being_told_to_stop_is_never_lost_while_it_is_asked_whether_it_is_up(tmp_path):
     async with running(tmp_path) as url:
-        server = _Server(Path(redis_program()), tmp_path, url)
         for steps in range(100):
-            asking = asyncio.create_task(server._answers("PING"))
+            asking = asyncio.create_task(answers(url, "PING"))
             for _ in range(steps):
                 await asyncio.sleep(0)
             told = asking.cancel()
