@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,7 +15,6 @@ from services.cli.options import AsJson, Fight, connected, given
 from services.cli.phrases import combatant_ids
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, say, show, table, warn
-from services.launch.folder import console_link
 
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
@@ -69,13 +69,21 @@ def add_seat(
         view = find(remote, fight)
         asked = given(role=role.lower(), combatants=combatant_ids(combatants, view["state"]), label=label)
         seat = remote.post(path(view, "/seats"), asked)
-        _hand_over(seat, "Granted seat", as_json, console_link(remote.url, seat["token"]) if link else None)
+        _hand_over(seat, "Granted seat", as_json, _link(remote.url, seat["token"]) if link else None)
 
 
 @seats.command("revoke")
 def revoke_seat(fight: Fight, which: Which, as_json: AsJson = False, data_dir: DataDir = None) -> None:
     """Revoke a seat."""
     _revoke(fight, which, as_json, data_dir)
+
+
+def _link(url: str, token: str) -> str:
+    """The service knows where other devices reach it."""
+    from services.cli.remote import Remote
+
+    with closing(Remote(url, token)) as seated:
+        return str(seated.get("/me/link", origin=url)["url"])
 
 
 def _place(remote: Remote, fight: str | None) -> tuple[str, str]:

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from services.launch.folder import console_link, find_token, find_url
+from services.console.links import console_link
+from services.launch.folder import find_token, find_url
 from services.runtime.settings import load_settings
 
 Host = Annotated[str | None, typer.Option(help="The address to listen on.", show_default="127.0.0.1")]

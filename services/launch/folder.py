@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from urllib.parse import quote
 
 from pydantic import SecretStr
 
@@ -142,8 +141,3 @@ def _running(settings: Settings, variable: str) -> Running:
         f"Fracas is not running on {settings.data_dir}. Start it with `fracas serve`, "
         f"or set FRACAS_DATA_DIR or {variable} to say where it is."
     )
-
-
-def console_link(url: str, token: str) -> str:
-    """Browsers send no fragment to a server, so the token stays out of proxies' logs."""
-    return f"{url}/#token={quote(token, safe='')}"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from pydantic import SecretStr
 
-from services.launch.folder import console_link
+from services.console.links import console_link
 from services.runtime.settings import Settings, default_data_dir
 
 log = logging.getLogger(__name__)

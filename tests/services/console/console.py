@@ -14,6 +14,12 @@ class Console:
         self.call = page.get_by_role("region", name="What play waits on")
         self.narration = page.get_by_role("region", name="Narration")
         self.dialog = page.get_by_role("dialog")
+        self.who = page.locator(".who")
+
+    def new_tab(self, address):
+        tab = self.page.context.new_page()
+        tab.goto(self.url + address)
+        return Console(tab, self.url)
 
     def open(self, fight, tab=""):
         self.page.goto(f"{self.url}/#/fights/{fight.id}/{tab}")

@@ -1,8 +1,12 @@
 """Signing in, and what each seat is shown."""
 
+import re
+
+import pytest
+import segno
 from playwright.sync_api import expect
 
-from tests.harness.api import FIGHTER, Api
+from tests.harness.api import FIGHTER, Api, ok
 from tests.harness.service import serving
 from tests.services.console.console import PHONE, Console, expect_fault
 
@@ -35,12 +39,76 @@ def test_signing_in_by_hand_and_out_again(browser, service, owner):
     assert owner.token not in console.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
 
 
-def test_a_gm_who_tries_a_players_link_stays_the_gm_elsewhere(gm, owner):
-    seat = owner.start().seat("player", "a")
-    for address, who in ((f"/#token={seat.api.token}", "Player"), ("/", "GM")):
-        tab = gm.page.context.new_page()
-        tab.goto(gm.url + address)
-        expect(tab.locator(".who")).to_have_text(who)
+def test_a_gm_who_tries_a_players_link_stays_the_gm_elsewhere(owner, sign_in):
+    fight = owner.start()
+    gm = sign_in(fight.seat("gm").api.token)
+    trying = gm.new_tab(f"/#token={fight.seat('player', 'a').api.token}")
+    expect(trying.who).to_have_text("Player · A")
+    expect(gm.new_tab(f"/#/fights/{fight.id}").who).to_have_text("GM")
+    for tab, who in ((gm, "GM"), (trying, "Player · A")):
+        tab.page.reload()
+        expect(tab.who).to_have_text(who)
+    trying.click("Settings")
+    trying.click("Sit as GM")
+    expect(trying.page.get_by_role("button", name="Undo")).to_be_visible()
+
+
+def test_each_fight_opens_with_its_own_seat_until_sign_out_ends_them_in_every_tab(browser, owner, sign_in):
+    first, second = owner.start(name="Ambush"), owner.start(name="Siege")
+    tokens = [first.seat("player", "a", label="Sam").api.token, second.seat("spectator").api.token]
+    player = sign_in(tokens[0], **PHONE)
+    other = player.new_tab(f"/#token={tokens[1]}")
+    expect(other.who).to_have_text("Spectator")
+    other.open(first)
+    expect(other.who).to_have_text("Player · Sam")
+    expect(other.who).to_be_in_viewport()
+
+    other.page.goto(f"{other.url}/#token=frs_cut_short")
+    expect(other.page.get_by_text("That link is not valid")).to_be_visible()
+    expect(other.page.locator(".fights .title")).to_have_text(["SiegeSpectator", "AmbushPlayer · Sam"])
+    other.is_sound()
+
+    other.click("Settings")
+    other.click("Sign out")
+    for tab in (player, other):
+        expect(tab.page.get_by_role("heading", name="Take your seat")).to_be_visible()
+        tab.page.reload()
+        expect(tab.page.get_by_role("heading", name="Take your seat")).to_be_visible()
+        assert "frs_" not in tab.page.evaluate("JSON.stringify([localStorage, sessionStorage])")
+    browser.forgive("401")
+
+
+def test_revoking_ones_own_seat_asks_first(browser, owner, sign_in):
+    fight = owner.start()
+    gm = sign_in(fight.seat("gm", label="Alex").api.token)
+    gm.click("Invite")
+    gm.click("Revoke Alex")
+    expect(gm.dialog.last).to_contain_text("This is your own seat")
+    assert [seat["revoked_at"] for seat in ok(fight.get("/seats"))["seats"]] == [None]
+    gm.click("Revoke for good")
+    expect(gm.page.get_by_role("alert")).to_contain_text("revoked")
+    expect(gm.dialog).to_have_count(0)
+    browser.forgive("401")
+
+
+@pytest.mark.slow
+def test_an_invitation_has_a_qr_code_of_its_link_at_the_public_address(sign_in, tmp_path):
+    with serving(tmp_path, FRACAS_PUBLIC_URL="https://table.example") as service, service.client() as http:
+        api, asked = Api(http, service.token), []
+        gm = sign_in(service.token, service.url).open(api.start())
+        gm.page.on("request", lambda request: asked.append(request.url))
+        gm.click("Invite")
+        gm.fill(gm.dialog, Role="Spectator: watches")
+        gm.click("Make a link")
+        link = gm.dialog.get_by_role("textbox", name="Invitation link").input_value()
+        address, token = link.split("/#token=")
+        assert (address, ok(api.using(token).get("/me"))["role"]) == ("https://table.example", "spectator")
+        drawn = gm.dialog.get_by_role("img", name="QR code").locator("path").get_attribute("d")
+        rows = enumerate(segno.make_qr(link).matrix_iter())
+        dark = [(str(x), str(y)) for y, row in rows for x, bit in enumerate(row) if bit]
+        assert re.findall(r"M(\d+) (\d+)", drawn) == dark
+        assert token not in "".join(asked) + service.output
+        gm.page.close()
 
 
 def test_a_player_sees_what_the_gm_reveals_and_acts_only_for_their_own(gm, owner, sign_in):
@@ -65,9 +133,12 @@ def test_a_player_sees_what_the_gm_reveals_and_acts_only_for_their_own(gm, owner
     expect(player.page.locator(".chart > svg .series")).to_have_count(3)
     player.tab("Review")
     expect(player.page.get_by_role("textbox", name="Head hash")).to_be_visible()
+    player.tab("Fight")
     gm.click("Invite")
     gm.click("Revoke Player")
+    gm.click("Revoke for good")
     expect(player.page.get_by_role("alert")).to_contain_text("revoked")
+    expect(player.page.get_by_role("main").get_by_role("button")).to_have_count(0)
 
 
 def test_an_auditor_reads_everything_and_is_offered_no_action(owner, sign_in):

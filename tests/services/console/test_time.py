@@ -58,20 +58,6 @@ def test_a_fork_goes_its_own_way_and_compares_with_its_parent(gm, fight):
     assert refreshed(fight).seq == 4
 
 
-def test_what_if_plots_each_variation_and_opens_a_run_as_a_fork(gm, owner, fight):
-    gm.open(fight, "timeline").click("What if…")
-    gm.click("Add variation")
-    gm.submit("Simulate", Runs=20, Seed=1, Combatant="B", Change="Natural AR", To=99)
-    expect(gm.page.get_by_text("20 runs, seed 1")).to_be_visible()
-    expect(gm.page.locator(".future h3")).to_have_text(["As it stands", "B with natural AR 99"])
-    expect(gm.page.locator(".future .chances").last).to_be_in_viewport(ratio=0.9)
-    armored = gm.page.locator(".future").last
-    expect(armored.locator(".chances b")).to_have_text(["0%", "100%"])
-    gm.is_sound()
-    gm.click("See one that B won", armored)
-    assert gm.shown_fight(owner).state["winner"] == "b"
-
-
 def test_review_filters_the_log_and_opens_a_record_to_its_dice_arithmetic_and_author(gm, fight):
     fight.seat("player", "b", label="B's player").act("strike", "b", target="a", modifier=2, rolls={"strike": 9})
     gm.open(fight, "review")

@@ -1,6 +1,7 @@
 import pytest
 
-from services.launch.folder import DataFolder, Running, console_link, find_redis, find_token, find_url
+from services.console.links import console_link
+from services.launch.folder import DataFolder, Running, find_redis, find_token, find_url
 from services.runtime.settings import CannotStart, Settings
 
 URL, REDIS, GIVEN = "http://127.0.0.1:8421", "unix:///redis.sock", "a-token-from-the-environment"

@@ -2,20 +2,23 @@
 
 import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
-import { chip } from "../lib/widgets.js";
+import { button, chip } from "../lib/widgets.js";
 import { reviewPage } from "../review/page.js";
 import { asLeft } from "../shell/address.js";
-import { header } from "../shell/header.js";
+import { session } from "../shell/api.js";
+import { header, seatName } from "../shell/header.js";
 import { forksPage } from "../time/forks.js";
 import { timelinePage } from "../time/page.js";
 import { fightPage } from "./page.js";
 
+/** @import { Seat } from "../shell/api.js" */
+/** @import { Me } from "../types.js" */
 /** @import { Fight } from "./fight.js" */
 
 const TABS = [
   { path: "", label: "Fight", page: fightPage },
   { path: "timeline", label: "Timeline", page: timelinePage },
-  { path: "forks", label: "Forks", page: forksPage, needsFullSight: true },
+  { path: "forks", label: "Forks", page: forksPage, needsFullSight: true, keepsPlace: true },
   { path: "review", label: "Review", page: reviewPage, keepsPlace: true },
 ];
 
@@ -28,8 +31,13 @@ const CONNECTION = {
   revoked: ["Revoked", "Your seat has been revoked. Ask your GM for a new link."],
 };
 
-/** @param {Fight} fight @param {string | undefined} path @param {AbortSignal} signal */
-export function fightFrame(fight, path, signal) {
+/**
+ * @param {Fight} fight
+ * @param {string | undefined} path
+ * @param {AbortSignal} signal
+ * @param {{seats: Seat[], takeSeat: (token: string) => void}} held
+ */
+export function fightFrame(fight, path, signal, { seats, takeSeat }) {
   const tabs = TABS.filter((tab) => fight.seesAll || !tab.needsFullSight);
   const current = tabs.find((tab) => tab.path === path) ?? tabs[0];
   const links = tabs.map((tab) => {
@@ -37,13 +45,21 @@ export function fightFrame(fight, path, signal) {
     const props = { href: tab.keepsPlace ? asLeft(page) : page, "data-key": `tab ${tab.path}` };
     return h("a", { ...props, "aria-current": tab === current ? "page" : undefined }, tab.label);
   });
+  const nav = h("nav", { "aria-label": "This fight" }, links);
   const [lamp, banner] = [h("span"), h("div", { class: "banner", role: "alert" })];
+  const shut = new AbortController();
+  const body = h("div", {}, current.page(fight, AbortSignal.any([signal, shut.signal])));
   fight.watch(() => {
     const [word, trouble] = CONNECTION[fight.connection];
     if (lamp.textContent === word) return;
     lamp.className = `lamp ${fight.connection}`;
-    fill(lamp, word);
+    fill(lamp, h("span", {}, word));
     fill(banner, trouble && [icon("warning"), trouble]);
+    if (!["revoked", "deleted"].includes(fight.connection)) return;
+    shut.abort();
+    for (const dialog of document.querySelectorAll("dialog")) dialog.close();
+    nav.hidden = true;
+    fill(body, h("main", "lone", h("a", { href: "#/", class: "button" }, "All fights")));
   }, signal);
   const name = h(
     "h1",
@@ -51,5 +67,13 @@ export function fightFrame(fight, path, signal) {
     fight.view.parent && [chip("fork", "outline"), " "],
     fight.view.name,
   );
-  return [header(name, h("nav", { "aria-label": "This fight" }, links), lamp), banner, current.page(fight, signal)];
+  const nameOf = (/** @type {Me} */ me) => seatName(me, (id) => fight.nameOf(id));
+  const items = otherSeats(fight, seats).map(({ token, me }) => button(`Sit as ${nameOf(me)}`, () => takeSeat(token)));
+  return [header({ middle: [name, nav, lamp], who: nameOf(session().me), items }), banner, body];
+}
+
+/** @param {Fight} fight @param {Seat[]} seats Those that were granted here or beside this one, and any owner's. */
+function otherSeats(fight, seats) {
+  const { me: own } = session();
+  return seats.filter(({ me }) => me.id !== own.id && [null, fight.id, own.encounter].includes(me.encounter));
 }

@@ -6,11 +6,12 @@ import { plain, title } from "../lib/words.js";
 
 /** @import { Field, Schema } from "../types.js" */
 
+const LONGEST_LINE = 500;
 const ID_PATTERN = "^[a-z0-9_-]";
 
 /**
  * @param {string} label
- * @param {HTMLInputElement | HTMLSelectElement} input
+ * @param {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} input
  * @param {() => unknown} read
  * @param {string} [hint]
  * @returns {Field}
@@ -20,7 +21,7 @@ export function labelled(label, input, read, hint) {
   const fault = h("p", { class: "fault", id: newId() });
   const help = hint ? h("p", { class: "hint", id: newId() }, plain(hint)) : null;
   input.setAttribute("aria-describedby", classes(fault.id, help?.id));
-  const kind = input.type === "checkbox" ? "flag" : input.type === "number" && "number";
+  const kind = input.type === "checkbox" ? "flag" : { number: "number", textarea: "long" }[input.type];
   return {
     node: h("div", classes("field", kind), h("label", { for: input.id }, label), input, help, fault),
     read,
@@ -58,6 +59,10 @@ export function control(label, schema, value) {
       schema.description,
     );
   }
+  if (Number(schema.maxLength) > LONGEST_LINE) {
+    const area = h("textarea", { rows: 2 }, value);
+    return labelled(label, area, () => area.value.trim() || undefined, schema.description);
+  }
   const input = h("input", {
     type: schema.type === "integer" ? "number" : "text",
     value: Array.isArray(value) ? value.join(", ") : value,
@@ -65,12 +70,14 @@ export function control(label, schema, value) {
     autocomplete: "off",
   });
   const field = labelled(label, input, () => typed(input, schema), schema.description);
-  if (schema.examples) {
-    const list = h("datalist", { id: newId() }, ...schema.examples.map((value) => h("option", { value })));
+  // A lone example of what may stand for a number, such as dice, is nothing to choose from.
+  const suggestions = schema.orInteger && schema.examples?.length === 1 ? undefined : schema.examples;
+  if (suggestions) {
+    const list = h("datalist", { id: newId() }, ...suggestions.map((value) => h("option", { value })));
     input.setAttribute("list", list.id);
     field.node.append(list);
   }
-  if (schema.orInteger) field.node.classList.add("number");
+  if (schema.orInteger && !suggestions) field.node.classList.add("number");
   return field;
 }
 

@@ -18,13 +18,22 @@ import { resolved } from "./schema.js";
 export function field(name, given, value, context) {
   const schema = resolved(given, context.defs, value);
   const made = fieldOf(name, schema, value, context);
-  return context.editing ? { ...made, read: () => made.read() ?? schema.default } : made;
+  if (!context.editing) return made;
+  const isBlank = (/** @type {any} */ value) => Object.values(value ?? {}).every((inner) => (inner ?? null) === null);
+  const read = () => made.read() ?? schema.default;
+  // Armor with every box emptied is no armor.
+  return {
+    ...made,
+    read: schema.properties && schema.default === null ? () => (isBlank(read()) ? null : read()) : read,
+  };
 }
 
 /** @param {Schema} schema @param {Json | null | undefined} value @param {Context} context */
 export function properties(schema, value, context) {
   const entries = Object.entries(schema.properties ?? {});
-  return Object.fromEntries(entries.map(([name, inner]) => [name, field(name, inner, value?.[name], context)]));
+  // A weapon has no name but its id.
+  const called = (/** @type {string} */ name) => (name === "id" && !schema.properties?.name ? "name" : name);
+  return Object.fromEntries(entries.map(([name, inner]) => [name, field(called(name), inner, value?.[name], context)]));
 }
 
 /**
@@ -59,8 +68,9 @@ export function grid(fields) {
  * @param {string} noun What one row is.
  * @param {(value?: any) => Field} make
  * @param {unknown[]} values
+ * @param {(row: Field) => void} [duplicate]
  */
-export function repeated(noun, make, values) {
+export function repeated(noun, make, values, duplicate) {
   const rows = /** @type {Field[]} */ ([]);
   const list = h("div", "rows");
   /** @param {Field} row */
@@ -69,18 +79,13 @@ export function repeated(noun, make, values) {
     row.node.parentElement?.remove();
     adder.focus({ preventScroll: true });
   };
-  /** @param {unknown} [value] */
-  const add = (value) => {
+  /** @param {unknown} [value] @param {Field} [before] */
+  const add = (value, before) => {
     const row = make(value);
-    rows.push(row);
-    list.append(
-      h(
-        "div",
-        "row",
-        row.node,
-        iconButton("close", `Remove ${noun}`, () => remove(row)),
-      ),
-    );
+    rows.splice(before ? rows.indexOf(before) : rows.length, 0, row);
+    const copier = duplicate && iconButton("copy", `Duplicate ${noun}`, () => duplicate(row));
+    const remover = iconButton("close", `Remove ${noun}`, () => remove(row));
+    list.insertBefore(h("div", "row", row.node, copier, remover), before?.node.parentElement ?? null);
     return row;
   };
   const addBlank = () => /** @type {HTMLElement | null} */ (add().node.querySelector("input, select"))?.focus();
@@ -113,7 +118,9 @@ function fieldOf(name, schema, value, context) {
   const [noun, item] = [words(name).replace(/s$/, ""), resolved(schema.items ?? {}, context.defs)];
   const frame = (/** @type {Field} */ inner) => framed(title(name), inner, schema.description);
   if (schema.properties) return frame(group(properties(schema, value, context)));
-  if (item.properties) return frame(repeated(noun, (row) => group(properties(item, row, context)), value ?? []));
+  // A list is replaced whole, so what is left out of one of its rows keeps no old value.
+  const row = (/** @type {Json} */ values) => group(properties(item, values, { defs: context.defs }));
+  if (item.properties) return frame(repeated(noun, row, value ?? []));
   if (item.enum) return frame(several(item, value ?? []));
   if (typeof schema.additionalProperties === "object")
     return frame(map(noun, schema.additionalProperties, value, context));
@@ -139,8 +146,9 @@ function map(noun, schema, value, context) {
   const row = ([name, inner] = []) =>
     group({ name: control(title(noun), {}, name), value: field("value", schema, inner, context) });
   const entries = Object.entries(value ?? {});
-  // An adjustment merges maps, so an entry that exists can change but cannot go.
-  const fixed = context.editing ? entries.map(([name, inner]) => [name, field(name, schema, inner, context)]) : [];
+  // An adjustment merges maps, so an entry that has been emptied must read as null to go.
+  const clearable = { ...schema, default: null };
+  const fixed = context.editing ? entries.map(([name, inner]) => [name, field(name, clearable, inner, context)]) : [];
   const [kept, added] = [group(Object.fromEntries(fixed)), repeated(noun, row, context.editing ? [] : entries)];
   return {
     node: h("div", "stack tight", fixed.length > 0 && kept.node, added.node),

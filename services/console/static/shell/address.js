@@ -4,7 +4,7 @@
 const places = new Map();
 
 const parts = () => {
-  const [page, ...query] = location.hash.split("?");
+  const [page, ...query] = (location.hash || "#/").split("?");
   return { page, query: new URLSearchParams(query.join("?")) };
 };
 
@@ -22,7 +22,7 @@ export function keepPlace(changes) {
     else query.set(name, String(value));
   }
   places.set(page, String(query));
-  if (page && asLeft(page) !== location.hash) history.replaceState(null, "", asLeft(page));
+  if (asLeft(page) !== location.hash) history.replaceState(null, "", asLeft(page));
 }
 
 /** @param {string} page @returns {string} Its address, with the place that it last kept. */

@@ -1,35 +1,60 @@
-// The client, and who is using it.
+// The seats that this browser holds, and the one that this tab is using.
 
 import { Fracas, FracasError } from "/fracas.js";
-import { forgetToken, rememberToken, storedToken } from "./tokens.js";
+import { forgetTokens, heldTokens, tabTokens } from "./tokens.js";
 
 /** @import { Me, System } from "../types.js" */
+/** @typedef {{token: string, api: Fracas, me: Me}} Seat The admin token and an API key count as seats here. */
 
-/** @type {{token: string, api: Fracas, me: Me, systems: System[]} | null} */
-let current = null;
+const BY_RIGHTS = ["gm", "player", "auditor", "spectator"];
 
-/** @param {string} token */
-export async function signIn(token) {
-  if (current?.token === token) return current.me;
-  current = null;
-  if (!/^[!-~]+$/.test(token)) throw new FracasError({ status: 401, code: "unauthorized", detail: "Not a token." });
+/** @type {Map<string, Seat>} */
+const identified = new Map();
+/** @type {System[] | undefined} */
+let systems;
+/** @type {Seat | undefined} */
+let current;
+
+/** In the order in which to try them: this tab's own, then those that can do the most. */
+export async function heldSeats() {
+  const found = await Promise.all(heldTokens().map((token) => unlessRevoked(token, identify(token))));
+  const seats = found.flatMap((seat) => seat ?? []);
+  if (seats.length) systems ??= (await seats[0].api.get("/systems")).systems;
+  const rank = (/** @type {Seat} */ { me }) => (me.encounter ? BY_RIGHTS.indexOf(me.role) : -1);
+  const own = tabTokens().flatMap((token) => seats.filter((seat) => seat.token === token));
+  return [...new Set([...own, ...seats.toSorted((a, b) => rank(a) - rank(b))])];
+}
+
+/** @param {string} token @returns {Promise<Seat>} */
+async function identify(token) {
   const api = new Fracas({ token, retries: 4 }); // About three seconds: someone is waiting.
-  const [me, { systems }] = await Promise.all([api.get("/me"), api.get("/systems")]);
-  current = { token, api, me, systems };
-  rememberToken(token, !me.encounter);
-  return me;
+  const seat = identified.get(token) ?? { token, api, me: await api.get("/me") };
+  identified.set(token, seat);
+  return seat;
 }
 
-export function signOut() {
-  forgetToken(storedToken());
-  current = null;
+/**
+ * @template Answer
+ * @param {string} token It is forgotten if Fracas does not accept it.
+ * @param {Promise<Answer>} asked A request that was made with it.
+ */
+export const unlessRevoked = (token, asked) =>
+  asked.catch((error) => {
+    if (statusOf(error) !== 401) throw error;
+    forgetTokens([token]);
+    return null;
+  });
+
+/** @param {Seat | undefined} seat */
+export function sit(seat) {
+  current = seat;
 }
 
-export const signedIn = () => current?.me;
+export const currentSeat = () => current;
 
 export function session() {
-  if (!current) throw new Error("Sign in first.");
-  return current;
+  if (!current || !systems) throw new Error("Sign in first.");
+  return { ...current, systems };
 }
 
 /** @param {string} name */

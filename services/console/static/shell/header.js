@@ -1,15 +1,19 @@
 import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
 import { title } from "../lib/words.js";
-import { signedIn, signOut } from "./api.js";
+import { forgetAllKept } from "../writes/kept.js";
+import { currentSeat } from "./api.js";
+import { forgetTokens, heldTokens } from "./tokens.js";
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Me } from "../types.js" */
 
 const THEME = "fracas-theme";
 const { dataset } = document.documentElement;
 dataset.theme = localStorage.getItem(THEME) ?? "system";
 
-/** @param {...import("../lib/dom.js").Child} middle */
-export function header(...middle) {
-  const me = signedIn();
+/** @param {{middle?: Child, who?: string, items?: Child}} [parts] `items` go at the top of the menu. */
+export function header({ middle, who, items } = {}) {
   const logo = h("img", { src: "/console/icon.svg", alt: "", width: 26, height: 26 });
   const brand = h(
     "a",
@@ -17,13 +21,21 @@ export function header(...middle) {
     logo,
     h("span", {}, "Fracas"),
   );
-  const who = me && [title(me.role), me.label].filter(Boolean).join(" · ");
   const settings = menu("Settings", [
+    h("div", {}, items),
     ...["light", "dark", "system"].map((theme) => button(`${title(theme)} theme`, () => setTheme(theme))),
-    me && button("Sign out", leave, { class: "apart" }),
+    currentSeat() && button("Sign out", signOut, { class: "apart" }),
   ]);
-  return h("header", "masthead", brand, ...middle, h("div", "account", who && h("span", "who", who), settings));
+  const account = h("div", "account", who && h("span", { class: "who", title: who }, who), settings);
+  return h("header", "masthead", brand, middle, account);
 }
+
+/**
+ * @param {Pick<Me, "role" | "label" | "combatants">} seat
+ * @param {(id: string) => string} [nameOf] A seat with no label goes by its combatants.
+ */
+export const seatName = ({ role, label, combatants }, nameOf = String) =>
+  [title(role), label ?? combatants.map((id) => nameOf(id)).join(", ")].filter(Boolean).join(" · ");
 
 /** @param {string} theme */
 function setTheme(theme) {
@@ -31,7 +43,8 @@ function setTheme(theme) {
   localStorage.setItem(THEME, theme);
 }
 
-function leave() {
-  signOut();
+function signOut() {
+  forgetAllKept();
+  forgetTokens(heldTokens());
   location.replace(location.pathname);
 }

@@ -7,7 +7,17 @@ import { reason } from "../lib/toast.js";
 import { button } from "../lib/widgets.js";
 import { isOutage } from "./api.js";
 
-const RETRY_AFTER = 2000;
+const [RETRY_AFTER, LONGEST_CLICK] = [2000, 2000];
+
+/** @type {Promise<unknown> | undefined} A click is lost if its button is redrawn between press and release. */
+let pressed;
+addEventListener("pointerdown", ({ target }) => {
+  if (!(target instanceof Element && target.closest("a, button, summary"))) return;
+  pressed = new Promise((resolve) => {
+    addEventListener("pointerup", () => setTimeout(resolve), { once: true });
+    setTimeout(resolve, LONGEST_CLICK);
+  });
+});
 
 /**
  * Reads now, and again whenever there may be news. What was drawn stays while a read fails.
@@ -41,6 +51,7 @@ export function loader({ signal, read, draw, follows, poll, waiting }) {
     if (signal.aborted) return;
     try {
       const answer = await read();
+      await pressed;
       if (signal.aborted) return;
       const text = JSON.stringify([answer]);
       if (text !== drawn) draw(answer);

@@ -2,17 +2,15 @@ import { labelled } from "../forms/controls.js";
 import { group } from "../forms/fields.js";
 import { form } from "../forms/form.js";
 import { h } from "../lib/dom.js";
-import { useToken } from "./tokens.js";
 
-/** @param {string} [refusal] Why the last token did not do. */
-export function signInPage(refusal) {
+/** @param {(token: string) => void} enter @param {string | false} refusal Why the last token did not do. */
+export function signInPage(enter, refusal) {
   const input = h("input", { type: "password", autocomplete: "off" });
-  const token = labelled("Token or link", input, () => input.value.trim().replace(/^.*#token=/, ""));
+  const token = labelled("Token or link", input, () => tokenIn(input.value.trim()));
   if (refusal) token.blame([], refusal);
   const signIn = async () => {
     if (!token.read()) return token.blame([], "Paste your token, or the link that holds it.");
-    useToken(token.read());
-    dispatchEvent(new HashChangeEvent("hashchange"));
+    enter(token.read());
   };
   return h(
     "main",
@@ -23,3 +21,6 @@ export function signInPage(refusal) {
     h("p", "muted", "If this Fracas is yours, ", h("code", {}, "fracas token --link"), " prints your link."),
   );
 }
+
+/** @param {string} pasted */
+const tokenIn = (pasted) => new URLSearchParams(pasted.split("#")[1]).get("token") ?? pasted;

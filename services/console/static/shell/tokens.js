@@ -1,36 +1,39 @@
-// Where the token is kept. Each tab has its own, so a GM can try a player's link without being signed out.
+// Where tokens are kept. The browser holds them all, and each tab remembers which it would rather use.
 
 const KEY = "fracas-token";
-const OWNER = "fracas-token-is-an-owners";
+
+/** @param {Storage} storage */
+const read = (storage) => storage.getItem(KEY)?.match(/\S+/g) ?? /** @type {string[]} */ ([]);
+
+/** @param {Storage} storage @param {string[]} tokens */
+const write = (storage, tokens) => storage.setItem(KEY, [...new Set(tokens)].join(" "));
+
+/** The newest is first. */
+export const heldTokens = () => read(localStorage);
+
+/** Those that this tab was given or has used, so that no other tab can change its seat. */
+export const tabTokens = () => read(sessionStorage);
+
+/** @param {string} token The browser holds it, and this tab tries it before all others. */
+export function holdToken(token) {
+  if (!/^[!-~]+$/.test(token)) return;
+  for (const storage of [localStorage, sessionStorage]) write(storage, [token, ...read(storage)]);
+}
+
+/** @param {string} token This tab tries it before any that come later. */
+export const keepToToken = (token) => write(sessionStorage, [...tabTokens(), token]);
+
+/** @param {string[]} tokens */
+export function forgetTokens(tokens) {
+  for (const storage of [localStorage, sessionStorage]) {
+    const others = read(storage).filter((token) => !tokens.includes(token));
+    write(storage, others);
+  }
+}
 
 /** A link brings its token in the fragment, which no server sees. This takes it out of the tab's history too. */
 export function takeTokenFromAddress() {
   const token = new URLSearchParams(location.hash.slice(1)).get("token");
-  if (token === null) return null;
-  history.replaceState(null, "", `${location.pathname}#/`);
-  useToken(token);
+  if (token !== null) history.replaceState(null, "", `${location.pathname}#/`);
   return token;
 }
-
-/** @param {string} token For this tab. */
-export const useToken = (token) => sessionStorage.setItem(KEY, token);
-
-export const storedToken = () => sessionStorage.getItem(KEY) ?? localStorage.getItem(KEY);
-
-/** @param {string} token @param {boolean} isOwner New tabs start with it, unless it would displace an owner's. */
-export function rememberToken(token, isOwner) {
-  if (!isOwner && localStorage.getItem(OWNER)) return;
-  localStorage.setItem(KEY, token);
-  if (isOwner) localStorage.setItem(OWNER, "yes");
-}
-
-/** @param {string | null} token */
-export function forgetToken(token) {
-  sessionStorage.setItem(KEY, ""); // Not removed, or this tab would fall back on someone else's.
-  if (localStorage.getItem(KEY) !== token) return;
-  localStorage.removeItem(KEY);
-  localStorage.removeItem(OWNER);
-}
-
-/** @param {string} token */
-export const signInLink = (token) => `${location.origin}/#${new URLSearchParams({ token })}`;

@@ -4,6 +4,8 @@ import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/widgets.js";
 import { session, systemNamed } from "../shell/api.js";
+import { loader } from "../shell/loader.js";
+import { resume, send } from "../writes/send.js";
 import { dropZone } from "./drop.js";
 import { fightList } from "./list.js";
 import { beginWith, openFight } from "./new-fight.js";
@@ -18,9 +20,14 @@ export function homePage(signal) {
 /** @param {AbortSignal} signal */
 function beginnings(signal) {
   const shelf = h("div", "examples");
-  session()
-    .api.get("/examples", { signal })
-    .then(({ examples }) => fill(shelf, Object.values(examples).map(example)));
+  const { api } = session();
+  const examples = loader({
+    signal,
+    read: () => api.get("/examples", { signal }),
+    draw: (answer) => fill(shelf, Object.values(answer.examples).map(example)),
+  });
+  const takeExport = (/** @type {File} */ file) => send(api, "/imports", file, { timeout: 660_000 }).then(openFight);
+  resume(api, "/encounters")?.then(openFight);
   const blank = h("a", { href: "#/new", class: "button primary" }, icon("plus"), "New fight");
   return h(
     "section",
@@ -32,7 +39,10 @@ function beginnings(signal) {
       blank,
     ),
     shelf,
-    dropZone("Drop a roster (CSV or JSON) or an export, or choose a file", takeFile),
+    examples.status,
+    dropZone("Drop a roster (a spreadsheet or JSON) or an export anywhere, or choose a file", beginWith, {
+      takeExport,
+    }),
   );
 }
 
@@ -43,13 +53,5 @@ function example({ encounter }) {
     h("b", {}, encounter.name),
     h("span", "muted", encounter.combatants.map((/** @type {Json} */ { name }) => name).join(", ")),
   ];
-  return button(face, () => session().api.post("/encounters", encounter).then(openFight), { class: "example" });
-}
-
-/** @param {File} file An export is told from a roster by its first record, which has no record before it. */
-async function takeFile(file) {
-  const opening = await file.slice(0, 2 ** 21).text();
-  const isExport = /^\s*\{/.test(opening) && /"prev"\s*:\s*null/.test(opening);
-  if (isExport || /\.(jsonl|ndjson)$/i.test(file.name)) return openFight(await session().api.post("/imports", file));
-  beginWith(file);
+  return button(face, () => send(session().api, "/encounters", encounter).then(openFight), { class: "example" });
 }

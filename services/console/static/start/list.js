@@ -1,62 +1,109 @@
-// The list of fights, with its search.
+// The fights of every seat that the browser holds, with their search.
 
 import { fill, h } from "../lib/dom.js";
-import { coalesced } from "../lib/tasks.js";
 import { button, chip, select } from "../lib/widgets.js";
 import { when } from "../lib/words.js";
-import { session, systemNamed } from "../shell/api.js";
+import { addressedPlace, keepPlace } from "../shell/address.js";
+import { heldSeats, session, systemNamed, unlessRevoked } from "../shell/api.js";
+import { seatName } from "../shell/header.js";
+import { loader } from "../shell/loader.js";
 
+/** @import { Seat } from "../shell/api.js" */
 /** @import { Json } from "../types.js" */
+
+/** @type {[string, string][]} */
+const STATUSES = [
+  ["", "All"],
+  ["setup", "Not begun"],
+  ["active", "Begun"],
+  ["closed", "Closed"],
+];
 
 /** @param {AbortSignal} signal */
 export function fightList(signal) {
-  const [list, foot] = [h("ul", "fights"), h("div", "foot")];
-  /** @param {string} [cursor] */
-  const load = async (cursor) => {
-    const query = { q: search.value.trim(), status: status.value || null, limit: 30, cursor };
-    const { encounters, next } = await session().api.get("/encounters", { query, signal });
-    fill(list, cursor && [...list.children], encounters.map(row));
-    const none = query.q || query.status ? "No fight matches that." : "No fights yet.";
-    fill(foot, next ? button("Show more", () => load(next)) : !list.children.length && h("p", "empty", none));
+  const [list, foot, place] = [h("ul", "fights"), h("div", "foot"), addressedPlace()];
+  let pages = 1;
+  const asked = () => ({ q: search.value.trim(), status: status.value || null });
+  const read = async () => {
+    const query = asked();
+    return { query, ...(await findFights(query, pages, signal)) };
   };
-  const oninput = coalesced(() => load());
+  /** @param {Awaited<ReturnType<typeof read>>} found */
+  const draw = ({ query, fights, hasMore }) => {
+    fill(list, fights.map(row));
+    const none = query.q || query.status ? "No fight matches that." : "No fights yet.";
+    fill(foot, hasMore ? button("Show more", () => show(pages + 1)) : !fights.length && h("p", "empty", none));
+  };
+  const fights = loader({ signal, read, draw, poll: () => 3000 * pages });
+  const show = (/** @type {number} */ count) => {
+    pages = count;
+    return fights.reload();
+  };
+  const oninput = () => {
+    keepPlace(asked());
+    show(1);
+  };
   const search = h("input", {
     type: "search",
+    value: place.q,
     placeholder: "Search by name",
     "aria-label": "Search",
     maxlength: 200,
     oninput,
   });
-  /** @type {[string, string][]} */
-  const statuses = [
-    ["", "All"],
-    ["setup", "Not begun"],
-    ["active", "Begun"],
-    ["closed", "Closed"],
-  ];
-  const status = select(statuses, "", { "aria-label": "Status", oninput });
-  oninput();
+  const status = select(STATUSES, place.status, { "aria-label": "Status", oninput });
   const heading = h(session().me.encounter ? "h1" : "h2", {}, "Your fights");
   return h(
     "section",
     "stack",
     h("header", {}, heading, h("div", "tools", search, status)),
+    fights.status,
     h("div", "panel", list, foot),
   );
 }
 
+/**
+ * Newest first. A fight that several seats reach is listed once, with the seat that would open it.
+ * @param {Json} query @param {number} pages @param {AbortSignal} signal
+ */
+async function findFights(query, pages, signal) {
+  const reading = (await heldSeats()).map((seat) => unlessRevoked(seat.token, fightsOf(seat, query, pages, signal)));
+  const lists = (await Promise.all(reading)).flatMap((list) => list ?? []);
+  const byId = Map.groupBy(
+    lists.flatMap(({ fights }) => fights),
+    ({ id }) => id,
+  );
+  const fights = [...byId.values()].map(([first]) => first).sort((a, b) => b.created.localeCompare(a.created));
+  return { fights, hasMore: lists.some(({ cursor }) => cursor) };
+}
+
+/** @param {Seat} seat @param {Json} query @param {number} pages @param {AbortSignal} signal */
+async function fightsOf({ api, me }, query, pages, signal) {
+  /** @type {{fights: Json[], cursor?: string | null}} */
+  const found = { fights: [] };
+  for (let page = 0; page < pages && found.cursor !== null; page++) {
+    const asked = { ...query, limit: 30, cursor: found.cursor };
+    const { encounters, next } = await api.get("/encounters", { query: asked, signal });
+    found.fights.push(...encounters.map((/** @type {Json} */ fight) => ({ ...fight, me })));
+    found.cursor = next;
+  }
+  return found;
+}
+
 /** @param {Json} fight */
-function row({ id, name, system, parent, updated, combatants, ...standing }) {
-  const names = combatants.map((/** @type {Json} */ { name }) => name).join(", ");
+function row({ id, name, system, parent, imported, updated, combatants, me, ...standing }) {
+  const names = new Map(combatants.map((/** @type {Json} */ { id, name }) => [id, name]));
+  const marks = [parent && "fork", imported && "imported", me.encounter && seatName(me, (id) => names.get(id) ?? id)];
+  const chips = marks.map((mark) => mark && [chip(mark, "outline"), " "]);
   return h(
     "li",
     {},
     h(
       "a",
-      { href: `#/fights/${id}` },
-      h("span", "title", h("b", {}, name), parent && chip("fork", "outline")),
+      { href: `#/fights/${id}`, "data-key": id },
+      h("span", "title", h("b", {}, name), chips),
       progress(standing, combatants),
-      h("span", "muted cast", [systemNamed(system).title, names].filter(Boolean).join(" · ")),
+      h("span", "muted cast", [systemNamed(system).title, [...names.values()].join(", ")].filter(Boolean).join(" · ")),
       h("time", { class: "muted", datetime: updated }, when(updated)),
     ),
   );

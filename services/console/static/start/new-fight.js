@@ -1,17 +1,19 @@
 // A new fight, from a form that is built on its system's schemas.
 
 import { control } from "../forms/controls.js";
-import { group, properties, repeated } from "../forms/fields.js";
+import { group, properties } from "../forms/fields.js";
 import { form } from "../forms/form.js";
-import { sheetField } from "../forms/sheet.js";
 import { fill, h } from "../lib/dom.js";
-import { reason } from "../lib/toast.js";
 import { button, download, panel } from "../lib/widgets.js";
 import { session, systemNamed } from "../shell/api.js";
-import { dropZone } from "./drop.js";
+import { kept } from "../writes/kept.js";
+import { resume, send } from "../writes/send.js";
+import { combatantsField } from "./combatants.js";
+import { dropZone, remarks } from "./drop.js";
 
 /** @import { Field, Json, System } from "../types.js" */
 
+const DRAFT = "new fight";
 const DICE = {
   mixed: "Type yours, or let Fracas roll",
   server: "Fracas rolls everything",
@@ -25,7 +27,7 @@ const DEADLINES = { "A minute": 60, "An hour": 3600, "A day": 86_400, "Three day
 let brought = null;
 
 /** @param {File} roster */
-export function beginWith(roster) {
+export async function beginWith(roster) {
   brought = roster;
   location.hash = "#/new";
 }
@@ -36,68 +38,94 @@ export function openFight({ id }) {
 }
 
 export function newFightPage() {
-  const { api, systems } = session();
-  const roster = brought;
+  const [page, draft] = [h("div", "stack"), kept(DRAFT)];
+  const startOver = () => {
+    draft.remove();
+    fill(page, heading, fightForm(draft, null));
+  };
+  const heading = h("header", {}, h("h1", {}, "New fight"), button("Start over", startOver, { class: "quiet" }));
+  fill(page, heading, fightForm(draft, brought));
   brought = null;
+  resume(session().api, "/encounters")?.then(openFight);
+  return h("main", "home", page);
+}
+
+/** @param {ReturnType<typeof kept>} draft @param {File | null} roster */
+function fightForm(draft, roster) {
+  const { api, systems } = session();
+  const begun = draft.read() ?? {};
   // A roster does not say which system it is for, so the choice is left open until it is made.
   const choice = { enum: systems.map(({ name }) => name), labels: systems.map(({ title }) => title) };
   const basics = {
-    name: control("Name of the fight", { type: "string" }),
-    system: control("System", { ...choice, default: roster ? null : undefined }),
-    dice: control("Dice", { enum: Object.keys(DICE), labels: Object.values(DICE) }),
-    deadline: deadlineField(),
+    name: control("Name of the fight", { type: "string" }, begun.name),
+    system: roster ? control("System", { ...choice, default: null }) : control("System", choice, begun.system),
+    dice: control("Dice", { enum: Object.keys(DICE), labels: Object.values(DICE) }, begun.dice),
+    deadline: deadlineField(begun.deadline),
   };
   /** @type {Record<string, Field>} */
   const parts = { ...basics };
   const place = h("div", "stack", roster && h("p", "empty", `Choose the system that ${roster.name} is for.`));
   /** @type {Map<string, ReturnType<typeof systemParts>>} What was typed for one system survives a look at another. */
-  const drafts = new Map();
+  const bySystem = new Map();
+  const keep = () => {
+    const typed = [...bySystem].map(([name, own]) => [name, own.asTyped()]);
+    const values = Object.entries(basics).map(([name, field]) => [name, field.read()]);
+    draft.write({ ...Object.fromEntries(values), systems: { ...begun.systems, ...Object.fromEntries(typed) } });
+  };
   const draw = () => {
     const name = basics.system.read();
     if (!name) return;
-    const draft = drafts.get(name) ?? systemParts(systemNamed(name), roster);
-    drafts.set(name, draft);
-    Object.assign(parts, draft.fields);
-    fill(place, draft.node);
+    const own = bySystem.get(name) ?? systemParts(systemNamed(name), begun.systems?.[name] ?? {}, roster, keep);
+    bySystem.set(name, own);
+    Object.assign(parts, own.fields);
+    fill(place, own.node);
   };
   basics.system.node.addEventListener("change", draw);
-  draw();
   const body = group(parts, h("div", "stack", h("div", "panel padded basics", group(basics).node), place));
-  const create = (/** @type {Json} */ fight) => api.post("/encounters", fight).then(openFight);
-  return h("main", "home", h("div", "stack", h("h1", {}, "New fight"), form(body, "Create the fight", create)));
+  draw();
+  for (const type of ["input", "change", "click"]) body.node.addEventListener(type, keep);
+  // Enter is pressed by habit after a name, long before the fight is ready.
+  body.node.addEventListener("keydown", (event) => {
+    if (event.key === "Enter" && event.target instanceof HTMLInputElement) event.preventDefault();
+  });
+  return form(body, "Create the fight", (fight) => send(api, "/encounters", fight, { draft: DRAFT }).then(openFight));
 }
 
-/** @returns {Field} For play by post: how long someone has to defend before the clock answers for them. */
-function deadlineField() {
+/**
+ * For play by post: how long someone has to defend before the clock answers for them.
+ * @param {number} [seconds]
+ * @returns {Field}
+ */
+function deadlineField(seconds) {
   const labels = Object.keys(DEADLINES);
-  const field = control("Time to defend", { enum: labels, labels, default: null, blank: "No limit" });
+  const chosen = labels.find((label) => DEADLINES[label] === seconds);
+  const field = control("Time to defend", { enum: labels, labels, default: null, blank: "No limit" }, chosen);
   return { ...field, read: () => DEADLINES[field.read()] };
 }
 
-/** @param {System} system @param {File | null} roster */
-function systemParts(system, roster) {
+/** @param {System} system @param {Json} begun @param {File | null} roster @param {() => void} keep */
+function systemParts(system, begun, roster, keep) {
   const { api } = session();
   const path = `/systems/${system.name}/roster`;
-  const sheets = repeated("combatant", (sheet) => sheetField(system, sheet), roster ? [] : [{}, {}]);
-  const options = group(properties(system.options, null, { defs: system.options.$defs ?? {} }));
-  const trouble = h("p", "fault");
-  /** @param {File} file */
+  const combatants = combatantsField(system, begun.combatants);
+  const options = group(properties(system.options, begun.options, { defs: system.options.$defs ?? {} }));
+  const warnings = begun.warnings ?? [];
+  const cautions = h("div", { role: "status" }, remarks(warnings, "caution"));
+  /** @param {File} file Reading it stores nothing, so it needs no `send`. */
   const read = async (file) => {
-    const { combatants } = await api.post(path, file);
-    fill(trouble);
-    for (const blank of sheets.rows.filter((row) => !row.read())) sheets.remove(blank);
-    for (const sheet of combatants) sheets.add(sheet);
+    const answer = await api.post(path, file);
+    combatants.addAll(answer.combatants);
+    warnings.push(...answer.warnings);
+    fill(cautions, remarks(warnings, "caution"));
+    keep();
   };
-  if (roster) read(roster).catch((error) => fill(trouble, `${roster.name}: ${reason(error)}`));
   const saveTemplate = () => api.download(path).then((file) => download(file.name, file));
   const template = button("Roster template", saveTemplate, { icon: "download", class: "quiet small" });
+  const zone = dropZone("Add from a roster", read, { brought: roster });
   const node = [
-    panel(
-      "Combatants",
-      template,
-      h("div", "padded stack roster", sheets.node, dropZone("Add from a roster", read), trouble),
-    ),
+    panel("Combatants", template, h("div", "padded stack roster", combatants.node, cautions, zone)),
     h("details", "panel padded rulings", h("summary", {}, "House rules"), options.node),
   ];
-  return { node, fields: { combatants: sheets, options } };
+  const asTyped = () => ({ combatants: combatants.asTyped(), options: options.read(), warnings });
+  return { node, fields: { combatants, options }, asTyped };
 }

@@ -3,9 +3,10 @@
 import { HEALTH } from "../board/readings.js";
 import { sideColors } from "../board/ties.js";
 import { fill, h, onResize, svg } from "../lib/dom.js";
-import { coalesced, pause } from "../lib/tasks.js";
+import { pause } from "../lib/tasks.js";
 import { select } from "../lib/widgets.js";
 import { title } from "../lib/words.js";
+import { loader } from "../shell/loader.js";
 
 /** @import { Fight } from "../fight/fight.js" */
 /** @import { Json } from "../types.js" */
@@ -31,7 +32,8 @@ export function trackChart(fight, signal, go) {
   const node = h("div", "chart", legend, plot);
   /** @type {Record<string, Json[]>} */
   let history = {};
-  let [at, loaded] = [1, 0];
+  let at = 1;
+  let rested = Promise.resolve();
   const stride = () => (node.clientWidth - 2 * INSET) / Math.max(1, fight.view.seq - 1);
   const xOf = (/** @type {number} */ seq) => Math.round(INSET + (seq - 1) * stride());
 
@@ -62,14 +64,20 @@ export function trackChart(fight, signal, go) {
     hidden: tracks.length < 2,
     onchange: draw,
   });
-  const load = coalesced(async () => {
-    const { seq } = fight.view;
-    if (seq === loaded) return;
-    history = (await fight.api.get("/projections/hp_history", { query: { min_seq: seq }, signal })).data;
-    loaded = seq;
-    draw();
-    await pause(500); // The history is the whole log's, so a busy table does not have it fetched for each record.
+  const { status } = loader({
+    signal,
+    follows: fight,
+    async read() {
+      await rested; // The history is the whole log's, so a busy table does not have it fetched for each record.
+      rested = pause(500);
+      return fight.api.get("/projections/hp_history", { query: { min_seq: fight.view.seq }, signal });
+    },
+    draw({ data }) {
+      history = data;
+      draw();
+    },
   });
+  node.append(status);
 
   /** @param {PointerEvent} event */
   const drag = (event) => {
@@ -80,7 +88,6 @@ export function trackChart(fight, signal, go) {
   plot.addEventListener("pointerdown", drag);
   plot.addEventListener("pointermove", drag);
   onResize(node, draw);
-  fight.watch(load, signal);
   return { node, picker, point };
 }
 

@@ -10,15 +10,18 @@ import { session } from "../shell/api.js";
 
 /** @import { Json, LogRecord, System, View } from "../types.js" */
 
-/** @param {System} system @param {string} leftId @param {string} rightId @param {AbortSignal} signal */
-export async function comparison(system, leftId, rightId, signal) {
-  if (leftId === rightId) return h("p", "empty", "Choose two that differ.");
+/** @param {string} leftId @param {string} rightId @param {AbortSignal} signal */
+export function readPair(leftId, rightId, signal) {
   const [left, right] = [leftId, rightId].map((id) => session().api.encounter(id));
-  const [compared, ours, theirs] = await Promise.all([
+  return Promise.all([
     left.get("/compare", { query: { with: rightId }, signal }),
     left.get("", { signal }),
     right.get("", { signal }),
   ]);
+}
+
+/** @param {System} system @param {Awaited<ReturnType<typeof readPair>>} pair */
+export function comparison(system, [compared, ours, theirs]) {
   const rows = differences(compared, { ...theirs.state.combatants, ...ours.state.combatants });
   return [
     h("p", {}, `They part after record ${compared.common_seq}. `, !rows.length && "For now they stand the same."),

@@ -1,40 +1,62 @@
 // The family of forks, and any two of them side by side.
 
 import { fill, h } from "../lib/dom.js";
-import { coalesced } from "../lib/tasks.js";
 import { panel, select } from "../lib/widgets.js";
-import { comparison } from "./comparison.js";
+import { addressedPlace, keepPlace } from "../shell/address.js";
+import { loader } from "../shell/loader.js";
+import { comparison, readPair } from "./comparison.js";
 import { familyTree, flattened } from "./tree.js";
 
-/** @param {import("../fight/fight.js").Fight} fight @param {AbortSignal} signal */
+/** @import { Fight } from "../fight/fight.js" */
+/** @import { Branch } from "./tree.js" */
+
+/** @param {Fight} fight @param {AbortSignal} signal */
 export function forksPage(fight, signal) {
-  const page = h("main", "stack wide");
-  fight.api.get("/forks", { signal }).then((root) => {
-    const family = flattened(root);
-    const toTimeline = h("a", { href: `#/fights/${fight.id}/timeline` }, "the timeline");
-    const none = h("p", "empty", "There are no forks yet. On ", toTimeline, ", a GM can fork the fight at any record.");
-    fill(
-      page,
-      panel("Family", null, familyTree(family, fight.id)),
-      family.length > 1 ? compare(fight, family, signal) : none,
-    );
+  const [tree, pickers, result] = [h("div"), h("div", "padded pair pickers"), h("div", "padded stack")];
+  const toTimeline = h("a", { href: `#/fights/${fight.id}/timeline` }, "the timeline");
+  const none = h("p", "empty", "There are no forks yet. On ", toTimeline, ", a GM can fork the fight at any record.");
+  const [compare, below] = [panel("Compare", null, pickers, result), h("div")];
+  /** @type {Branch[]} The two that are compared. */
+  let pair = [];
+
+  const compared = loader({
+    signal,
+    read: async () => (pair[0] === pair[1] ? null : readPair(pair[0].id, pair[1].id, signal)),
+    draw: (two) => fill(result, two ? comparison(fight.system, two) : h("p", "empty", "Choose two that differ.")),
   });
-  return page;
+  /** @param {Branch[]} family */
+  const choose = (family) => {
+    pair = chosen(fight, family);
+    compared.reload();
+  };
+  /** @param {Branch[]} family @param {"left" | "right"} hand @param {Branch} branch */
+  const picker = (family, hand, { id }) => {
+    const options = family.map(/** @returns {[string, string]} */ ({ id, name }, n) => [id, `${n + 1}. ${name}`]);
+    const list = select(options, id, { "aria-label": `On the ${hand}`, "data-key": hand });
+    list.addEventListener("change", () => {
+      keepPlace({ left: pair[0].id, right: pair[1].id, [hand]: list.value });
+      choose(family);
+    });
+    return list;
+  };
+  /** @param {Branch} root It has each fork's latest record, so it changes whenever the comparison would. */
+  const draw = (root) => {
+    const family = flattened(root);
+    choose(family);
+    fill(tree, familyTree(family, fight.id));
+    fill(pickers, picker(family, "left", pair[0]), picker(family, "right", pair[1]));
+    fill(below, family.length > 1 ? compare : none);
+  };
+  const read = () => fight.api.get("/forks", { signal });
+  const { status } = loader({ signal, read, draw, follows: fight, poll: () => 2000 });
+  pickers.after(compared.status);
+  return h("main", "stack wide", panel("Family", null, status, tree), below);
 }
 
-/**
- * @param {import("../fight/fight.js").Fight} fight
- * @param {import("./tree.js").Branch[]} family
- * @param {AbortSignal} signal
- */
-function compare(fight, family, signal) {
-  const options = family.map(/** @returns {[string, string]} */ ({ id, name }, index) => [id, `${index + 1}. ${name}`]);
-  const parent = family.find(({ id }) => id === fight.view.parent?.id);
-  const [first, second] = parent ? [parent.id, fight.id] : [fight.id, family.find(({ id }) => id !== fight.id)?.id];
-  const result = h("div", "padded stack");
-  const onchange = coalesced(async () => fill(result, await comparison(fight.system, left.value, right.value, signal)));
-  const left = select(options, first, { "aria-label": "On the left", onchange });
-  const right = select(options, second, { "aria-label": "On the right", onchange });
-  onchange();
-  return panel("Compare", null, h("div", "padded pair pickers", left, right), result);
+/** @param {Fight} fight @param {Branch[]} family The two in the address, or else this fight and its nearest kin. */
+function chosen(fight, family) {
+  const named = (/** @type {string | undefined} */ id) => family.find((branch) => branch.id === id);
+  const [place, own, parent] = [addressedPlace(), named(fight.id) ?? family[0], named(fight.view.parent?.id)];
+  const [left, right] = parent ? [parent, own] : [own, family.find((branch) => branch !== own) ?? own];
+  return [named(place.left) ?? left, named(place.right) ?? right];
 }

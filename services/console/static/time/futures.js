@@ -8,8 +8,8 @@ import { counted, percent } from "../lib/words.js";
 
 /** @import { Json, State } from "../types.js" */
 
-/** @param {State} state @param {Json} result @param {((run: number) => unknown) | null} openRun */
-export function futures(state, { name, sides, rounds, draws, unfinished, combatants }, openRun) {
+/** @param {State} state @param {Json} result @param {number} index @param {((run: number) => unknown) | null} openRun */
+export function futures(state, { name, sides, rounds, draws, unfinished, combatants }, index, openRun) {
   const colorOf = sideColors(state);
   const bySide = sides.map((/** @type {Json} */ { side, chance, low, high, sample_run: run }) => {
     const member = combatants.find((/** @type {Json} */ each) => each.side === side);
@@ -47,7 +47,12 @@ export function futures(state, { name, sides, rounds, draws, unfinished, combata
       h("p", "caption", `Deciding round, median ${rounds.median}`),
       histogram("Runs by round", roundBars(rounds)),
     ],
-    h("details", {}, h("summary", {}, "Chance of going down"), h("div", "gauges", ...fates)),
+    h(
+      "details",
+      { "data-key": `fates ${index}` },
+      h("summary", { "data-key": `fates of ${index}` }, "Chance of going down"),
+      h("div", "gauges", ...fates),
+    ),
   );
 }
 

@@ -4,9 +4,10 @@ import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
 import { told } from "../fight/narration.js";
 import { fill, h, keepInView } from "../lib/dom.js";
-import { coalesced } from "../lib/tasks.js";
+import { coalesced, pause } from "../lib/tasks.js";
 import { button, iconButton, panel } from "../lib/widgets.js";
-import { addressedRecord, recordAddress } from "../shell/address.js";
+import { addressedRecord, keepPlace, recordAddress } from "../shell/address.js";
+import { loader } from "../shell/loader.js";
 import { trackChart } from "./chart.js";
 import { forkDialog, rewindDialog } from "./departures.js";
 import { simulations } from "./simulations.js";
@@ -22,7 +23,7 @@ export function timelinePage(fight, signal) {
   const [order, deck, nearby] = [lineup(), cards(fight.system, fight.own), h("ol", "story")];
   const [place, caption] = [h("span", "place"), h("p", "caption-line")];
   const toReview = h("a", {}, "Open in Review");
-  toReview.addEventListener("click", () => history.replaceState(null, "", recordAddress(fight.id, "timeline", at)));
+  toReview.addEventListener("click", () => keepPlace({ at }));
   const slider = h("input", { type: "range", min: 1, "aria-label": "Record" });
   slider.addEventListener("input", () => go(slider.valueAsNumber));
   const chart = trackChart(fight, signal, (seq) => go(seq));
@@ -31,12 +32,16 @@ export function timelinePage(fight, signal) {
   const fork = button("Fork here", () => forkDialog(fight, at), { icon: "fork" });
   const simulate = button("What if…", () => whatIf.ask(at), { icon: "die" });
 
-  const drawMoment = coalesced(async () => {
+  const read = async () => {
     const seq = at;
     const [view, records] = await Promise.all([
       seq === fight.view.seq ? fight.view : fight.api.get("", { query: { at: seq }, signal }),
       fight.records.between(Math.max(1, seq - NEARBY), Math.min(head, seq + NEARBY)),
     ]);
+    return { seq, view, records };
+  };
+  /** @param {Awaited<ReturnType<typeof read>>} moment */
+  const draw = ({ seq, view, records }) => {
     order.show(view.state);
     deck.show(view.state);
     fill(caption, ...records.filter((record) => record.seq === seq).map(told));
@@ -50,6 +55,11 @@ export function timelinePage(fight, signal) {
     });
     fill(nearby, lines);
     keepInView(nearby, nearby.querySelector("[aria-current]"));
+  };
+  const moment = loader({ signal, read, draw });
+  const keepAt = coalesced(async () => {
+    if (!signal.aborted) keepPlace({ at: at === head ? null : at });
+    await pause(150); // Safari refuses more than 100 changes of address in 10 seconds.
   });
 
   /** @param {number} seq */
@@ -66,7 +76,8 @@ export function timelinePage(fight, signal) {
     );
     rewind.disabled = !fight.runs || at === head;
     fork.disabled = simulate.disabled = fight.state.status === "closed" && at === head;
-    drawMoment();
+    moment.reload();
+    keepAt();
   }
 
   fight.watch(() => {
@@ -85,7 +96,11 @@ export function timelinePage(fight, signal) {
     h("div", "tools", steps, place),
     fight.isGm && h("div", "tools", rewind, fork, simulate),
   );
-  const scrubber = panel("Timeline", chart.picker, h("div", "scrubber", chart.node, slider, controls, caption));
+  const scrubber = panel(
+    "Timeline",
+    chart.picker,
+    h("div", "scrubber", chart.node, slider, controls, moment.status, caption),
+  );
   return h(
     "main",
     "tabletop",

@@ -1,10 +1,11 @@
 // "What if": has bots play the fight out from a record, and follows their progress.
 
 import { fill, h } from "../lib/dom.js";
-import { pause } from "../lib/tasks.js";
 import { button, meter, panel } from "../lib/widgets.js";
 import { counted } from "../lib/words.js";
+import { loader } from "../shell/loader.js";
 import { openFight } from "../start/new-fight.js";
+import { send } from "../writes/send.js";
 import { futures } from "./futures.js";
 import { planDialog } from "./plan.js";
 
@@ -14,54 +15,57 @@ import { planDialog } from "./plan.js";
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function simulations(fight, signal) {
   const node = h("div", { class: "what-if", hidden: true });
-  let watched = "";
+  const ask = (/** @type {number} */ at) => planDialog(fight, at, start);
+  if (!fight.seesAll) return { node, ask };
+  const [progress, results] = [h("span", "tools"), h("div", "futures")];
+  /** @type {Json | undefined} The newest, unless another is still under way here. */
+  let shown;
+  /** @type {string | undefined} One that was just asked for is kept in view until its first runs are plotted. */
+  let sought;
 
-  /** @param {Json} first @param {boolean} [isAwaited] Keeps it in view until its first runs are plotted. */
-  const follow = async (first, isAwaited = false) => {
-    let isSought = isAwaited;
-    const path = `/simulations/${first.id}`;
-    watched = path;
-    for (let simulation = first; watched === path; simulation = await fight.api.get(path, { signal })) {
-      node.hidden = false;
-      fill(node, report(fight, simulation, path));
-      if (isSought) node.scrollIntoView({ behavior: "smooth" });
-      isSought &&= !simulation.done;
-      if (!isUnderWay(simulation)) return;
-      await pause(400);
-    }
+  const read = async () => {
+    const id = sought ?? (isUnderWay(shown) && shown?.id);
+    if (id) return fight.api.get(`/simulations/${id}`, { signal });
+    return (await fight.api.get("/simulations", { signal })).simulations[0];
   };
-  const start = async (/** @type {Json} */ plan) => {
-    follow(await fight.api.post("/simulations", plan), true);
+  /** @param {Json | undefined} simulation */
+  const draw = (simulation) => {
+    shown = simulation;
+    node.hidden = !simulation;
+    if (!simulation) return;
+    fill(progress, h("b", {}, `From record ${simulation.at}:`), standing(simulation));
+    stop.hidden = !fight.isGm || !isUnderWay(simulation);
+    fill(results, plots(fight, simulation));
+    if (simulation.id !== sought) return;
+    node.scrollIntoView({ behavior: "smooth" });
+    if (simulation.done || !isUnderWay(simulation)) sought = undefined;
   };
-  if (fight.seesAll) {
-    fight.api.get("/simulations", { signal }).then(({ simulations: [latest] }) => latest && !watched && follow(latest));
+  const { status, reload } = loader({ signal, read, draw, poll: (latest) => (isUnderWay(latest) ? 400 : 5000) });
+  /** @param {Json} plan */
+  async function start(plan) {
+    sought = (await send(fight.api, "/simulations", plan)).id;
+    reload();
   }
-  return { node, ask: (/** @type {number} */ at) => planDialog(fight, at, start) };
+
+  const stop = button("Stop", () => fight.api.delete(`/simulations/${shown?.id}`).then(reload), { class: "small" });
+  fill(node, panel("What if", h("div", "tools progress", progress, stop), status, results));
+  return { node, ask };
 }
+
+/** @param {Json} [simulation] */
+const isUnderWay = (simulation) => ["waiting", "running"].includes(simulation?.status);
 
 /** @param {Json} simulation */
-const isUnderWay = ({ status }) => status === "waiting" || status === "running";
-
-/** @param {Fight} fight @param {Json} simulation @param {string} path */
-function report(fight, simulation, path) {
-  const { at, status, done, total, runs, seed, variations } = simulation;
-  const cancel = fight.isGm && button("Stop", () => fight.api.delete(path), { class: "small" });
-  const progress = isUnderWay(simulation)
-    ? h(
-        "div",
-        "tools progress",
-        meter(done / total),
-        `${done.toLocaleString("en")} of ${counted(total, "run")}`,
-        cancel,
-      )
-    : h(
-        "span",
-        "muted",
-        status === "done" ? `${counted(runs, "run")}, seed ${seed}` : `${status} after ${counted(done, "run")}`,
-      );
-  const results = variations.map((/** @type {Json} */ result, /** @type {number} */ variation) => {
-    const open = (/** @type {number} */ run) => fight.api.post(`${path}/forks`, { variation, run }).then(openFight);
-    return futures(fight.state, result, fight.isGm ? open : null);
-  });
-  return panel(`What if, from record ${at}`, progress, h("div", "futures", ...results));
+function standing(simulation) {
+  const { status, done, total, runs, seed } = simulation;
+  if (isUnderWay(simulation)) return [meter(done / total), `${done.toLocaleString("en")} of ${counted(total, "run")}`];
+  return status === "done" ? `${counted(runs, "run")}, seed ${seed}` : `${status} after ${counted(done, "run")}`;
 }
+
+/** @param {Fight} fight @param {Json} simulation */
+const plots = (fight, { id, variations }) =>
+  variations.map((/** @type {Json} */ result, /** @type {number} */ variation) => {
+    const open = (/** @type {number} */ run) =>
+      send(fight.api, `/simulations/${id}/forks`, { variation, run }).then(openFight);
+    return futures(fight.state, result, variation, fight.isGm ? open : null);
+  });
