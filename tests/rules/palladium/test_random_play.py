@@ -5,5 +5,9 @@ from tests.rules.random_play import play_at_random
 
 
 def test_bots_reach_every_outcome_and_never_get_stuck():
-    seen = set().union(*(play_at_random(ENGINE, CAST, seed) for seed in range(30)))
-    assert {type for type, event in ENGINE.events.items() if event.__module__ == outcomes.__name__} <= seen
+    unseen = {type for type, event in ENGINE.events.items() if event.__module__ == outcomes.__name__}
+    for seed in range(100):
+        unseen -= play_at_random(ENGINE, CAST, seed)
+        if seed >= 24 and not unseen:  # A few outcomes are rare, and any change to the cast moves them.
+            break
+    assert not unseen
