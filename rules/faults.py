@@ -76,6 +76,8 @@ def _instead(error: Error) -> str:
         return ""
     if error["type"].endswith(("too_short", "too_long")):
         return f", not {len(value):,}"
+    if "_than" in error["type"] and isinstance(value, str):  # A number from a query string.
+        return f", not {_clipped(value)}"
     match value:
         case None | "":
             return ", not empty"

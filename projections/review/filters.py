@@ -14,6 +14,7 @@ from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapV
 from events.model import Id, Input, Json, unknown
 from events.rolls import Source
 from events.secrecy import naming_fields
+from projections.review.rolls import given_with
 from rules.engine import Engine
 from rules.refusals import Malformed
 
@@ -38,7 +39,7 @@ class Filter(Input):
     """An entry must pass all that are given. One that is given several times is passed by any of its values."""
 
     combatant: list[Id] = Field(default=[])
-    """Acts, is acted on, or rolls."""
+    """Acts, is acted on, or rolls; for a rewind, in a record that it undid or restored."""
     seat: list[Id] = Field(default=[])
     """The author: the id of a seat or an API key, `admin` or `clock`."""
     type: list[str] = Field(default=[])
@@ -50,7 +51,7 @@ class Filter(Input):
     until: Time | None = None
     """At this time or earlier."""
     source: list[Source] = Field(default=[])
-    """Of any of its rolls."""
+    """Of any roll that it used or set aside."""
     undone: bool | None = None
     corrections: bool | None = None
     """Rewinds, undos, redos and the GM's adjustments."""
@@ -66,7 +67,8 @@ class Filter(Input):
             if type not in known:
                 raise Malformed.of([("type", unknown(f"{engine.system.name} action", type, known))])
 
-    def passes(self, entry: Json, engine: Engine[Any]) -> bool:
+    def passes(self, entry: Json) -> bool:
+        """All but `combatant`, which for a rewind takes other entries too."""
         if "text" not in entry:  # A stub says nothing that could match.
             return not self.narrows
         return (
@@ -75,11 +77,13 @@ class Filter(Input):
             and (not self.round or entry["round"] in self.round)
             and (not self.since or datetime.fromisoformat(entry["time"]) >= self.since)
             and (not self.until or datetime.fromisoformat(entry["time"]) <= self.until)
-            and (not self.source or any(roll["source"] in self.source for roll in entry["rolls"]))
+            and (not self.source or any(source in self.source for source in _sources(entry)))
             and self.undone in (None, entry["undone"])
             and (self.corrections is None or self.corrections == bool(correction(entry)))
-            and (not self.combatant or any(id in self.combatant for id in _involved(entry, engine)))
         )
+
+    def involves(self, entry: Json, engine: Engine[Any]) -> bool:
+        return "text" in entry and any(id in self.combatant for id in _involved(entry, engine))
 
 
 def correction(entry: Json) -> str:
@@ -88,6 +92,11 @@ def correction(entry: Json) -> str:
         if event["type"] in ("rewound", "adjusted"):
             return str(event["how"]) if event["type"] == "rewound" else "adjustment"
     return ""
+
+
+def _sources(entry: Json) -> Iterator[str]:
+    yield from (roll["source"] for roll in entry["rolls"])
+    yield from (roll.source for roll in given_with(entry))
 
 
 def _involved(entry: Json, engine: Engine[Any]) -> Iterator[object]:

@@ -4,7 +4,7 @@ from contextlib import aclosing
 from typing import Annotated
 
 import orjson
-from fastapi import Query
+from fastapi import Path, Query
 from pydantic import ConfigDict, Field
 from typing_extensions import TypedDict
 
@@ -16,7 +16,10 @@ from projections.views.shown import RecordJson, follows
 from services.api.calls import Auditing, Watching
 from services.api.routing import Router
 from services.encounters import review
+from services.encounters.cast import Cast, cast
+from services.encounters.details import RecordDetails, record_details
 from services.encounters.reading import entries
+from services.encounters.search import Search
 from services.runtime.pacing import Pace
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Review"])
@@ -47,10 +50,10 @@ async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> LogPa
     head, engine, pace = call.latest.moment.seq, call.latest.moment.engine, Pace()
     asked.check(engine)
     last = min(head, asked.after + (MAX_SEARCHED if asked.narrows else asked.limit))
-    records, size = [], 0
+    search, records, size = Search(call.core.history, call.latest, call.viewer, asked), [], 0
     async with aclosing(entries(call.core.history, call.latest, call.viewer, asked.after, last)) as searched:
         async for entry in searched:
-            if asked.passes(entry, engine):
+            if await search.passes(entry):
                 records.append(orjson.Fragment(text := orjson.dumps(entry)))
                 size += len(text)
             if len(records) == asked.limit or size >= FULL_PAGE:
@@ -60,6 +63,18 @@ async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> LogPa
     return {"records": records, "next": last if last < head else None}
 
 
+@router.get("/log/{seq}")
+async def read_record(call: Watching, seq: Annotated[int, Path(ge=1)]) -> RecordDetails:
+    """One record, with who gave each of its dice and whose each sum is."""
+    return await record_details(call.core.history, call.latest, call.viewer, seq)
+
+
+@router.get("/cast")
+async def read_cast(call: Watching) -> Cast:
+    """What the log can be filtered by: its combatants, those whose joining is undone too, and its authors."""
+    return await cast(call.core.history, call.latest, call.viewer)
+
+
 @router.get("/dice")
 async def read_dice(call: Auditing) -> Fairness:
     """For each seat and die, how the faces fell and whether luck can explain it. Undone rolls count."""
@@ -67,6 +82,9 @@ async def read_dice(call: Auditing) -> Fairness:
 
 
 @router.get("/verification")
-async def read_verification(call: Auditing, head: Hash = None, seen: Hash = None) -> Report:
-    """What `fracas verify` says of the export. `head` is the hash of the last record, and `seen` that of any."""
-    return await review.verification(call.core.history, call.latest, Anchors(head, seen))
+async def read_verification(call: Auditing, head: Hash = None, seen: Hash = None, ancestors: bool = False) -> Report:
+    """What `fracas verify` says of the export. `head` is the hash of the last record, and `seen` that of any.
+
+    With `ancestors`, a fork's shared rolls are checked with the secrets that its ancestors have revealed.
+    """
+    return await review.verification(call.core.history, call.latest, Anchors(head, seen), ancestors=ancestors)

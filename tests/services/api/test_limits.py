@@ -102,7 +102,7 @@ CREATIONS = {
 def test_a_creation_at_a_limit_is_taken_and_one_past_it_is_told_the_limit(api, what):
     limit, body = CREATIONS[what]
     ok(api.post("/encounters", body(limit)))
-    assert str(limit) in problem(api.post("/encounters", body(limit + 1)), "invalid_request")["detail"]
+    assert f"{limit:,}" in problem(api.post("/encounters", body(limit + 1)), "invalid_request")["detail"]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +117,7 @@ def test_a_creation_at_a_limit_is_taken_and_one_past_it_is_told_the_limit(api, w
 )
 def test_text_is_counted_in_characters(api, route, body, field, limit):
     fight = api.start()
-    assert str(limit) in problem(fight.post(route, body | {field: "🎲" * (limit + 1)}), "invalid_request")["detail"]
+    assert f"{limit:,}" in problem(fight.post(route, body | {field: "🎲" * (limit + 1)}), "invalid_request")["detail"]
     ok(fight.post(route, body | {field: "🎲" * limit}))
 
 
@@ -163,7 +163,7 @@ def test_an_encounter_and_a_key_each_have_10_webhooks_with_urls_of_2000_characte
     with Receiver() as receiver:  # No record is written, so nothing is sent.
         url = f"{receiver.url}/".ljust(2000, "x")
         for holder in (fight, key):
-            assert "2000" in problem(holder.post("/webhooks", {"url": url + "x"}), "invalid_request")["detail"]
+            assert "2,000" in problem(holder.post("/webhooks", {"url": url + "x"}), "invalid_request")["detail"]
             made = [ok(holder.post("/webhooks", {"url": url})) for _ in range(10)]
             assert "10" in problem(holder.post("/webhooks", {"url": url}), "limit_exceeded")["detail"]
             for webhook in made:

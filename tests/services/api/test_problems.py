@@ -16,8 +16,8 @@ from tests.harness.api import FIGHTER, ok, problem
         ({"weapon": "swrod"}, "unknown_weapon", "did you mean 'sword'?"),
         ({"rolls": {"stirke": 9}}, "bad_roll", "did you mean 'strike'?"),
         ({"rolls": {"strike": 21}}, "bad_roll", "from 1 to 20"),
-        ({"modifier": 1.5}, "invalid_request", "modifier"),
-        ({"modifier": True}, "invalid_request", "modifier"),
+        ({"modifier": 1.5}, "invalid_request", "Modifier must be a whole number"),
+        ({"modifier": True}, "invalid_request", "Modifier must be a whole number"),
         ({"actor": "ogre", "target": "kara"}, "out_of_turn", "It is Kara's turn"),
     ],
 )

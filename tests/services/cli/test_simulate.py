@@ -44,7 +44,7 @@ def test_a_roster_needs_no_service_and_names_stay_text(command):
     [
         (["missing.json"], 1, "Cannot read missing.json"),
         ([ROOT / "examples/rosters/duel.csv"], 2, "--system"),
-        ([BRIDGE, "--runs", 0], 1, "runs:"),
+        ([BRIDGE, "--runs", 0], 1, "Runs must be at least 1"),
         ([BRIDGE, "--at", 2], 2, "--at and --fork"),
         ([BRIDGE, "--what-if", "adjust orge set.hp=1"], 1, "did you mean 'ogre'"),
         ([BRIDGE, "--what-if", "adjust 'ogre"], 2, "no closing quotation"),

@@ -31,7 +31,7 @@ def seqs(fight, **filters):
         ({"type": "strike"}, [3, 7], [3, 7]),
         ({"type": ["undo", "adjust"]}, [5, 6, 9], [5, 9]),
         ({"combatant": "c"}, [1, 2, 7, 8, 10], [1, 2, 7, 8, 10]),
-        ({"combatant": "b"}, [1, 2, 3, 4, 9, 10], [1, 2, 3, 4, 9, 10]),
+        ({"combatant": "b"}, [1, 2, 3, 4, 5, 9, 10], [1, 2, 3, 4, 5, 9, 10]),
         ({"combatant": "lurker"}, [1, 2, 6, 10], []),
         ({"combatant": "nobody"}, [], []),
         ({"round": [0, 2]}, [1, 10], [1, 10]),
@@ -74,7 +74,7 @@ def test_a_full_page_goes_on_from_its_last_match(table):
     [
         ({"type": "strik"}, "did you mean 'strike'"),
         ({"combatants": "a"}, "did you mean 'combatant'"),
-        ({"since": "x"}, "since"),
+        ({"since": "x"}, "Since: Write a time"),
         ({"until": "20270131"}, "2027-01-31"),
         ({"since": "2027-01-31T20:00:00 01:00"}, "%2B"),
     ],

@@ -118,7 +118,7 @@ STRIKE = {"type": "strike", "actor": "a", "target": "b"}
 @pytest.mark.parametrize(
     ("plan", "code", "said"),
     [
-        ({"runs": 100_001}, "invalid_request", "runs"),
+        ({"runs": 100_001}, "invalid_request", "Runs must be at most 100,000"),
         ({"at": 99}, "unknown_record", "no record 99"),
         ({"variations": [{"name": "Typo", "actions": [STRIKE | {"target": "c"}]}]}, "unknown_combatant", "'Typo'"),
         ({"variations": [{"actions": [STRIKE | {"actor": "b", "target": "a"}]}]}, "out_of_turn", "'Variation 1'"),

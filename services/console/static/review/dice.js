@@ -1,15 +1,20 @@
 import { fill, h } from "../lib/dom.js";
 import { histogram } from "../lib/histogram.js";
 import { chip, panel } from "../lib/widgets.js";
+import { loader } from "../shell/loader.js";
 import { authorOf } from "./record.js";
 
 /** @param {import("../fight/fight.js").Fight} fight @param {AbortSignal} signal */
 export function dicePanel(fight, signal) {
-  const node = h("div", "padded stack", h("p", "muted", "Counting…"));
-  fight.api
-    .get("/dice", { signal, timeout: 300_000 })
-    .then(({ dice, text }) => fill(node, h("p", "muted", text), ...dice.map(spread)));
-  return panel("Dice", null, node);
+  const node = h("div", "stack");
+  const { status } = loader({
+    signal,
+    follows: fight,
+    waiting: "Counting…",
+    read: () => fight.api.get("/dice", { signal, retries: 0, timeout: 300_000 }),
+    draw: ({ dice, text }) => fill(node, h("p", "muted", text), ...dice.map(spread)),
+  });
+  return panel("Dice", null, h("div", "padded stack", status, node));
 }
 
 /** @param {import("../types.js").Json} spread */

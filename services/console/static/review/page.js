@@ -17,8 +17,8 @@ export function reviewPage(fight, signal) {
     null,
     h("div", "padded stack", fight.seesAll && verification(fight, signal), head(fight, signal)),
   );
-  const beside = h("aside", "stack", proof, fight.seesAll && [exportsPanel(fight), dicePanel(fight, signal)]);
-  return h("main", "split", logPanel(fight, signal), beside);
+  const beside = h("div", "stack", proof, fight.seesAll && exportsPanel(fight));
+  return h("main", "split review", beside, logPanel(fight, signal), fight.seesAll && dicePanel(fight, signal));
 }
 
 /** @param {Fight} fight @param {AbortSignal} signal */

@@ -1,92 +1,104 @@
 // One record, which opens to its author, its dice and its arithmetic.
 
 import { told } from "../fight/narration.js";
-import { h } from "../lib/dom.js";
-import { signed, spoken, title, when, words } from "../lib/words.js";
-import { recordAddress } from "../shell/address.js";
+import { fill, h } from "../lib/dom.js";
+import { counted, title, when, words } from "../lib/words.js";
+import { addressedRecord, keepPlace, recordAddress } from "../shell/address.js";
+import { loader } from "../shell/loader.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Fight } from "../fight/fight.js" */
 /** @import { Json, LogRecord } from "../types.js" */
 
-/** @type {Record<string, (value: number) => string>} */
-const STEPS = {
-  add: (value) => signed(value).replace(/^./, "$& "),
-  multiply: (value) => `× ${value}`,
-  halve_down: () => "halved",
-  halve_up: () => "halved, rounding up",
-  at_least: (value) => `at least ${value}`,
-  at_most: (value) => `at most ${value}`,
-};
+/** How many of the records that a rewind undid or restored are listed. */
+const LISTED = 20;
 
 /** @param {Json} by */
 export const authorOf = ({ seat, role, label }) =>
-  label ?? { admin: "the owner", clock: "the clock" }[String(seat)] ?? `${role} ${seat}`;
+  label ?? { admin: "the owner", clock: "the clock" }[String(seat)] ?? `${words(role)} ${seat}`;
 
-/** @param {Fight} fight @param {LogRecord} record @param {Set<string>} opened The ids of those that were open. */
-export function recordDetails(fight, record, opened) {
-  const id = `record-${record.seq}`;
-  const furnish = () => node.children.length === 1 && node.append(facts(fight, record));
-  const node = h(
-    "details",
-    { id, open: opened.has(id), ontoggle: furnish },
-    h("summary", { "data-key": id }, told(record)),
-  );
-  if (node.open) furnish();
+/** @param {Fight} fight @param {LogRecord} record @param {boolean} open @param {AbortSignal} signal */
+export function recordDetails(fight, record, open, signal) {
+  const { seq } = record;
+  const furnish = () => {
+    if (!node.open || node.children.length > 1) return;
+    const list = h("dl", "facts");
+    const draw = (/** @type {Json} */ details) => fill(list, facts(fight, details));
+    node.append(loader({ signal, read: () => readDetails(fight, seq, signal), draw }).status, list);
+  };
+  // The click comes before the toggle, and unlike the toggle it is never the page's own doing.
+  const onclick = () => {
+    if (!node.open || addressedRecord(fight.view.seq) === seq) keepPlace({ at: node.open ? null : seq });
+  };
+  const id = `record-${seq}`;
+  const summary = h("summary", { "data-key": `${id} summary`, onclick }, told(record));
+  const node = h("details", { id, "data-key": id, open, ontoggle: furnish }, summary);
   return node;
 }
 
-/** @param {Fight} fight @param {LogRecord} record */
-function facts(fight, { seq, hash, by, time, action, rolls = [], events = [] }) {
-  /** @param {string} name @param {Child[]} lines */
-  const fact = (name, lines) =>
-    lines.some(Boolean) && [h("dt", {}, name), h("dd", {}, ...lines.map((line) => h("div", {}, line)))];
-  const { type, rolls: _rolls, note: _note, expected_seq: _seq, ...fields } = action ?? {};
-  const keepPlace = () => history.replaceState(null, "", recordAddress(fight.id, "review", seq));
-  return h(
-    "dl",
-    "facts",
-    fact("Author", [by && `${authorOf(by)}, ${when(time)}`]),
-    fact("Action", [
-      type && [h("b", {}, title(type)), " ", Object.keys(fields).length > 0 && spoken(fields, fight.state.combatants)],
-    ]),
-    fact(
-      "Dice",
-      rolls.map((/** @type {Json} */ roll) => diceLine(fight, roll)),
-    ),
-    fact(
-      "Arithmetic",
-      events.flatMap((/** @type {Json} */ event) => sums(fight, event)),
-    ),
-    fact("Hash", [
-      h("code", {}, hash),
-      h("a", { href: recordAddress(fight.id, "timeline", seq), onclick: keepPlace }, "See the fight at this record"),
-    ]),
-  );
+/** @param {Fight} fight @param {number} seq @param {AbortSignal} signal */
+async function readDetails(fight, seq, signal) {
+  const details = await fight.api.get(`/log/${seq}`, { signal, retries: 0 });
+  const { undid = [], restored = [] } = details.record;
+  /** @type {LogRecord[]} */
+  const rewound = [];
+  for (const each of [...undid.slice(0, LISTED), ...restored.slice(0, LISTED)])
+    rewound.push(...(await fight.records.between(each, each)));
+  return { ...details, rewound };
 }
 
-/** @param {Fight} fight @param {Json} roll */
-function diceLine(fight, { combatant, purpose, formula, faces, total, source }) {
+/** @param {Fight} fight @param {Json} details */
+function facts(fight, { record, declared, dice, arithmetic, rewound }) {
+  const { seq, hash, by, time, action, undid = [], restored = [] } = record;
+  /** @param {string} name @param {Child[]} lines */
+  const fact = (name, lines) =>
+    lines.some(Boolean) && [h("dt", {}, name), h("dd", {}, ...lines.map((line) => line && h("div", {}, line)))];
+  const link = (/** @type {number} */ to, text = `record ${to}`) =>
+    h("a", { href: recordAddress(fight.id, "review", to) }, text);
+  /** @param {number[]} seqs */
+  const listing = (seqs) => [
+    ...rewound
+      .filter((/** @type {LogRecord} */ each) => seqs.includes(each.seq) && each.text)
+      .map((/** @type {LogRecord} */ each) => [link(each.seq, `Record ${each.seq}`), `: ${each.text}`]),
+    seqs.length > LISTED && `and ${counted(seqs.length - LISTED, "more record")}`,
+  ];
+  /** @param {Json} details */
+  const origin = ({ roll, used, given }) => {
+    if (given?.seq === seq) return used ? "" : ", set aside until it is needed";
+    if (given) return [`, given by ${authorOf(given.by)} with `, link(given.seq)];
+    return ["server", "simulated"].includes(roll.source) ? "" : ", given with an earlier record";
+  };
+  const toTimeline = { href: recordAddress(fight.id, "timeline", seq), onclick: () => keepPlace({ at: seq }) };
+  return [
+    fact("Author", [by && `${authorOf(by)}, ${when(time)}`]),
+    fact("Action", [action?.type && h("b", {}, title(action.type)), ...declared]),
+    fact("Undid", listing(undid)),
+    fact("Restored", listing(restored)),
+    fact(
+      "Dice",
+      dice.map((/** @type {Json} */ each) => diceLine(each, origin(each))),
+    ),
+    fact("Arithmetic", arithmetic.map(sumLine)),
+    fact("Hash", [h("code", {}, hash), h("a", toTimeline, "See the fight at this record")]),
+  ];
+}
+
+/** @param {Json} details @param {Child} origin */
+function diceLine({ whose, roll: { purpose, formula, faces, total, source } }, origin) {
   const shown = faces.map((/** @type {number} */ face) =>
     h("span", "die", formula.includes("dF") ? ("−0+"[face + 1] ?? face) : face),
   );
-  const what = `${fight.nameOf(combatant)}, ${words(purpose)} `;
-  return [what, ...(faces.length ? shown : [`a sum of ${total}`]), h("span", "muted", ` ${formula}, ${source}`)];
+  const what = `${whose}, ${words(purpose)} `;
+  return [
+    what,
+    ...(faces.length ? shown : [`a sum of ${total}`]),
+    h("span", "muted", ` ${formula}, ${source}`, origin),
+  ];
 }
 
-/** @param {Fight} fight @param {Json} event Each of its fields that carries its working. */
-function sums(fight, event) {
-  const who = event.actor ?? event.combatant ?? event.target;
-  return Object.entries(event).flatMap(([name, sum]) => {
-    if (!sum?.steps) return [];
-    const steps = sum.steps.map((/** @type {Json} */ { op, value, label }) =>
-      ` ${STEPS[op](value)} ${label}`.trimEnd(),
-    );
-    const what = [who && fight.nameOf(who), words(event.type), name !== "roll" && words(name)]
-      .filter(Boolean)
-      .join(", ");
-    return [
-      [h("span", "muted", `${what}: `), steps.length > 0 && `${sum.base}${steps.join("")} = `, h("b", {}, sum.total)],
-    ];
-  });
-}
+/** @param {Json} sum */
+const sumLine = ({ whose, what, working, total }) => [
+  h("span", "muted", whose && `${whose}, `, `${what}: `),
+  working && `${working} = `,
+  h("b", {}, total),
+];

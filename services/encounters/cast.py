@@ -1,0 +1,54 @@
+"""Everyone in a log, whether or not they are still in the fight."""
+
+from dataclasses import dataclass
+
+from events.record import Author
+from events.timeline import rewound_to
+from projections.audit.chain import kind
+from projections.fold.moment import Moment
+from projections.views.viewer import Viewer
+from services.encounters.history import History, LoadedEncounter
+from services.runtime.pacing import Pace
+
+
+@dataclass
+class Member:
+    id: str
+    name: str
+    rewound: bool
+    """Whether their joining is undone."""
+
+
+@dataclass
+class Cast:
+    combatants: list[Member]
+    authors: list[Author]
+    """Whoever wrote a record, those of an imported file too. Empty for a player or a spectator."""
+    imported_to: int | None
+    """The last record that came from a file, if any did."""
+
+
+async def cast(history: History, latest: LoadedEncounter, viewer: Viewer) -> Cast:
+    encounter, head, pace = latest.encounter, latest.moment, Pace()
+    lines = await history.lines(encounter, head.seq)
+
+    def members(moment: Moment) -> dict[str, Member]:
+        shown = viewer.view(moment, head.state)["state"]["combatants"]
+        return {id: Member(id, each["name"], id not in head.state.combatants) for id, each in shown.items()}
+
+    authors: dict[str, Author] = {}
+    joins: set[int] = set()
+    combatants, imported_to = members(head), None
+    async for record in history.log.records(encounter, 0, head.seq):
+        seq = record["seq"]
+        authors[record["by"]["seat"]] = record["by"]
+        if kind(record) == "imported":
+            imported_to = seq - 1
+        elif seq > 1 and any(event["type"] == "joined" for event in record["events"]):
+            joins.add(seq)
+        elif joins and rewound_to(record) and not joins.isdisjoint(lines.changed_by(seq)[0]):
+            for id, member in members(await history.at(encounter, seq - 1)).items():
+                combatants.setdefault(id, member)
+        await pace.rest()
+    sees_all = not viewer.lens(head.state, head.state).restricted
+    return Cast(list(combatants.values()), list(authors.values()) if sees_all else [], imported_to)
