@@ -21,7 +21,8 @@ def refusal(why: str, where: str = "") -> Malformed:
 
 
 def decode(file: bytes) -> str:
-    if (text := from_bytes(file, cp_isolation=_ENCODINGS, threshold=1.0).best()) is None:
+    """The whole file must decode, but only its start is judged: among names, a rare one looks like a wrong guess."""
+    if (text := from_bytes(file, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=16).best()) is None:
         raise refusal("This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
     return str(text)
 

@@ -83,6 +83,11 @@ def test_a_weapon_is_named_in_any_alphabet_or_by_its_caliber(name, id):
     assert (sheet.weapons[0].id, sheet.skill(sheet.weapons[0].skill_name)) == (id, 2)
 
 
+@pytest.mark.parametrize("name", ["崔堡雇朵", "ичгц", "μκςν", "Zoë 🎲"])
+def test_a_rare_name_in_utf_8_is_not_taken_for_another_encoding(name):
+    assert read(CLEAN.replace("Zoë", name))[0]["name"] == name
+
+
 REFUSED = [
     ("name,hp,Boxng\nA,1,x", "row 1, column C (Boxng): Unknown column: did you mean 'boxing'?"),
     ("name,hp,Weapon 1,Weapon 2,Blunt\nA,1", "could be 'weapon 1 blunt' or 'weapon 2 blunt'"),
