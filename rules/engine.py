@@ -61,11 +61,11 @@ class Engine(Generic[S]):
     def __init__(self, system: System[S]) -> None:
         self.system = system
         self._deciders: dict[type[Action], Callable[[Play[S], Any], None]] = {
-            a.Start: gm.start,
-            of_sheet(a.Join, system.sheet): gm.join,
-            of_sheet(a.JoinRoster, system.sheet): gm.join_roster,
-            a.Leave: gm.leave,
-            a.Adjust: gm.adjust,
+            a.Start: partial(gm.start, system),
+            of_sheet(a.Join, system.sheet): partial(gm.join, system),
+            of_sheet(a.JoinRoster, system.sheet): partial(gm.join_roster, system),
+            a.Leave: partial(gm.leave, system),
+            a.Adjust: partial(gm.adjust, system),
             a.Ruling: gm.rule,
             a.Close: gm.close,
             **system.deciders,
@@ -98,7 +98,7 @@ class Engine(Generic[S]):
     def open(self, options: Options, sheets: Sequence[Sheet], dice: Dice | None = None) -> Decision[S]:
         """A new encounter. With no dice, tracks that are dice come out at their average."""
         play = self._play(self.first_state(options), dice)
-        gm.enlist(play, sheets)
+        gm.enlist(self.system, play, sheets)
         return Decision(play.events, play.state, [])
 
     def evolve(self, state: S, event: Event) -> S:

@@ -1,14 +1,20 @@
 """One action being decided: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, NamedTuple
+from typing import Generic, NamedTuple, Protocol
 
 from events.common import Event, Prompt, PromptClosed, PromptOpened
 from events.formula import Formula
 from events.rolls import Roll, Sum
 from rules.dice.source import Dice, RollNeeded, TableDice
 from rules.state import S
-from rules.system import System
+
+
+class HasPurposes(Protocol):
+    """All that a play needs of a `System`, which is itself made of functions that take a play."""
+
+    @property
+    def purposes(self) -> Mapping[str, Formula | None]: ...
 
 
 class Question(NamedTuple):
@@ -28,7 +34,7 @@ class Play(Generic[S]):
 
     def __init__(
         self,
-        system: System[S],
+        system: HasPurposes,
         evolve: Callable[[S, Event], S],
         state: S,
         dice: Dice,

@@ -1,21 +1,17 @@
 """What a rule system gives the engine. `docs/adding-a-system.md` walks through it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Generic, Literal
+from typing import Any, Generic, Literal
 
 from events.actions import Action, Deed
 from events.common import Event
 from events.formula import Formula
 from events.sheets import Options, Sheet
 from rules.display import Display
+from rules.play import Play
 from rules.state import Combatant, S
 from rules.tactics import Tactics
-
-if TYPE_CHECKING:
-    from rules.play import Play
 
 Counter = Literal["actions", "attacks", "hits", "defenses", "stopped", "damage_dealt", "damage_taken"]
 Tally = Iterable[tuple[str, Counter, int]]

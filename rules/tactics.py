@@ -1,17 +1,13 @@
 """What odds, bots and the clock must know of a system. None of it decides anything: the deciders do that."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Generic
+from typing import Generic
 
 from events.actions import Deed
 from events.common import Event
+from rules.play import Play
 from rules.state import S
-
-if TYPE_CHECKING:
-    from rules.play import Play
 
 
 @dataclass(frozen=True, kw_only=True)

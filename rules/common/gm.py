@@ -14,58 +14,59 @@ from rules.common.roster import allied, check_size, settle_ids
 from rules.play import Play
 from rules.refusals import Malformed, NotNow
 from rules.state import S
+from rules.system import System
 
 
-def start(play: Play[S], action: Start) -> None:
+def start(system: System[S], play: Play[S], action: Start) -> None:
     if play.state.status != "setup":
         raise NotNow("already_started", "The fight has already started.")
     present = [combatant for combatant in play.state.combatants.values() if combatant.status != "left"]
     if len(present) < 2 or not play.state.standing:
         raise NotNow("too_few_combatants", "A fight needs two combatants, at least one of them active: `join` another.")
-    play.system.start(play)
+    system.start(play)
 
 
-def join(play: Play[S], action: Join[Any]) -> None:
-    enlist(play, [action.combatant])
+def join(system: System[S], play: Play[S], action: Join[Any]) -> None:
+    enlist(system, play, [action.combatant])
 
 
-def join_roster(play: Play[S], action: JoinRoster[Any]) -> None:
-    enlist(play, action.combatants)
+def join_roster(system: System[S], play: Play[S], action: JoinRoster[Any]) -> None:
+    enlist(system, play, action.combatants)
 
 
-def enlist(play: Play[S], sheets: Sequence[Sheet]) -> None:
+def enlist(system: System[S], play: Play[S], sheets: Sequence[Sheet]) -> None:
     present = play.state.combatants
     settled = allied(settle_ids(sheets, list(present)), (each.side for each in present.values()))
     check_size([*settled, *(each.sheet for each in present.values())])
     for sheet in settled:
-        _check_orders(play, sheet)
+        _check_orders(system, sheet)
     for sheet in settled:
-        enter(play, sheet)
+        enter(system, play, sheet)
     newcomers = [str(sheet.id) for sheet in settled]
     _go_last(play, *newcomers)
     for id in newcomers:
-        play.system.after_join(play, id)
+        system.after_join(play, id)
 
 
-def leave(play: Play[S], action: Leave) -> None:
+def leave(system: System[S], play: Play[S], action: Leave) -> None:
     if play.state[action.actor].status == "left":
         raise NotNow("no_effect", f"{play.state[action.actor].name} has already left.")
     set_status(play, action.actor, "left")
-    play.system.after_leave(play, action.actor)
+    system.after_leave(play, action.actor)
 
 
-def adjust(play: Play[S], action: Adjust) -> None:
+def adjust(system: System[S], play: Play[S], action: Adjust) -> None:
     before = play.state[action.actor]
     sides = (each.side for each in play.state.combatants.values() if each is not before)
-    tracks, sheet, changes = adjusted(before, action, play.system.adjustable, sides)
-    _check_orders(play, sheet)
+    tracks, sheet, changes = adjusted(before, action, system.adjustable, sides)
+    _check_orders(system, sheet)
     if sheet != before.sheet:
         check_size(sheet if each is before else each.sheet for each in play.state.combatants.values())
-    event = of_sheet(Adjusted, play.system.sheet)
+    event = of_sheet(Adjusted, system.sheet)
     play.emit(
         event(combatant=before.id, changes=changes, tracks=tracks, sheet=sheet if sheet != before.sheet else None)
     )
-    play.system.after_adjust(play, before)
+    system.after_adjust(play, before)
     _go_last(play, before.id)
 
 
@@ -84,10 +85,10 @@ def _go_last(play: Play[S], *ids: str) -> None:
         play.emit(OrderSet(order=(*state.order, *late)))
 
 
-def _check_orders(play: Play[S], sheet: Sheet) -> None:
+def _check_orders(system: System[S], sheet: Sheet) -> None:
     if not sheet.orders:
         return
-    deeds = (kind for kind in play.system.deciders if issubclass(kind, Deed))
+    deeds = (kind for kind in system.deciders if issubclass(kind, Deed))
     answers = {deed.model_fields["type"].default for deed in deeds if deed.answers or deed.defends}
     for answer in (*sheet.orders.always, *sheet.orders.never):
         if answer not in answers:
