@@ -87,12 +87,26 @@ class EncounterCall(Call):
         return self.latest.encounter
 
 
-async def identify(request: Request) -> Call:
-    core: Core = request.app.state.core
+def bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
     if scheme.lower() != "bearer" or not (token := token.strip()):
         raise Problem("unauthorized", "Send a token in the header `Authorization: Bearer TOKEN`.")
-    caller = await core.access.identify(token)
+    return token
+
+
+async def identify(request: Request) -> Call:
+    token = bearer_token(request)
+    return _admitted(await request.app.state.core.access.identify(token), request, token)
+
+
+async def playing_as(player: Caller, request: Request, token: str) -> EncounterCall:
+    """`playing`, for a player whose token is not read again."""
+    call = _admitted(player, request, token)
+    return EncounterCall(request, call.core, player, token, await call.reach(request.path_params["id"], cached=True))
+
+
+def _admitted(caller: Caller, request: Request, token: str) -> Call:
+    core: Core = request.app.state.core
     if caller is not ADMIN:
         core.throttle.admit(caller.id)
     if request.scope["query_string"]:

@@ -33,11 +33,16 @@ def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:
     return Made(view(viewer, written.encounter, moment, moment.state), written.repeated)
 
 
-def outcome(viewer: Viewer, written: WriteResult) -> Made[Outcome]:
-    after = written.folded.after
+def outcome(viewer: Viewer, written: WriteResult, *, minimal: bool = False) -> Made[Outcome]:
+    """A `minimal` one has only those fields of the view that name the new record."""
+    encounter, after = written.encounter, written.folded.after
     record = viewer.record(written.folded, after.state)
+    if minimal:
+        seen = cast(View, {"id": encounter.id, "seq": after.seq, "hash": after.hash, "time": after.time})
+    else:
+        seen = view(viewer, encounter, after, after.state)
     answer: Outcome = {
-        **view(viewer, written.encounter, after, after.state),
+        **seen,
         "events": record.get("events", []),
         "rolls": record.get("rolls", []),
         "text": record.get("text", ""),

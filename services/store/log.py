@@ -59,6 +59,10 @@ if field ~= '' then redis.call('HSET', receipts, field, receipt) end
 """
 _APPEND = Script(f"""{_NAMES}
 if not there[1] then return {{'gone'}} end
+local seats, player = KEYS[7], ARGV[11]
+if player and not string.find(redis.call('HGET', seats, player) or '', '"revoked_at":null', 1, true) then
+  return {{'gone'}}
+end
 if there[2] ~= prev or there[1] + 1 ~= tonumber(seq) then return {{'stale'}} end
 if there[3] + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
 {_WRITE}
@@ -137,8 +141,13 @@ class Log:
         await self._write(_BEGIN, id, entry, idempotency, result, (receipts, keys.of(id, "seats"), *family), args)
 
     async def append(self, id: str, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
-        """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is used."""
-        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), (keys.receipts(id),), ())
+        """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent.
+
+        To a player whose seat has been revoked, the encounter is `Gone`.
+        """
+        by, more_keys = entry.record["by"], (keys.receipts(id), keys.of(id, "seats"))
+        player = (by["seat"],) if by["role"] == "player" else ()
+        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), more_keys, player)
 
     async def stage(self, id: str, entries: Sequence[LogEntry]) -> None:
         """Stores records that nobody can see until `begin`, and that expire if it never comes."""

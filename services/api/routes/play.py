@@ -1,5 +1,6 @@
 """Declaring actions, and asking which could be declared."""
 
+import re
 from typing import Annotated
 
 from fastapi import Query
@@ -14,6 +15,8 @@ from services.runtime.problems import Problem
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Play"])
 
+_MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal\b', re.IGNORECASE)
+
 
 class Choices(TypedDict):
     seq: int
@@ -27,9 +30,13 @@ class Choices(TypedDict):
 
 @router.post("/actions")
 async def declare_action(call: Playing, body: UncheckedBody[ActionJson]) -> Made[Outcome]:
-    """Decides one action by the encounter's rules, and adds one record."""
+    """Decides one action by the encounter's rules, and adds one record.
+
+    With `Prefer: return=minimal` the answer has only `id`, `seq`, `hash`, `time`, `events`, `rolls` and `text`.
+    """
     written = await call.core.referee.act(call.caller, call.encounter.id, body.declared, body.idempotency)
-    return outcome(call.viewer, written)
+    minimal = any(map(_MINIMAL.search, call.request.headers.getlist("prefer")))
+    return outcome(call.viewer, written, minimal=minimal)
 
 
 @router.get("/choices")

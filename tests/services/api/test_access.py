@@ -2,6 +2,8 @@
 
 import pytest
 
+from events.actions import Deed
+from rules.registry import ENGINES
 from services.access.throttle import Throttle
 from services.launch.folder import find_redis
 from services.runtime.problems import Problem
@@ -52,6 +54,65 @@ def test_under_server_dice_nobody_gives_rolls_and_only_a_gm_gives_a_modifier(api
     problem(fight.post("/actions", strike | {"rolls": {"strike": 20}}), "bad_roll")
     problem(fight.seat("player", turn).post("/actions", strike | {"modifier": 5}), "forbidden")
     assert "+ 5 modifier" in fight.write("/actions", strike | {"modifier": 5})["text"]
+
+
+JUDGED = [
+    {"type": "attack", "weapon": "sling", "difficulty": -1_000_000},
+    {"type": "attack", "weapon": "sling", "difficulty": "Fair"},
+    {"type": "repartee", "intention": "goad", "knowledge": 3},
+    {"type": "repartee", "intention": "goad", "armor": 1},
+]
+
+
+@pytest.mark.parametrize("fields", JUDGED)
+def test_under_server_dice_a_number_that_is_judged_is_the_gms(api, fields):
+    sheets = {"a": {"quickness": 100, "weapons": [{"id": "sling", "ranged": True}]}, "b": {}}
+    action, strict = fields | {"actor": "a", "target": "b"}, api.start(sheets, "fudge", "server")
+    assert list(fields)[-1] in problem(strict.seat("player", "a").post("/actions", action), "forbidden")["detail"]
+    ok(strict.post("/actions", action))
+    ok(api.start(sheets, "fudge", "mixed").seat("player", "a").post("/actions", action))
+
+
+def test_each_number_that_a_player_declares_is_the_gms_to_judge_or_is_paid_for():
+    free = {
+        name
+        for engine in ENGINES.values()
+        for deed in engine.actions.values()
+        if issubclass(deed, Deed)
+        for name, schema in deed.model_json_schema()["properties"].items()
+        if "integer" in str(schema) and name not in (*deed.gm_judges, "rolls", "expected_seq")
+    }
+    assert free == {"yards", "seconds"}
+
+
+def test_a_player_who_has_just_acted_is_out_as_soon_as_the_seat_is_revoked(api):
+    fight = api.start()
+    player, first = fight.seat("player", "a", "b"), {"type": "pass", "actor": "a"}
+    player.write("/actions", first, key="first")
+    fight.delete(f"/seats/{player.seat_id}")
+    for body, key in (({"type": "pass", "actor": "b"}, None), (first, "first"), ({}, "first"), (first, None)):
+        problem(player.post("/actions", body, key=key), "unauthorized")
+    assert ok(fight.get())["seq"] == 3
+
+
+def test_a_seat_that_has_acted_on_a_fork_is_out_of_it_once_revoked_where_it_was_granted(api):
+    root = api.start()
+    seat = root.seat("player", "a", "b")
+    player = Fight(seat.api, root.fork(copy_seats=True).view)
+    player.act("pass", "a")
+    root.delete(f"/seats/{seat.seat_id}")
+    problem(player.post("/actions", {"type": "pass", "actor": "b"}), "unauthorized")
+
+
+@pytest.mark.parametrize("prefer", ["return=minimal", 'respond-async, Return = "minimal"; why=speed'])
+def test_an_action_is_answered_without_the_view_if_that_is_preferred(api, service, prefer):
+    fight, action = api.start(), {"type": "pass", "actor": "a"}
+    with service.client() as http:  # The OpenAPI document describes the full answer.
+        brief = ok(
+            Fight(Api(http, api.token), fight.view).post("/actions", action, key="k", headers={"Prefer": prefer})
+        )
+    full = ok(fight.post("/actions", action, key="k", headers={"Prefer": "return=representation"}))
+    assert brief == {name: full[name] for name in ("id", "seq", "hash", "time", "events", "rolls", "text")}
 
 
 def test_a_player_is_offered_only_their_own_choices(api):

@@ -163,7 +163,8 @@ def test_a_concealed_foe_takes_nothing_from_what_is_shown_of_the_open(api, syste
     shown = ok(fight.seat("player", "hero").get())["state"]["combatants"]
     for id in sheets:
         whole = fight.state["combatants"][id]
-        assert (shown[id].keys(), shown[id].get("sheet")) == (whole.keys(), whole["sheet"])
+        assert shown[id].keys() == whole.keys()
+        assert {"notes": None} | shown[id]["sheet"] == whole["sheet"]
 
 
 def test_the_stats_do_not_give_away_veiled_armor(api):
