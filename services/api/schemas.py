@@ -9,7 +9,6 @@ from pydantic import TypeAdapter, with_config
 from pydantic.json_schema import GenerateJsonSchema
 from typing_extensions import TypedDict
 
-from events.actions import Action
 from events.common import Event
 from events.model import Input, Json, Model
 from events.rolls import Sum
@@ -106,13 +105,13 @@ class _Generator(GenerateJsonSchema):
     def model_schema(self, schema: Any) -> Json:
         model, described = schema["cls"], super().model_schema(schema)
         described[_IDENTITY] = id(model)  # Or pydantic would merge two systems' classes for as long as they are alike.
-        if not issubclass(model, Input):
-            described.pop("additionalProperties", None)  # An answer may gain fields.
+        closed = described.pop("additionalProperties", None) is False
+        if not issubclass(model, Input):  # An answer, which may gain fields.
             described["required"] = list(_always_shown(model, described["properties"]))
-        if issubclass(model, Action):
-            # Systems share names of actions, so a client may read a choice as another system's. With this keyword,
-            # which refuses the same, it keeps the fields that it does not know, and posts the choice back whole.
-            described["unevaluatedProperties"] = described.pop("additionalProperties")
+        elif closed:
+            # Systems share names of actions and events, so a client may read one as another system's. This keyword
+            # refuses the same, but a generated client keeps the fields that it does not know, and so loses nothing.
+            described["unevaluatedProperties"] = False
         if issubclass(model, Combatant):
             described["properties"]["health"] = {"type": "string", "description": "In words, such as `badly hurt`."}
             described["required"].append("health")
