@@ -88,6 +88,7 @@ class MomentView(TypedDict):
     due: list[Annotated[Json, follows(lambda: as_object(Due))]]
     """When the clock will answer each open question. `prompt` is null for a turn with attacks incoming."""
     meta: dict[str, str]
+    imported: bool
     can_undo: bool
     can_redo: bool
     state: StateJson

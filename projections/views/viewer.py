@@ -44,6 +44,7 @@ class Viewer(NamedTuple):
             "deadline": setting.deadline,
             "due": [each._asdict() for each in due(moment) if each.combatant not in lens.hidden],
             "meta": {} if lens.restricted else setting.meta,
+            "imported": setting.imported,
             "can_undo": moment.undo_to is not None and moment.state.status != "closed",
             "can_redo": bool(moment.redo),
             "state": lens.show_state(moment.engine.system, moment.state),

@@ -6,6 +6,7 @@ from events.record import Author
 from events.timeline import rewound_to
 from projections.audit.chain import kind
 from projections.fold.moment import Moment
+from projections.views.names import display_name
 from projections.views.viewer import Viewer
 from services.encounters.history import History, LoadedEncounter
 from services.runtime.pacing import Pace
@@ -33,8 +34,9 @@ async def cast(history: History, latest: LoadedEncounter, viewer: Viewer) -> Cas
     lines = await history.lines(encounter, head.seq)
 
     def members(moment: Moment) -> dict[str, Member]:
-        shown = viewer.view(moment, head.state)["state"]["combatants"]
-        return {id: Member(id, each["name"], id not in head.state.combatants) for id, each in shown.items()}
+        hidden = viewer.lens(moment.state, head.state).hidden
+        seen = (id for id in moment.state.combatants if id not in hidden)
+        return {id: Member(id, display_name(moment.state, id, hidden), id not in head.state.combatants) for id in seen}
 
     authors: dict[str, Author] = {}
     joins: set[int] = set()

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from events.record import Author, Record
 from events.rolls import Roll
 from projections.audit.dice import GIVEN
-from projections.review import workings
 from projections.review.rolls import given_with
+from projections.review.workings import Working, Workings
 from projections.views.shown import RecordJson
 from projections.views.viewer import Viewer
 from services.encounters.history import History, LoadedEncounter
@@ -40,12 +40,13 @@ class RecordDetails:
     declared: list[str]
     """Each field of the action, in words."""
     dice: list[RollDetails]
-    arithmetic: list[workings.Working]
+    arithmetic: list[Working]
 
 
 async def record_details(history: History, latest: LoadedEncounter, viewer: Viewer, seq: int) -> RecordDetails:
     after = await history.moment(latest, seq)
     (entry,) = [entry async for entry in entries(history, latest, viewer, seq - 1, seq)]
+    workings = Workings(entry, after, viewer.lens(after.state, latest.moment.state).hidden)
     line = (await history.lines(latest.encounter, seq)).to(seq)
     nearby = history.log.records(latest.encounter, max(0, seq - LOOK_BACK), seq)
     *_, record = records = [record async for record in nearby if record["seq"] in line or record["seq"] == seq]
@@ -57,8 +58,8 @@ async def record_details(history: History, latest: LoadedEncounter, viewer: View
     dice = []
     for roll in used + set_aside:
         giver = await _giver(history, latest, viewer, roll, records)
-        dice.append(RollDetails(roll, workings.name_of(roll.combatant, after), roll in used, giver))
-    return RecordDetails(entry, workings.declared(entry, after), dice, list(workings.arithmetic(entry, after)))
+        dice.append(RollDetails(roll, workings.named(roll.combatant), roll in used, giver))
+    return RecordDetails(entry, workings.declared(), dice, list(workings.arithmetic()))
 
 
 async def _giver(

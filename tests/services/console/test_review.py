@@ -79,6 +79,7 @@ def test_an_import_is_marked_keeps_its_authors_and_offers_no_useless_reveal(sign
     original.seat("gm", label="Gwen").act("ruling", note="Rain.")
     fight = Fight(owner, ok(owner.request("POST", "/imports", content=original.get("/export").content)))
     gm = sign_in(owner.token, **PHONE).open(fight, "review")
+    expect(gm.page.get_by_role("heading", level=1)).to_contain_text("imported")
     expect(gm.page.get_by_text("Records 1 to 3 came from a file")).to_be_visible()
     expect(gm.page.get_by_text("Only the GM of the fight that was exported can reveal it")).to_be_visible()
     expect(gm.page.get_by_role("button", name="Reveal the dice secret")).to_have_count(0)

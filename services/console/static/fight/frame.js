@@ -65,6 +65,7 @@ export function fightFrame(fight, path, signal, { seats, takeSeat }) {
     "h1",
     { title: fight.view.name },
     fight.view.parent && [chip("fork", "outline"), " "],
+    fight.view.imported && [chip("imported", "outline"), " "],
     fight.view.name,
   );
   const nameOf = (/** @type {Me} */ me) => seatName(me, (id) => fight.nameOf(id));
