@@ -29,13 +29,12 @@ NotNowCode = Literal[
 class Refusal(Exception):
     """`detail` says what was wrong and what would be right.
 
-    It may speak freely of the combatants that the action names. Any other that it mentions goes in `about`, so that
-    a player is not told of one who is hidden.
+    It may speak freely: a player hears only refusals that come from the fight as they know it (`rules.knowledge`).
     """
 
-    def __init__(self, code: str, detail: str, about: tuple[str, ...] = ()) -> None:
+    def __init__(self, code: str, detail: str) -> None:
         super().__init__(detail)
-        self.code, self.detail, self.about = code, detail, about
+        self.code, self.detail = code, detail
         self.extra: dict[str, object] = {}
         """More members for the problem document."""
 
@@ -67,5 +66,5 @@ class Malformed(Refusal):
 class NotNow(Refusal):
     """It is well formed, and the state of the fight forbids it."""
 
-    def __init__(self, code: NotNowCode, detail: str, about: tuple[str, ...] = ()) -> None:
-        super().__init__(code, detail, about)
+    def __init__(self, code: NotNowCode, detail: str) -> None:
+        super().__init__(code, detail)

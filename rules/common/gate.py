@@ -69,11 +69,11 @@ def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | 
     if state.turn != actor.id:
         whose = state[state.turn]
         theirs, yours = (whose.id, actor.id) if whose.name == actor.name else (whose.name, actor.name)
-        raise NotNow("out_of_turn", f"It is {theirs}'s turn, not {yours}'s.", about=(state.turn,))
+        raise NotNow("out_of_turn", f"It is {theirs}'s turn, not {yours}'s.")
     return None
 
 
 def _prompt_open(state: AnyState, prompt: Prompt, *, with_options: bool = False) -> NotNow:
     options = f" with one of: {', '.join(f'`{option}`' for option in prompt.options)}" if with_options else ""
     detail = f"{state[prompt.combatant].name} must first answer the `{prompt.kind}` prompt{options}."
-    return NotNow("prompt_open", detail, about=(prompt.combatant,))
+    return NotNow("prompt_open", detail)

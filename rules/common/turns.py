@@ -48,4 +48,4 @@ def require_round_over(state: AnyState, action: NextRound) -> None:
     require_started(state)
     if state.turn and not action.force:
         detail = f"{state[state.turn].name} can still act. To end the round anyway, set `force`."
-        raise NotNow("round_not_over", detail, about=(state.turn,))
+        raise NotNow("round_not_over", detail)

@@ -97,7 +97,7 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
             CORSMiddleware,
             allow_origins=settings.cors_origins,
             allow_methods=("GET", "POST", "DELETE"),
-            allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID"),
+            allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Prefer"),
             expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition", "Date"),
             max_age=7200,
         )

@@ -1,6 +1,3 @@
-import pytest
-
-from rules.refusals import Refusal
 from tests.rules.fudge.fights import ENGINE, FudgeTable, df, fencers
 
 
@@ -32,12 +29,6 @@ def test_only_the_one_whose_turn_it_is_acts():
     assert table.refuses("out_of_turn", "pass", "b") == "It is A's turn, not B's."
     table.refuses("not_active", "pass", "c")
     assert "nobody's turn" in table.when("pass", "a").when("pass", "b").refuses("out_of_turn", "pass", "a")
-
-
-def test_a_refusal_declares_whom_else_it_speaks_of():
-    with pytest.raises(Refusal) as refusal:
-        fencers().when("pass", "b")
-    assert refusal.value.about == ("a",)
 
 
 def test_an_answer_needs_a_question():
