@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from rules.registry import ENGINES
 from tests.harness.api import FIGHTER, ok
+from tests.harness.service import ROOT
 from tests.services.console.console import expect_fault, refreshed
 
 
@@ -160,6 +161,19 @@ def test_a_roster_joins_a_fight_once_its_mistake_is_mended(browser, gm, owner):
     choose(b"name,hp\nRat,3\n")
     expect(gm.dialog).to_have_count(0)
     expect(gm.card("Rat")).to_contain_text("3 / 3")
+
+
+def test_a_workbook_begins_a_fight_whose_roster_can_be_saved(gm, owner):
+    gm.page.locator("[type=file]").set_input_files(ROOT / "tests/services/rosters/workbooks/bridge.xlsx")
+    gm.fill(gm.page, System="Palladium melee")
+    expect(gm.page.locator(".sheet")).to_have_count(3)
+    gm.click("Create the fight")
+    fight = gm.shown_fight(owner)
+    assert [each["name"] for each in fight.state["combatants"].values()] == ["Zoë", "Rat 1", "Rat 2"]
+    gm.open(fight, "review")
+    with gm.page.expect_download() as download:
+        gm.click("Roster")
+    assert download.value.path().read_bytes() == fight.get("/roster").content
 
 
 def test_an_export_from_the_review_page_imports_on_the_first(gm, owner):

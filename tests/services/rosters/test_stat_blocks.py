@@ -5,6 +5,7 @@ import pytest
 from rules.refusals import Malformed
 from rules.registry import ENGINES
 from services.rosters.reader import read_roster
+from tests.harness.service import ROOT
 
 
 def read(file, system="palladium", present=()):
@@ -148,3 +149,9 @@ def test_namesakes_are_numbered_past_those_present_and_share_a_side():
     joining = read("Name,HP\nRat,1\nRat,2", "duel", present=["Rat 1"]).combatants
     assert [sheet["name"] for sheet in joining] == ["Rat 2", "Rat 3"]
     assert read('[{"name": "Rat"}, {"name": "Rat"}]', "duel").combatants == [{"name": "Rat"}] * 2
+
+
+@pytest.mark.parametrize("file", sorted((ROOT / "examples/rosters").iterdir()), ids=lambda file: file.stem)
+def test_the_example_rosters_leave_nothing_in_doubt(file):
+    roster = read(file.read_text(), file.stem if file.stem in ENGINES else "palladium")
+    assert len(roster.combatants) > 1 and roster.warnings == []

@@ -38,6 +38,8 @@ function exportsPanel(fight) {
       fight.api.download("/export", { query: { format }, timeout: 300_000 }).then((file) => download(file.name, file));
     return button(label, save, { icon: "download" });
   });
-  const note = h("p", "muted", "JSON Lines can be verified offline, and imported.");
+  const saveRoster = () => fight.api.download("/roster").then((file) => download(file.name, file));
+  buttons.push(button("Roster", saveRoster, { icon: "download" }));
+  const note = h("p", "muted", "JSON Lines can be verified offline, and imported. The roster can begin another fight.");
   return panel("Export", null, h("div", "padded stack tight", h("div", "exports", buttons), note));
 }
