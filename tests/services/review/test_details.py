@@ -21,8 +21,8 @@ def test_a_roll_is_credited_to_the_record_that_gave_it_and_not_to_an_undone_twin
     fight.write("/rewind", {"to": 3})
     assert dice(defender, 3) == [("A", "strike", True, 3)]
     assert dice(attacker, 3) == dice(fight, 3) == [("A", "strike", True, 3), ("A", "damage", False, 3)]
-    defender.act("dodge", "b", modifier=-30)  # 7
-    assert dice(fight, 7) == [("B", "dodge", True, None), ("A", "damage", True, 3)]
+    defender.act("dodge", "b", rolls={"dodge": 2})  # 7
+    assert dice(fight, 7) == [("B", "dodge", True, 7), ("A", "damage", True, 3)]
     assert ok(fight.get("/log/7"))["dice"][1]["given"]["by"]["seat"] == attacker.seat_id
     assert "A, damage 2D6: 3 4 (table, given earlier)" in fight.get("/export", format="csv").text
     problem(fight.get("/log/8"), "unknown_record")
@@ -63,6 +63,7 @@ def test_whoever_was_rewound_away_is_named_only_to_those_who_saw_them(api, visib
 
 def test_a_forks_shared_rolls_are_proven_by_whichever_ancestor_has_revealed(api):
     root = api.start(dice="server")
+    assert dice(root, 2)[0] == ("A", "initiative", True, None)
     child = root.fork()
     child.act("next_round", force=True)
     grandchild = child.fork()
