@@ -27,6 +27,8 @@ M = TypeVar("M", bound=BaseModel, covariant=True)
 Handler = Callable[..., Awaitable[Any]]
 
 REPLAYED = "Idempotent-Replayed"
+UNSTORED = {"Cache-Control": "no-store"}
+"""An answer may hold a token or a GM's secrets, which must not outlive a sign-out in a browser's cache."""
 
 
 @dataclass(frozen=True)
@@ -120,7 +122,7 @@ def _serving(handler: Handler, contract: Contract, status: int) -> Handler:
         if result is None:
             return Response(status_code=status)
         answer, repeated = result if contract.repeatable else (result, False)
-        headers = {REPLAYED: "true"} if repeated else None
+        headers = UNSTORED | {REPLAYED: "true"} if repeated else UNSTORED
         return Response(orjson.dumps(answer, _dump), status, headers, "application/json")
 
     return served

@@ -33,5 +33,6 @@ async def test_a_link_is_at_the_best_address_known(core, public_url, network_url
 def test_a_page_names_its_own_origin_and_nothing_but_an_address(api):
     seat = api.start().seat("spectator").api
     assert ok(seat.get("/me/link", origin=PUBLIC))["url"] == f"{PUBLIC}/#token={seat.token}"
+    assert seat.get("/me/link").headers["cache-control"] == "no-store"
     for origin in ("table.example", f"{PUBLIC}/#page", "http://" + "a" * 3000):
         problem(seat.get("/me/link", origin=origin), "invalid_request")
