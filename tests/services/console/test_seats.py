@@ -7,7 +7,7 @@ import segno
 from playwright.sync_api import expect
 
 from tests.harness.api import FIGHTER, Api, ok
-from tests.harness.service import serving
+from tests.harness.service import fracas, serving
 from tests.services.console.console import PHONE, Console, expect_fault
 
 
@@ -95,7 +95,8 @@ def test_revoking_ones_own_seat_asks_first(browser, owner, sign_in):
 def test_an_invitation_has_a_qr_code_of_its_link_at_the_public_address(sign_in, tmp_path):
     with serving(tmp_path, FRACAS_PUBLIC_URL="https://table.example") as service, service.client() as http:
         api, asked = Api(http, service.token), []
-        gm = sign_in(service.token, service.url).open(api.start())
+        fight = api.start()
+        gm = sign_in(service.token, service.url).open(fight)
         gm.page.on("request", lambda request: asked.append(request.url))
         gm.click("Invite")
         gm.fill(gm.dialog, Role="Spectator: watches")
@@ -109,6 +110,8 @@ def test_an_invitation_has_a_qr_code_of_its_link_at_the_public_address(sign_in, 
         assert re.findall(r"M(\d+) (\d+)", drawn) == dark
         assert token not in "".join(asked) + service.output
         gm.page.close()
+        printed = fracas("seats", "add", fight.id, "auditor", "--link", FRACAS_URL=service.url, FRACAS_TOKEN=api.token)
+        assert printed.stdout.startswith("https://table.example/#token=frs_")
 
 
 def test_a_player_sees_what_the_gm_reveals_and_acts_only_for_their_own(gm, owner, sign_in):

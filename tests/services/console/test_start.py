@@ -124,6 +124,7 @@ def test_a_rosters_faults_and_warnings_take_a_line_each(browser, gm):
     gm.page.reload()
     expect(gm.page.locator(".caution")).to_contain_text("AR")
     gm.click("Start over")
+    gm.submit("Clear the form")
     expect(gm.page.locator(".caution")).to_have_count(0)
 
 

@@ -5,7 +5,7 @@ import { only } from "./schema.js";
 /** @import { Field, Json, System } from "../types.js" */
 
 const IDENTITY = ["name", "side", "count"];
-const SELDOM = ["orders", "notes", "id", "meta"];
+const SELDOM = ["orders", "id", "notes", "checks", "pools", "meta"];
 const FIXED = ["id", "count"];
 
 /**

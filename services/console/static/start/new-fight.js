@@ -2,7 +2,7 @@
 
 import { control } from "../forms/controls.js";
 import { group, properties } from "../forms/fields.js";
-import { form } from "../forms/form.js";
+import { ask, form } from "../forms/form.js";
 import { fill, h } from "../lib/dom.js";
 import { button, download, panel } from "../lib/widgets.js";
 import { session, systemNamed } from "../shell/api.js";
@@ -39,10 +39,12 @@ export function openFight({ id }) {
 
 export function newFightPage() {
   const [page, draft] = [h("div", "stack"), kept(DRAFT)];
-  const startOver = () => {
+  const clear = async () => {
     draft.remove();
     fill(page, heading, fightForm(draft, null));
   };
+  const intro = "All that you have entered here is thrown away.";
+  const startOver = () => ask("Start over", group({}), "Clear the form", clear, { intro, tone: "danger" });
   const heading = h("header", {}, h("h1", {}, "New fight"), button("Start over", startOver, { class: "quiet" }));
   fill(page, heading, fightForm(draft, brought));
   brought = null;
