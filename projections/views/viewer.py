@@ -15,6 +15,7 @@ from projections.fold.deadlines import due
 from projections.fold.moment import FoldedRecord, Moment
 from projections.views.names import display_name
 from projections.views.narration import narrate
+from projections.views.shown import MomentView
 from projections.views.visibility import EVERYTHING, Lens
 from rules import knowledge
 from rules.refusals import Refusal
@@ -34,7 +35,7 @@ class Viewer(NamedTuple):
     def lens(self, then: AnyState, now: AnyState) -> Lens:
         return EVERYTHING if self.own is None else Lens.for_player(self.own, then, now)
 
-    def view(self, moment: Moment, now: AnyState) -> Json:
+    def view(self, moment: Moment, now: AnyState) -> MomentView:
         setting, lens = moment.setting, self.lens(moment.state, now)
         return {
             "seq": moment.seq,

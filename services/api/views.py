@@ -24,8 +24,7 @@ class Outcome(View):
 
 
 def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> View:
-    seen = cast(MomentView, viewer.view(moment, now))
-    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **seen}
+    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
 
 
 def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:
