@@ -18,12 +18,28 @@
  * @property {string[]} [labels] The console's own: what each of `enum` is called.
  * @property {string} [blank] The console's own: what choosing none of `enum` is called.
  * @property {string} [pattern]
+ * @property {number} [maxLength]
  * @property {Schema} [items]
  * @property {Record<string, Schema>} [properties]
  * @property {string[]} [required]
  * @property {Schema | boolean} [additionalProperties]
  *
- * @typedef {Keywords & {"x-by"?: "gm" | "combatant", "x-combatants"?: string[]}} Schema
+ * @typedef {{"x-by"?: "gm" | "combatant", "x-no-defense"?: boolean}} ActionKeywords
+ * @typedef {Keywords & ActionKeywords & {[name in "x-combatants" | "x-weapons" | "x-rolls"]?: string[]}} Schema
+ */
+
+/**
+ * @typedef {{label: string, path: string}} Reading
+ * @typedef {"blow" | "hold" | "lock"} TieKind
+ *
+ * @typedef {object} Display
+ * @property {(Reading & {full: string})[]} bars
+ * @property {Reading[]} pips
+ * @property {Reading[]} conditions
+ * @property {Reading[]} traits
+ * @property {{kind: TieKind, at: string, source: string, target?: string, score?: string, names: string[]}[]} ties
+ * @property {string | null} near
+ * @property {string | null} weapons
  */
 
 /**
@@ -36,6 +52,7 @@
  * @property {Schema} options
  * @property {Record<string, Schema>} adjustable
  * @property {Record<string, Schema>} actions
+ * @property {Display} display
  */
 
 /**

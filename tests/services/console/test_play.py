@@ -77,7 +77,7 @@ def test_range_and_a_lock_are_drawn(gm, owner):
 
 def test_typed_dice_a_modifier_and_a_note_go_with_one_click_and_outlive_a_refusal(browser, gm, owner):
     fight = owner.start(dice="mixed")
-    gm.open(fight).fill(gm.call, Strike=21, Damage="3 4", Modifier=2, Note="lunges")
+    gm.open(fight).fill(gm.call, Strike=21, Damage="3 4", Modifier=2, Emote_or_note="lunges")
     gm.choose("strike")
     expect_fault(gm.call.get_by_label("Strike", exact=True), "21 is not on a die")
     browser.forgive("422")
@@ -85,7 +85,7 @@ def test_typed_dice_a_modifier_and_a_note_go_with_one_click_and_outlive_a_refusa
     gm.fill(gm.call, Strike=15)
     gm.call.locator("[data-action=strike]").first.dblclick(delay=150)
     gm.reaches(3)
-    expect(gm.call.get_by_label("Note")).to_have_value("")
+    expect(gm.call.get_by_label("Emote or note")).to_have_value("")
     assert [record["action"] for record in fight.log()[2:]] == [
         {"type": "strike", "actor": "a", "target": "b", "weapon": "sword", "expected_seq": 2}
         | {"note": "lunges", "modifier": 2, "rolls": {"strike": 15, "damage": [3, 4]}}
@@ -135,7 +135,7 @@ def test_every_action_of_every_system_has_a_form(gm, owner):
 def test_the_full_form_takes_several_combatants_and_someone_elses_dice(gm, owner):
     fight = owner.start({id: {} for id in "abc"}, "fudge", dice="mixed")
     gm.open(fight).click("All actions…")
-    gm.fill(gm.dialog, Note="sneers", Action="Repartee")
+    gm.fill(gm.dialog, Emote_or_note="sneers", Action="Repartee")
     gm.fill(gm.dialog, Target="B", Intention="Goad", Knowledge=2, C=True, Modifier=-1)
     gm.dialog.get_by_text("Typed dice").click()
     gm.fill(gm.dialog, **{"Add someone’s dice": "B"})
@@ -154,7 +154,7 @@ def test_the_gm_adjusts_only_what_was_touched(browser, gm, owner):
     gm.dialog.get_by_text("Sheet", exact=True).click()
     gm.fill(gm.dialog, HP="-5", SDC="=-3", PP=18, Parry="")
     gm.click("Adjust", gm.dialog)
-    expect_fault(gm.dialog.get_by_label("SDC").first, "greater than or equal to 0")
+    expect_fault(gm.dialog.get_by_label("SDC").first, "SDC must be at least 0")
     browser.forgive("422")
 
     gm.reaches(fight.act("adjust", "a", add={"hp": -1}, set={"ps": 20})["seq"])

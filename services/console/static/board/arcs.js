@@ -1,7 +1,7 @@
 // The curves of the lineup. The cards say the same in words, for those who cannot see them.
 
 import { svg } from "../lib/dom.js";
-import { awaited } from "./ties.js";
+import { awaited, inRangeOf } from "./ties.js";
 
 /** @import { State } from "../types.js" */
 /** @import { Tie } from "./ties.js" */
@@ -67,8 +67,9 @@ export function rangeArcs(state, places) {
     awaited(state),
   ];
   const present = new Set(standing.map(({ id }) => id));
-  return standing.flatMap(({ id, in_range_of: near = [] }) =>
-    near.flatMap((/** @type {string} */ other) => {
+  return standing.flatMap((combatant) =>
+    (inRangeOf(state, combatant) ?? []).flatMap((other) => {
+      const { id } = combatant;
       const inFocus = acting.includes(id) || acting.includes(other);
       if (other < id || !present.has(other) || (standing.length > FEW && !inFocus)) return [];
       const [from, to] = [places.get(id) ?? 0, places.get(other) ?? 0];

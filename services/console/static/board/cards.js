@@ -2,9 +2,8 @@
 
 import { classes, fill, h, keepInView, onResize } from "../lib/dom.js";
 import { chip, meter } from "../lib/widgets.js";
-import { title } from "../lib/words.js";
-import { BUDGET, conditions, fullOf, HEALTH } from "./readings.js";
-import { awaited, inOrder, sideColors, tiesOf } from "./ties.js";
+import { bars, conditions, HEALTH, nameIn, said, valueAt } from "./readings.js";
+import { awaited, inOrder, inRangeOf, sideColors, tiesOf } from "./ties.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Combatant, State, System } from "../types.js" */
@@ -24,15 +23,16 @@ export function cards(system, own, toolsFor) {
     const [colorOf, ties, waitedOn, before] = [sideColors(state), tiesOf(state), awaited(state), drawn];
     drawn = new Map();
     for (const combatant of inOrder(state)) {
-      const { id, name, status } = combatant;
+      const { id, status } = combatant;
       const props = {
         class: classes("card", status !== "active" && "down", waitedOn.includes(id) && "awaited"),
-        "aria-label": name,
+        "aria-label": nameIn(state, id),
         "--side": colorOf(id),
       };
       const bonds = ties.flatMap((tie) => bond(tie, id, state));
       const look = JSON.stringify([combatant, props, bonds, state.status]);
-      const draw = () => h("article", props, face(system, combatant, own.includes(id), bonds), toolsFor?.(combatant));
+      const draw = () =>
+        h("article", props, face(system, state, combatant, own.includes(id), bonds), toolsFor?.(combatant));
       drawn.set(look, before.get(look) ?? draw());
     }
     fill(node, [...drawn.values()]);
@@ -43,19 +43,24 @@ export function cards(system, own, toolsFor) {
   return { node, show };
 }
 
-/** @param {System} system @param {Combatant} combatant @param {boolean} isOwn @param {[string, string][]} bonds */
-function face(system, combatant, isOwn, bonds) {
-  const { id, name, side, status, visibility } = combatant;
-  const tracks = system.tracks.filter((track) => typeof combatant[track] === "number");
-  const budgets = Object.keys(combatant).filter((name) => BUDGET.test(name));
-  const near = combatant.in_range_of;
+/**
+ * @param {System} system
+ * @param {State} state
+ * @param {Combatant} combatant
+ * @param {boolean} isOwn
+ * @param {[string, string][]} bonds
+ */
+function face(system, state, combatant, isOwn, bonds) {
+  const { id, side, status, visibility, sheet } = combatant;
+  const [name, tracks] = [nameIn(state, id), bars(system, combatant)];
+  const near = inRangeOf(state, combatant)?.map((other) => nameIn(state, other));
   return [
     h("header", {}, h("h3", {}, name), isOwn && chip("you", "accent"), side !== id && side && h("span", "side", side)),
     h(
       "div",
       "gauges",
-      tracks.length ? tracks.map((track) => bar(combatant, track)) : impression(combatant),
-      status === "active" && budgets.map((budget) => pips(budget, combatant[budget])),
+      tracks.length ? tracks.map(bar) : impression(combatant),
+      status === "active" && system.display.pips.map(({ label, path }) => pips(label, valueAt(combatant, path))),
     ),
     h(
       "div",
@@ -68,19 +73,19 @@ function face(system, combatant, isOwn, bonds) {
         status === "active" &&
         (near.length ? h("span", "unseen", `In range of ${near.join(", ")}`) : chip("out of range")),
     ),
+    sheet?.notes &&
+      h("details", { class: "notes", "data-key": `notes ${id}` }, h("summary", {}, "Notes"), h("p", {}, sheet.notes)),
   ];
 }
 
-/** @param {Combatant} combatant @param {string} track */
-function bar(combatant, track) {
-  const [left, full] = [combatant[track], fullOf(combatant, track)];
-  if (!left && !full) return null;
+/** @param {{label: string, left: number, full: number}} reading */
+function bar({ label, left, full }) {
   const share = left / Math.max(full, left, 1);
-  const figure = h("span", "figure", h("b", {}, String(left).replace("-", "−")), ` / ${full}`);
+  const figure = h("span", "figure", h("b", {}, said(left)), ` / ${full}`);
   return h(
     "div",
     classes("gauge", share <= 0.25 ? "low" : share <= 0.5 && "half"),
-    h("span", {}, title(track)),
+    h("span", {}, label),
     meter(share),
     figure,
   );
@@ -90,16 +95,22 @@ function bar(combatant, track) {
 const impression = ({ health }) =>
   h("div", "gauge vague", h("span", {}, "Looks"), meter(HEALTH[health] ?? 0), h("span", "figure", health));
 
-/** @param {string} budget @param {number} left */
-function pips(budget, left) {
+/** @param {string} label @param {number | undefined} left */
+function pips(label, left) {
+  if (left === undefined) return null;
   const dots = Array.from({ length: Math.min(left, MOST_PIPS) }, () => h("i"));
-  const label = h("span", {}, title(budget.replace(BUDGET, "")));
-  return h("div", "gauge", label, h("span", "pips", dots), h("span", "figure", h("b", {}, left), " left"));
+  return h(
+    "div",
+    "gauge",
+    h("span", {}, label),
+    h("span", "pips", dots),
+    h("span", "figure", h("b", {}, left), " left"),
+  );
 }
 
 /** @param {Tie} tie @param {string} id @param {State} state @returns {[string, string][]} */
 function bond({ kind, from, to, label, score }, id, state) {
-  const other = state.combatants[id === from ? to : from].name;
+  const other = nameIn(state, id === from ? to : from);
   if (kind === "lock") return id === from || id === to ? [[`locked with ${other}`, kind]] : [];
   if (kind === "hold") return id === to ? [[`held by ${other}`, kind]] : id === from ? [[`holds ${other}`, kind]] : [];
   return id === to ? [[`${label} ${score}${from === to ? "" : ` from ${other}`}`, kind]] : [];

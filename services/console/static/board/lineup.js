@@ -3,7 +3,8 @@
 import { classes, fill, h, onResize, svg } from "../lib/dom.js";
 import { initials } from "../lib/words.js";
 import { rangeArcs, tieArcs } from "./arcs.js";
-import { awaited, inOrder, sideColors, tiesOf } from "./ties.js";
+import { nameIn } from "./readings.js";
+import { awaited, inOrder, inRangeOf, sideColors, tiesOf } from "./ties.js";
 
 /** @import { Combatant, State } from "../types.js" */
 
@@ -25,7 +26,7 @@ export function lineup(tools) {
     const combatants = inOrder(state);
     const step = Math.max(NARROWEST, Math.min(WIDEST, Math.floor(scroller.clientWidth / combatants.length)));
     const places = new Map(combatants.map(({ id }, index) => [id, step * (index + 0.5)]));
-    const ranged = combatants.some((combatant) => combatant.in_range_of);
+    const ranged = combatants.some((combatant) => inRangeOf(state, combatant));
     key.hidden = !ranged;
     const width = step * combatants.length;
     const drawing = h(
@@ -59,9 +60,9 @@ function tokens(state, combatants) {
     );
     return h(
       "li",
-      { class: marks, "aria-current": hasTurn ? "step" : undefined, "--side": colorOf(id), title: name },
+      { class: marks, "aria-current": hasTurn ? "step" : undefined, "--side": colorOf(id), title: nameIn(state, id) },
       h("span", { class: "token", "aria-hidden": true }, initials(name)),
-      h("span", "name", name),
+      h("span", "name", nameIn(state, id)),
       h("span", "standing", asked ? "to answer" : hasTurn ? "has the turn" : status === "active" ? health : status),
     );
   });

@@ -1,47 +1,34 @@
-// What binds combatants to one another, found by the shape of the state and not by the name of its system.
+// What binds combatants to one another, read from the places that their system's `display` names.
 
-import { words } from "../lib/words.js";
+import { systemNamed } from "../shell/api.js";
 
-/** @import { Combatant, Json, State } from "../types.js" */
+/** @import { Combatant, Json, State, TieKind } from "../types.js" */
 
-/** @typedef {{kind: "blow" | "hold" | "lock", from: string, to: string, label: string, score?: number}} Tie */
+/** @typedef {{kind: TieKind, from: string, to: string, label: string, score?: number}} Tie */
 
 /** @param {State} state @returns {Tie[]} */
 export function tiesOf(state) {
-  /** @type {Tie[]} */
-  const ties = [
-    ...blowsOf(state),
-    ...state.entanglements.map(
-      /** @returns {Tie} */ ({ kind, holder, held, score }) => ({
-        kind: "hold",
-        from: holder,
-        to: held,
-        label: words(kind),
-        score,
-      }),
-    ),
-    ...state.locks.map(
-      /** @returns {Tie} */ (lock) => ({ kind: "lock", from: lock.attacker, to: lock.defender, label: "lock" }),
-    ),
-  ];
+  const ties = systemNamed(state.system).display.ties.flatMap(({ kind, at, source, target, score, names }) => {
+    /** @type {Json[]} */
+    const holders = target ? [state] : Object.values(state.combatants);
+    return holders.flatMap((holder) =>
+      [holder[at] ?? []].flat().map((entry) => ({
+        kind,
+        from: entry[source],
+        to: target ? entry[target] : holder.id,
+        label: (names.map((name) => entry[name]).find(Boolean) ?? kind).replaceAll("_", " "),
+        score: score ? entry[score] : undefined,
+      })),
+    );
+  });
   return ties.filter(({ from, to }) => from in state.combatants && to in state.combatants);
 }
 
-/**
- * A blow in the air is in its target's `incoming`, or is any part of the state with an `actor`, a `target` and a score.
- * @param {State} state
- * @returns {Tie[]}
- */
-export function blowsOf(state) {
-  const incoming = Object.values(state.combatants).flatMap(({ id, incoming = [] }) =>
-    incoming.map((/** @type {Json} */ blow) => ({ ...blow, actor: blow.from, target: id })),
-  );
-  return [...Object.values(state).flat(), ...incoming].flatMap((blow) => {
-    const score = blow?.score ?? blow?.total ?? blow?.result;
-    if (score === undefined || !blow.actor || !blow.target) return [];
-    return { kind: "blow", from: blow.actor, to: blow.target, label: blow.weapon ?? words(blow.kind), score };
-  });
-}
+/** @param {State} state */
+export const blowsOf = (state) => tiesOf(state).filter(({ kind }) => kind === "blow");
+
+/** @param {State} state @param {Combatant} combatant @returns {string[] | undefined} If the system has melee range. */
+export const inRangeOf = (state, combatant) => combatant[systemNamed(state.system).display.near ?? ""];
 
 /** @param {State} state @returns {string[]} Whom play is waiting for. */
 export function awaited(state) {

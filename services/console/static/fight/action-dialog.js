@@ -1,68 +1,94 @@
-// Any action of the system, with every field that it takes.
+// The draft in full: any action of the system, with every field that it takes.
 
-import { control, labelled } from "../forms/controls.js";
-import { diceField, keyedWhole } from "../forms/dice.js";
-import { framed, grid, group, properties } from "../forms/fields.js";
+import { valueAt } from "../board/readings.js";
+import { labelled } from "../forms/controls.js";
+import { grid, properties } from "../forms/fields.js";
 import { ask } from "../forms/form.js";
 import { only } from "../forms/schema.js";
 import { fill, h } from "../lib/dom.js";
 import { select } from "../lib/widgets.js";
 import { plain, title } from "../lib/words.js";
+import { Boxes } from "./boxes.js";
 
-/** @import { Fight } from "./fight.js" */
-/** @import { Field, Json, Schema } from "../types.js" */
+/** @import { Fight, Offer } from "./fight.js" */
+/** @import { Action, Field, Json, Schema } from "../types.js" */
 
 const FOR_PROGRAMS = ["type", "rolls", "entropy", "prompt", "on_behalf_of", "meta", "expected_seq", "note", "modifier"];
 /** These have dialogs of their own. */
 const ELSEWHERE = ["join", "join_roster", "adjust", "close", "roll"];
 
-/** @param {Fight} fight @param {Json} [begun] What the form starts with. */
-export function actionDialog(fight, begun = { type: "ruling" }) {
-  const offered = Object.entries(fight.system.actions)
+/** @param {Fight} fight @param {Offer} [first] What the form starts with, unless the draft has an action. */
+export function actionDialog(fight, first) {
+  const { draft, system } = fight;
+  const open = new AbortController();
+  const boxes = new Boxes(fight, open.signal);
+  const drafted = JSON.parse(draft.typed.form ?? "null");
+  const isResumed = drafted && (!first || drafted.actor === first.action.actor);
+  /** @type {Action} */
+  const begun = isResumed ? drafted : first ? valuesOf(fight, first) : { type: "ruling" };
+  const offered = Object.entries(system.actions)
     .filter(([type, schema]) => !ELSEWHERE.includes(type) && (fight.isGm || schema["x-by"] === "combatant"))
     .map(/** @returns {[string, string]} */ ([type]) => [type, title(type)]);
-  const types = select(offered.sort(), begun.type, { onchange: () => draw() });
-  const [type, place] = [labelled("Action", types, () => types.value), h("div", "stack")];
+  const types = select(offered.sort(), begun.type, { onchange: () => draw(usual(fight, types.value, begun.actor)) });
+  const [intro, place] = [h("p", "intro"), h("div")];
+  const dice = (fight.view.dice.mode !== "server" || undefined) && typedDice(fight, boxes);
+  const node = h(
+    "div",
+    "stack",
+    labelled("Action", types, () => types.value).node,
+    intro,
+    place,
+    boxes.note().node,
+    dice,
+  );
   /** @type {Field} */
   let fields;
-  /** @type {string | undefined} Named, so that a slow answer cannot land on a later prompt. */
-  let prompt;
-  const note = control("Note", { type: "string" });
-  const draw = () => {
-    const choice = fight.choices.find(({ type, actor }) => type === types.value && actor === begun.actor);
-    prompt = choice?.prompt;
-    fields = actionFields(fight, types.value, choice ?? { actor: begun.actor ?? fight.state.turn }, note);
-    fill(place, h("p", "intro", plain(fight.system.actions[types.value].description)), fields.node);
+  const draw = (/** @type {Action} */ values) => {
+    const schema = system.actions[values.type];
+    const parts = actionFields(fight, schema, values);
+    const modifies = draft.typed.modifier || (schema["x-by"] === "combatant" && (fight.isGm || dice));
+    fields = boxes.within(node, parts);
+    fill(intro, plain(schema.description));
+    fill(place, grid([...Object.values(parts), ...(modifies ? [boxes.modifier()] : [])]));
   };
-  draw();
-  /** @type {Field} */
-  const body = {
-    node: h("div", "stack", type.node, place),
-    read: () => ({
-      type: types.value,
-      prompt: fields.read()?.actor === begun.actor ? prompt : undefined,
-      ...fields.read(),
-    }),
-    blame: (path, detail) => fields.blame(path, detail),
+  draw(begun);
+
+  const read = () => ({ type: types.value, ...fields.read() });
+  const keep = () => draft.set("form", JSON.stringify(read()));
+  node.addEventListener("change", keep);
+  node.addEventListener("input", keep);
+  keep(); // From here on, the draft is tied to what the page shows.
+  const untouched = !isResumed && draft.typed.form;
+  const declare = (/** @type {Json} */ action) => {
+    const prompt = fight.choices.find(({ type, actor }) => type === action.type && actor === action.actor)?.prompt;
+    return draft.send({ type: action.type, ...action, prompt });
   };
-  ask("Declare an action", body, "Declare", (action) => fight.act(action));
+  ask("Declare an action", { node, read, blame: (path, detail) => fields.blame(path, detail) }, "Declare", declare);
+  node.closest("dialog")?.addEventListener("close", () => {
+    if (draft.typed.form === untouched) draft.set("form", "");
+    open.abort();
+  });
 }
 
-/** @param {Fight} fight @param {string} type @param {Json} values @param {Field} note @returns {Field} */
-function actionFields(fight, type, values, note) {
-  const schema = only(fight.system.actions[type], (name) => !FOR_PROGRAMS.includes(name));
-  const named = Object.entries(schema.properties ?? {}).map(([name, inner]) => [
-    name,
-    withOptions(fight, schema, name, inner, values),
-  ]);
-  const parts = properties({ properties: Object.fromEntries(named) }, values, { defs: schema.$defs ?? {} });
-  const serverRolls = fight.view.dice.mode === "server";
-  if (schema["x-by"] === "combatant" && (fight.isGm || !serverRolls)) {
-    parts.modifier = control("Modifier", { type: "integer", default: 0 });
-  }
-  const rolls = rollsField(fight, "actor" in parts);
-  const node = h("div", "stack", grid(Object.values(parts)), note.node, !serverRolls && rolls.node);
-  return group({ ...parts, note, rolls }, node);
+/** @param {Fight} fight @param {Offer} offer @returns {Action} With what was picked beside its button. */
+function valuesOf({ draft }, { action, label }) {
+  return {
+    ...action,
+    ...Object.fromEntries(Object.entries(draft.under("asks")).filter(([name]) => name in label.asks)),
+  };
+}
+
+/** @param {Fight} fight @param {string} type @param {string} [actor] @returns {Action} */
+function usual(fight, type, actor) {
+  const offer = fight.offers.find(({ action }) => action.type === type && action.actor === actor);
+  return offer ? valuesOf(fight, offer) : { type, actor: actor ?? fight.state.turn };
+}
+
+/** @param {Fight} fight @param {Schema} action @param {Json} values */
+function actionFields(fight, action, values) {
+  const named = Object.entries(only(action, (name) => !FOR_PROGRAMS.includes(name)).properties ?? {});
+  const schemas = named.map(([name, inner]) => [name, withOptions(fight, action, name, inner, values)]);
+  return properties({ properties: Object.fromEntries(schemas) }, values, { defs: action.$defs ?? {} });
 }
 
 /**
@@ -71,12 +97,11 @@ function actionFields(fight, type, values, note) {
  * @returns {Schema}
  */
 function withOptions(fight, action, name, schema, { actor }) {
-  if (!action["x-combatants"]?.includes(name)) {
-    const weapons = fight.state.combatants[actor]?.sheet?.weapons ?? [];
-    return /weapon|_with$/.test(name)
-      ? { ...schema, examples: weapons.map((/** @type {Json} */ { id }) => id) }
-      : schema;
+  if (action["x-weapons"]?.includes(name)) {
+    const weapons = valueAt(fight.state.combatants[actor], fight.system.display.weapons) ?? [];
+    return { ...schema, examples: weapons.map((/** @type {Json} */ { id }) => id) };
   }
+  if (!action["x-combatants"]?.includes(name)) return schema;
   const ids = Object.keys(fight.state.combatants).filter((id) => name !== "actor" || fight.actsFor(id));
   const options = { enum: ids, labels: ids.map((id) => fight.nameOf(id)) };
   const { description } = schema;
@@ -85,29 +110,28 @@ function withOptions(fight, action, name, schema, { actor }) {
     : { description, default: schema.default, ...options };
 }
 
-/**
- * @param {Fight} fight
- * @param {boolean} hasActor The actor's own dice and, for a GM, anyone else's.
- * @returns {Field}
- */
-function rollsField({ system, state, isGm }, hasActor) {
-  /** @type {Record<string, Field>} */
-  const dice = {};
+/** @param {Fight} fight @param {Boxes} boxes The actor's own dice and, for a GM, anyone else's. */
+function typedDice(fight, boxes) {
+  const typed = Object.keys(fight.draft.under("rolls"));
   const place = h("div", "stack");
-  /** @param {string} prefix @param {string} legend */
-  const offer = (prefix, legend) => {
-    const purposes = Object.entries(system.purposes).filter(([purpose]) => !(prefix + purpose in dice));
-    const fields = purposes.map(([purpose, formula]) => [prefix + purpose, diceField(title(purpose), formula)]);
-    Object.assign(dice, Object.fromEntries(fields));
-    if (fields.length) place.append(framed(legend, group(Object.fromEntries(fields))).node);
+  /** @type {Map<string, HTMLElement>} */
+  const sets = new Map();
+  /** @param {string} id Empty for the actor. */
+  const offer = (id) => {
+    const fields = Object.keys(fight.system.purposes).map((purpose) =>
+      boxes.dice(id ? `${id}.${purpose}` : purpose, null, title(purpose)),
+    );
+    sets.set(id, h("fieldset", {}, h("legend", {}, id ? fight.nameOf(id) : "The actor’s"), grid(fields)));
+    fill(place, [...sets.values()]);
   };
-  if (hasActor) offer("", "The actor’s");
-  const names = Object.values(state.combatants).map(/** @returns {[string, string]} */ ({ id, name }) => [id, name]);
+  for (const id of new Set(["", ...typed.map((key) => key.split(".").at(-2) ?? "")])) offer(id);
+  const names = Object.keys(fight.state.combatants).map(
+    /** @returns {[string, string]} */ (id) => [id, fight.nameOf(id)],
+  );
   const whose = select([["", "Add someone’s dice…"], ...names], "", {
     "aria-label": "Add someone’s dice",
-    onchange: () => whose.value && offer(`${whose.value}.`, state.combatants[whose.value].name),
+    onchange: () => offer(whose.value),
   });
-  return keyedWhole(
-    group(dice, h("details", {}, h("summary", {}, "Typed dice"), h("div", "stack", place, isGm && whose))),
-  );
+  const summary = h("summary", {}, "Typed dice");
+  return h("details", { open: typed.length > 0 }, summary, h("div", "stack", place, fight.isGm && whose));
 }

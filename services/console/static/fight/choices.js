@@ -2,94 +2,107 @@
 
 import { fill, h } from "../lib/dom.js";
 import { button, meter } from "../lib/widgets.js";
-import { percent, plain, title } from "../lib/words.js";
-import { costOf, oddsOf, particulars, targetsOf } from "./labels.js";
+import { counted, percent, plain } from "../lib/words.js";
+import { askedField } from "./boxes.js";
 
-/** @import { Fight } from "./fight.js" */
-/** @import { Action } from "../types.js" */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Fight, Offer } from "./fight.js" */
+/** @import { Action, Field, Json } from "../types.js" */
 /** @typedef {(action: Action) => Promise<void>} Send */
 
 /** An answer with more variants than this opens like any other action. On a turn, it shares the room with those. */
 const MOST_VARIANTS = { prompted: 4, onTurn: 2 };
-const KEY = "Each shows its chance of working, its cost, and the damage to expect.";
+const KEY = "Each defense shows its chance of working, its cost, and the damage to expect.";
 
-/** @param {Fight} fight @param {Action[]} choices One combatant's. @param {Send} send */
-export function choiceButtons(fight, choices, send) {
-  const kinds = [...Map.groupBy(choices, ({ type }) => type).values()];
-  const isAnswer = (/** @type {Action[]} */ kind) =>
-    kind[0].prompt
-      ? kind.length <= MOST_VARIANTS.prompted
-      : kind.length <= MOST_VARIANTS.onTurn && oddsOf(fight, kind[0]);
+/** @param {Fight} fight @param {Offer[]} offers One combatant's. @param {Send} send */
+export function choiceButtons(fight, offers, send) {
+  const kinds = [...Map.groupBy(offers, ({ action }) => action.type).values()];
+  const isAnswer = (/** @type {Offer[]} */ kind) =>
+    kind[0].action.prompt ? kind.length <= MOST_VARIANTS.prompted : kind.length <= MOST_VARIANTS.onTurn && kind[0].odds;
   const [answers, deeds] = [kinds.filter(isAnswer).flat(), kinds.filter((kind) => !isAnswer(kind))];
   return [
-    answers.length > 0 && h("div", "answers", ...answers.map((choice) => answer(fight, choice, send))),
-    answers.length > 1 && oddsOf(fight, answers[0]) && h("p", "key", KEY),
+    answers.length > 0 && h("div", "answers", ...answers.map((offer) => answer(fight, offer, send))),
+    answers.length > 1 && answers[0].odds && h("p", "key", KEY),
     deeds.length > 0 && deedButtons(fight, deeds, send, !answers.length && !fight.state.decided),
   ];
 }
 
-/** @param {Fight} fight @param {Action} choice @param {Send} send */
-function answer(fight, choice, send) {
-  const odds = oddsOf(fight, choice);
-  const detail = [targetsOf(fight, choice), particulars(fight, choice)].filter(Boolean).join(", ");
+/** @param {Fight} fight @param {Offer} offer @param {Send} send */
+function answer(fight, { action, label, odds }, send) {
+  const hasChance = odds && (odds.success > 0 || !fight.system.actions[action.type]["x-no-defense"]);
   const face = [
-    h("span", "what", h("b", {}, title(choice.type)), " ", h("span", {}, detail)),
-    odds && [h("span", "chance", percent(odds.success)), meter(odds.success), h("span", "cost", costOf(odds))],
+    h("span", "what", h("b", {}, label.action), " ", h("span", {}, particulars(label))),
+    hasChance && [h("span", "chance", percent(odds.success)), meter(odds.success)],
+    odds && h("span", "cost", costOf(odds)),
   ];
-  return sender(fight, choice, face, send, "answer");
+  return sender(fight, action, face, send, "answer");
 }
 
-/** @param {Fight} fight @param {Action[][]} kinds @param {Send} send @param {boolean} openFirst */
+/** @param {Fight} fight @param {Offer[][]} kinds @param {Send} send @param {boolean} openFirst */
 function deedButtons(fight, kinds, send, openFirst) {
   const [row, drawer] = [h("div", "deeds"), h("div", "variants")];
-  /** @param {Action[] | null} open */
+  const opens = (/** @type {Offer[]} */ kind) => kind.length > 1 || Object.keys(kind[0].label.asks).length > 0;
+  /** @param {Offer[] | null} open */
   const draw = (open) => {
     const buttons = kinds.map((kind) => {
-      const [first] = kind;
-      if (kind.length > 1) {
-        const props = { "aria-expanded": kind === open, title: plain(fight.system.actions[first.type].description) };
-        return button(title(first.type), () => draw(kind === open ? null : kind), props);
-      }
-      const detail = [targetsOf(fight, first), particulars(fight, first)].filter(Boolean).join(", ");
-      return sender(fight, first, [title(first.type), " ", detail && h("span", "muted", detail)], send, "deed");
+      const [{ action, label }] = kind;
+      if (!opens(kind)) return sender(fight, action, [label.action, aside(particulars(label))], send, "deed");
+      const props = { "aria-expanded": kind === open, title: plain(fight.system.actions[action.type].description) };
+      return button(label.action, () => draw(kind === open ? null : kind), props);
     });
     fill(row, buttons);
     fill(drawer, open && variants(fight, open, send));
   };
-  draw(openFirst && kinds[0].length > 1 ? kinds[0] : null);
+  draw(openFirst && opens(kinds[0]) ? kinds[0] : null);
   return [row, drawer];
 }
 
-/** @param {Fight} fight @param {Action[]} kind @param {Send} send A row for each target, if there is more to choose. */
+/** @param {Fight} fight @param {Offer[]} kind @param {Send} send A row for each target, if there is more to choose. */
 function variants(fight, kind, send) {
-  if (oddsOf(fight, kind[0])) return h("div", "answers", ...kind.map((choice) => answer(fight, choice, send)));
-  const verb = title(kind[0].type);
-  const byTarget = Map.groupBy(kind, (choice) => targetsOf(fight, choice));
-  /** @param {Action} choice @param {string} label */
-  const variant = (choice, label) => {
-    const node = sender(fight, choice, label, send, "variant");
-    node.ariaLabel = [verb, targetsOf(fight, choice), label]
-      .filter((part, at, all) => part && all.indexOf(part) === at)
-      .join(", ");
+  if (kind[0].odds) return h("div", "answers", ...kind.map((offer) => answer(fight, offer, send)));
+  /** @type {Record<string, Field>} */
+  const asked = {};
+  for (const [name, usual] of kind.flatMap(({ label }) => Object.entries(label.asks))) {
+    asked[name] ??= askedField(fight, kind[0].action.type, name, usual);
+  }
+  /** @param {Offer} offer @param {Child} face */
+  const variant = ({ action, label }, face) => {
+    const answers = () => Object.fromEntries(Object.keys(label.asks).map((name) => [name, asked[name].read()]));
+    const node = sender(fight, action, face, () => send({ ...action, ...answers() }), "variant");
+    node.ariaLabel = [label.action, label.target, label.detail].filter(Boolean).join(", ");
     return node;
   };
-  if (byTarget.size === kind.length) {
-    return h("div", "buttons", ...kind.map((choice) => variant(choice, targetsOf(fight, choice))));
-  }
-  return [...byTarget].map(([target, choices]) => {
-    const buttons = choices.map((choice) => variant(choice, particulars(fight, choice) || verb));
+  const byTarget = [...Map.groupBy(kind, ({ label }) => label.target)];
+  const rows = byTarget.map(([target, offers]) => {
+    const buttons = offers.map((offer) => variant(offer, offer.label.detail || offer.label.action));
     return h("div", "target", target && h("span", "name", target), h("div", "buttons", buttons));
   });
+  const oneEach = () => kind.map((offer) => variant(offer, [offer.label.target, aside(offer.label.detail)]));
+  const fields = Object.values(asked).map(({ node }) => node);
+  return [
+    fields.length > 0 && h("div", "fields", fields),
+    byTarget.length === kind.length ? h("div", "buttons", oneEach()) : rows,
+  ];
 }
 
-/**
- * @param {Fight} fight
- * @param {Action} choice
- * @param {import("../lib/dom.js").Child} face
- * @param {Send} send
- * @param {string} look
- */
-function sender(fight, choice, face, send, look) {
-  const hint = plain(fight.system.actions[choice.type].description);
-  return button(face, () => send(choice), { class: look, title: hint, "data-action": choice.type });
+/** @param {Fight} fight @param {Action} action @param {Child} face @param {Send} send @param {string} look */
+function sender(fight, action, face, send, look) {
+  const hint = plain(fight.system.actions[action.type].description);
+  return button(face, () => send(action), { class: look, title: hint, "data-action": action.type });
+}
+
+/** @param {Offer["label"]} label */
+const particulars = ({ target, detail }) => [target, detail].filter(Boolean).join(", ");
+
+/** @param {string} text */
+const aside = (text) => text && h("span", "muted", ` ${text}`);
+
+/** @param {Json} odds What an answer costs, and what it risks. */
+function costOf({ cost, cost_unit: unit, expected_damage: damage, down }) {
+  const parts = [
+    cost ? counted(cost, unit) : "free",
+    damage > 0 && `${damage.toFixed(1)} damage`,
+    down > 0 && `${percent(down)} down`,
+  ];
+  return parts.filter(Boolean).join(" · ");
 }

@@ -1,25 +1,22 @@
 // One encounter as it stands now, kept fresh by its stream. Every page of a fight draws from this.
 
 import { FracasError } from "/fracas.js";
+import { nameIn } from "../board/readings.js";
 import { coalesced } from "../lib/tasks.js";
 import { complain } from "../lib/toast.js";
 import { session, statusOf, systemNamed } from "../shell/api.js";
 import { resume, send } from "../writes/send.js";
+import { Draft } from "./draft.js";
+import { MovedOn } from "./moved-on.js";
 import { Records } from "./records.js";
 
-/** @import { Encounter, Status } from "/fracas.js" */
+/** @import { Encounter, Label, Status } from "/fracas.js" */
 /** @import { Action, Json, View } from "../types.js" */
 /** @import { SendOptions } from "../writes/send.js" */
 
-const ENDINGS = ["closed", "deleted", "revoked"];
+/** @typedef {{action: Action, label: Label, odds?: Json}} Offer A choice, with what its button shows. */
 
-/** A write that was refused because another got in first. */
-export class MovedOn extends Error {
-  /** @param {string} [news] */
-  constructor(news = "") {
-    super(`Nothing was done, because the fight has moved on. ${news} Send it again if it still fits.`);
-  }
-}
+const ENDINGS = ["closed", "deleted", "revoked"];
 
 export class Fight {
   #changes = new EventTarget();
@@ -27,12 +24,13 @@ export class Fight {
   #stream = new AbortController();
   #heard = 0;
   #latest = 0;
-  /** Whether the choices and odds are those of the view. */
+  #writes = 0;
+  /** Whether the offers are those of the view. */
   isWhole = false;
-  /** @type {Action[]} */
-  choices = [];
-  /** @type {({action: Action, success: number} & Json)[]} */
-  odds = [];
+  /** @type {Offer[]} */
+  offers = [];
+  /** @type {string | null} The action that a roll prompt is holding up, in words. */
+  waiting = null;
   /** @type {Status} */
   connection = "connecting";
 
@@ -54,6 +52,15 @@ export class Fight {
     this.isGm = role === "gm";
     this.seesAll = this.isGm || role === "auditor";
     this.own = combatants;
+    this.draft = new Draft(this);
+  }
+
+  get choices() {
+    return this.offers.map(({ action }) => action);
+  }
+
+  get isWriting() {
+    return this.#writes > 0;
   }
 
   get state() {
@@ -72,7 +79,7 @@ export class Fight {
 
   /** @param {string} id */
   nameOf(id) {
-    return this.state.combatants[id]?.name ?? id;
+    return nameIn(this.state, id);
   }
 
   /** @param {() => unknown} draw Called now, and after each change. @param {AbortSignal} signal */
@@ -86,9 +93,12 @@ export class Fight {
    * @param {string} path @param {Json | File} [body] @param {SendOptions} [options]
    */
   post(path, body = {}, options = {}) {
-    const seen = { expected_seq: this.view.seq };
-    if (body instanceof File) return this.#awaitOutcome(send(this.api, path, body, { query: seen, ...options }));
-    return this.#awaitOutcome(send(this.api, path, body.prompt ? body : { ...seen, ...body }, options));
+    const seen = this.view.seq;
+    if (body instanceof File)
+      return this.#awaitOutcome(send(this.api, path, body, { query: { expected_seq: seen }, ...options }));
+    return this.#awaitOutcome(
+      send(this.api, path, { ...body, expected_seq: body.expected_seq ?? (body.prompt ? undefined : seen) }, options),
+    );
   }
 
   /** @param {Json} action @param {SendOptions} [options] */
@@ -114,6 +124,8 @@ export class Fight {
 
   /** @param {Promise<any>} write Brings the page up to its outcome, and says what got in ahead of a late one. */
   async #awaitOutcome(write) {
+    this.#writes++;
+    this.#changed();
     try {
       const answer = await write;
       await this.#reach(answer.seq);
@@ -124,6 +136,9 @@ export class Fight {
       if (!["stale_seq", "stale_prompt"].includes(error.code)) throw error;
       const [last] = await this.records.between(this.view.seq, this.view.seq).catch(() => []);
       throw new MovedOn(last?.text);
+    } finally {
+      this.#writes--;
+      this.#changed();
     }
   }
 
@@ -200,8 +215,19 @@ async function readNow(api) {
     plays ? api.get("/odds", { retries: 1 }).catch(() => null) : null, // Play goes on without odds.
   ]);
   const isWhole = [offered, reckoned].every((answer) => !answer || answer.seq === view.seq);
-  return { view, isWhole, choices: (isWhole && offered?.choices) || [], odds: (isWhole && reckoned?.odds) || [] };
+  if (!isWhole || !offered) return { view, isWhole, offers: [], waiting: null };
+  /** @type {Map<string, Json>} */
+  const odds = new Map(reckoned?.odds.map((/** @type {Json} */ each) => [identity(each.action), each]));
+  const offers = offered.choices.map((action, at) => ({
+    action,
+    label: offered.labels[at],
+    odds: odds.get(identity(action)),
+  }));
+  return { view, isWhole, offers, waiting: offered.waiting };
 }
+
+/** @param {Action} action */
+const identity = ({ prompt: _, ...action }) => JSON.stringify(Object.entries(action).sort());
 
 /** @param {View} view When this changes, so does what a player may read of the past. */
 const secrets = ({ state }) =>

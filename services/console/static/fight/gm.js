@@ -28,13 +28,17 @@ export function gmTools(fight, signal) {
     undo.disabled = !fight.view.can_undo;
     redo.disabled = !fight.view.can_redo;
     for (const tool of whileOpen) tool.disabled = !fight.runs;
+    const isAsking = fight.state.prompts.length > 0;
+    join.disabled ||= isAsking;
+    join.title = isAsking ? "Someone can join once the open question is answered." : "";
   }, signal);
   const invite = button("Invite", () => seatsDialog(fight), { icon: "link" });
   return h("div", "tools gm", undo, redo, join, invite, menu("More", [...items, remove]));
 }
 
 /** @param {Fight} fight @param {Combatant} combatant */
-export function cardTools(fight, { id: actor, name, status, visibility }) {
+export function cardTools(fight, { id: actor, status, visibility }) {
+  const name = fight.nameOf(actor);
   /** @param {string} label @param {() => unknown} work @param {string} [action] What one click on it sends. */
   const tool = (label, work, action) =>
     button(label, work, { class: "quiet small", "aria-label": `${label} ${name}`, "data-action": action });

@@ -1,6 +1,6 @@
 // The log as a story. Only its latest stretch is in the page.
 
-import { classes, fill, h } from "../lib/dom.js";
+import { classes, fill, h, onResize } from "../lib/dom.js";
 import { coalesced } from "../lib/tasks.js";
 import { button, panel } from "../lib/widgets.js";
 
@@ -34,7 +34,7 @@ export function liveNarration(fight, signal) {
   };
   const earlier = button("Show earlier", lengthen, { class: "quiet small" });
   const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Records" }, list, earlier);
-  const latest = h("p", { class: "latest told", "aria-live": "polite" });
+  const latest = latestPost();
   /** @type {WeakMap<LogRecord, HTMLElement>} */
   const lines = new WeakMap();
   const lineOf = (/** @type {LogRecord} */ record) =>
@@ -45,9 +45,29 @@ export function liveNarration(fight, signal) {
     const records = (await fight.records.between(first, fight.view.seq)).filter((record) => record.text);
     earlier.hidden = first === 1;
     fill(list, records.map(lineOf));
-    const newest = records.at(-1)?.text ?? "";
-    if (latest.textContent !== newest) latest.textContent = newest;
+    latest.show(records.at(-1)?.text ?? "");
   });
   fight.watch(draw, signal);
-  return { node: h("aside", "beside narration", panel("Narration", null, scroller)), latest };
+  return { node: h("aside", "beside narration", panel("Narration", null, scroller)), latest: latest.node };
+}
+
+/** Where the narration is out of sight, its last record stands above the buttons. A long post opens with More. */
+function latestPost() {
+  const text = h("p", { class: "told", "aria-live": "polite" });
+  const fit = (isOpen = text.classList.contains("whole")) => {
+    text.classList.toggle("whole", isOpen);
+    more.textContent = isOpen ? "Less" : "More";
+    more.hidden = !isOpen && text.scrollHeight <= text.clientHeight;
+  };
+  const more = button("More", () => fit(!text.classList.contains("whole")), {
+    class: "quiet small",
+    "data-key": "post",
+  });
+  onResize(text, () => fit());
+  const show = (/** @type {string} */ newest) => {
+    if (text.textContent === newest) return;
+    text.textContent = newest;
+    fit(false);
+  };
+  return { node: h("div", "latest", text, more), show };
 }

@@ -1,18 +1,5 @@
 // Dice that were thrown on a real table, typed as they fell.
 
-import { h } from "../lib/dom.js";
-import { labelled } from "./controls.js";
-
-/** @import { Field } from "../types.js" */
-
-/** @param {string} label @param {string | null | undefined} formula Unknown where a weapon gives the dice. */
-export function diceField(label, formula) {
-  const input = h("input", { type: "text", autocomplete: "off", placeholder: formula ?? "dice" });
-  const field = labelled(label, input, () => readDice(input.value, formula ?? ""));
-  field.node.classList.add("number");
-  return field;
-}
-
 /** @param {string | null | undefined} formula */
 export function diceHint(formula) {
   if (formula?.includes("dF")) return "Type the faces, as in +0-+, or their sum.";
@@ -36,5 +23,12 @@ export function readDice(typed, formula) {
   return /^1D\d+$/.test(formula) ? Number(parts[0]) : { total: Number(parts[0]) };
 }
 
-/** @param {Field} rolls @returns {Field} The API names a roll `ogre.parry`, which is one key and not a path. */
-export const keyedWhole = (rolls) => ({ ...rolls, blame: (path, detail) => rolls.blame([path.join(".")], detail) });
+/**
+ * The API takes further faces of an initiative roll to settle ties, so it would read `12+3` as 12.
+ * @param {ReturnType<typeof readDice>} dice
+ * @param {string} formula
+ */
+export function diceFault(dice, formula) {
+  if (!Array.isArray(dice) || !/^1D\d+$/.test(formula)) return undefined;
+  return "Type only what the die shows. Fracas adds the bonuses.";
+}

@@ -1,6 +1,6 @@
 // The API's names and numbers, as people read them.
 
-const INITIALS = /^([^aeiouy]+|id|pe|ar)$/;
+const INITIALS = /^([^aeiouy]+|id|pe|ar|ppe|isp)$/;
 
 /** @param {string} name `armor_sdc` is "armor SDC". */
 export const words = (name) =>

@@ -20,6 +20,9 @@ import { kept } from "./kept.js";
  * @property {SendOptions} options
  */
 
+/** In milliseconds: about as long as a warning stays up. */
+const WARN_EVERY = 8000;
+
 /** @type {Map<string, {intent: string, answer: Promise<any>}>} By where each is stored. */
 const inFlight = new Map();
 
@@ -65,9 +68,10 @@ function deliver(api, { intent, key, path, body, options: { draft, ...options } 
   const [box, spent] = [outbox(api, path), draft ? kept(draft) : null];
   const isStored = () => box.read()?.key === key; // Another tab may have settled it, and gone on.
   const settle = () => isStored() && box.remove();
-  let delayed = false;
+  let warnedAt = 0;
   const onRetry = (/** @type {FracasError} */ error) => {
-    delayed = true;
+    if (Date.now() - warnedAt < WARN_EVERY) return;
+    warnedAt = Date.now();
     toast(`${reason(error)} Your change is kept, and will be made once.`, "warning");
   };
   const answer = api
@@ -76,7 +80,7 @@ function deliver(api, { intent, key, path, body, options: { draft, ...options } 
       (accepted) => {
         if (isStored()) spent?.remove();
         settle();
-        if (delayed) toast("Your change has arrived.");
+        if (warnedAt) toast("Your change has arrived.");
         return accepted;
       },
       (error) => {
