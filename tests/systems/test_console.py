@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.harness.api import ok
 from tests.services.console.console import Console, refreshed
 from tests.services.console.test_start import drop
 
@@ -28,3 +29,14 @@ def test_a_gm_makes_a_fight_from_a_roster_adjusts_it_and_plays_to_a_winner(brows
     expect(gm.narration).to_contain_text("Kara swings at Ogre")
     expect(gm.call).to_contain_text("Victory for Kara")
     gm.is_sound()
+
+
+def test_a_fight_whose_system_is_missing_does_not_spoil_the_list(browser, host, admin):
+    owner = admin.new_key()
+    for fight in (owner.create(), owner.create({"kara": {}}, "pillows")):
+        fight.projection("hp")
+    own = [system for system in ok(owner.get("/systems"))["systems"] if system["name"] != "pillows"]
+    page = browser.page()
+    page.route("**/v1/systems", lambda route: route.fulfill(json={"systems": own}))
+    page.goto(f"{host.url}/#token={owner.token}")
+    expect(page.locator(".fights .cast")).to_contain_text(["pillows (not installed)", "Palladium melee"])

@@ -4,7 +4,7 @@ import { fill, h } from "../lib/dom.js";
 import { button, chip, select } from "../lib/widgets.js";
 import { when } from "../lib/words.js";
 import { addressedPlace, keepPlace } from "../shell/address.js";
-import { heldSeats, session, systemNamed, unlessRevoked } from "../shell/api.js";
+import { heldSeats, session, unlessRevoked } from "../shell/api.js";
 import { seatName } from "../shell/header.js";
 import { loader } from "../shell/loader.js";
 
@@ -92,6 +92,7 @@ async function fightsOf({ api, me }, query, pages, signal) {
 
 /** @param {Json} fight */
 function row({ id, name, system, parent, imported, updated, combatants, me, ...standing }) {
+  const played = session().systems.find((each) => each.name === system)?.title ?? `${system} (not installed)`;
   const names = new Map(combatants.map((/** @type {Json} */ { id, name }) => [id, name]));
   const marks = [parent && "fork", imported && "imported", me.encounter && seatName(me, (id) => names.get(id) ?? id)];
   const chips = marks.map((mark) => mark && [chip(mark, "outline"), " "]);
@@ -103,7 +104,7 @@ function row({ id, name, system, parent, imported, updated, combatants, me, ...s
       { href: `#/fights/${id}`, "data-key": id },
       h("span", "title", h("b", {}, name), chips),
       progress(standing, combatants),
-      h("span", "muted cast", [systemNamed(system).title, [...names.values()].join(", ")].filter(Boolean).join(" · ")),
+      h("span", "muted cast", [played, [...names.values()].join(", ")].filter(Boolean).join(" · ")),
       h("time", { class: "muted", datetime: updated }, when(updated)),
     ),
   );
