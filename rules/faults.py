@@ -94,7 +94,7 @@ def _instead(error: Error) -> str:
 
 def _follows_from_another(error: Error) -> bool:
     """A list whose only entry is at fault is also called too short."""
-    return error["type"] == "too_short" and len(error["input"]) >= error["ctx"]["min_length"]
+    return bool(error["type"] == "too_short" and len(error["input"]) >= error["ctx"]["min_length"])
 
 
 def name_at(loc: Path, given: Any, *, at: Path = (), owner: str = "") -> str:

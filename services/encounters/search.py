@@ -1,7 +1,5 @@
 """A filter at work on one log. A rewind concerns whoever was in the records that it undid or restored."""
 
-from contextlib import aclosing
-
 from events.model import Json
 from projections.review.filters import Filter
 from projections.views.viewer import Viewer
@@ -31,9 +29,8 @@ class Search:
             return True
         if unread := {seq for seq in seqs if seq not in self._involves}:
             pace, now = Pace(), self._latest.moment.state
-            async with aclosing(self._history.replay(self._latest.encounter, min(unread) - 1, max(unread))) as replay:
-                async for folded in replay:
-                    if self._note(self._viewer.record(folded, now)) and folded.after.seq in unread:
-                        return True
-                    await pace.rest()
+            async for folded in self._history.replay(self._latest.encounter, min(unread) - 1, max(unread)):
+                if self._note(self._viewer.record(folded, now)) and folded.after.seq in unread:
+                    return True
+                await pace.rest()
         return False
