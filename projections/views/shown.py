@@ -1,6 +1,6 @@
 """The types of what a viewer is shown. A `Lens` gives plain JSON, so each says which models that JSON follows."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache, reduce
 from operator import or_
 from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
@@ -87,7 +87,7 @@ class MomentView(TypedDict):
     deadline: int | None
     due: list[Annotated[Json, follows(lambda: as_object(Due))]]
     """When the clock will answer each open question. `prompt` is null for a turn with attacks incoming."""
-    meta: dict[str, str]
+    meta: Mapping[str, str]
     imported: bool
     can_undo: bool
     can_redo: bool
