@@ -130,10 +130,10 @@ def test_a_phone_has_the_last_post_and_the_emote_above_the_buttons(owner, sign_i
     fight.act("other", first, note="\n\n".join(["A long and careful paragraph of the opponent's post."] * 5))
     player = sign_in(fight.seat("player", second).api.token, **PHONE)
     post = player.page.locator(".latest")
-    expect(post.get_by_role("button", name="More")).to_be_visible()
+    expect(post.get_by_role("button", name="Read more")).to_be_visible()
     box, buttons = emote(player.call).bounding_box(), player.call.locator(".means").bounding_box()
     assert box["y"] + box["height"] <= min(buttons["y"], PHONE["viewport"]["height"])
-    player.click("More", post)
+    player.click("Read more", post)
     assert post.locator("p").evaluate("text => text.scrollHeight === text.clientHeight")
     assert post.inner_text().count("post.\n\nA long") == 4
     player.is_sound()

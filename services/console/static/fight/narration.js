@@ -51,15 +51,15 @@ export function liveNarration(fight, signal) {
   return { node: h("aside", "beside narration", panel("Narration", null, scroller)), latest: latest.node };
 }
 
-/** Where the narration is out of sight, its last record stands above the buttons. A long post opens with More. */
+/** Where the narration is out of sight, its last record stands above the buttons. A long post opens on request. */
 function latestPost() {
   const text = h("p", { class: "told", "aria-live": "polite" });
   const fit = (isOpen = text.classList.contains("whole")) => {
     text.classList.toggle("whole", isOpen);
-    more.textContent = isOpen ? "Less" : "More";
+    more.textContent = isOpen ? "Read less" : "Read more";
     more.hidden = !isOpen && text.scrollHeight <= text.clientHeight;
   };
-  const more = button("More", () => fit(!text.classList.contains("whole")), {
+  const more = button("Read more", () => fit(!text.classList.contains("whole")), {
     class: "quiet small",
     "data-key": "post",
   });
