@@ -1,14 +1,13 @@
 """The fold: from one moment of an encounter and the next record, the next moment."""
 
-import zlib
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import orjson
+from pydantic_core import to_json
 
-from events.common import Event
+from events.common import Adjusted, Event, Joined
 from events.record import Record
-from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action, rewound_to
+from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action
 from projections.fold.stats import Stats, counted
 from rules.absence import unanswered
 from rules.engine import Engine
@@ -49,6 +48,8 @@ class Moment(NamedTuple):
     redo: tuple[int, ...] = ()
     asked: Mapping[str, str] = {}
     """Under a deadline: since when each open question has waited."""
+    bulk: int = 0
+    """The bytes of JSON in the combatants' sheets, which is most of what a large state costs to keep and to show."""
 
     @property
     def engine(self) -> Engine[Any]:
@@ -81,7 +82,8 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     undo_to = before.undo_to if "answers" in record else before.seq
-    after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to)
+    bulk = before.bulk + _growth(before.state, events)
+    after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
     return FoldedRecord(record, events, _clocked(after, before.asked))
 
 
@@ -93,7 +95,8 @@ def _created(record: Record) -> FoldedRecord:
     for event in joined:
         state = engine.evolve(state, event)
     setting = Setting(created.name, record["time"], created.dice, created.deadline, created.meta, record["commitment"])
-    return FoldedRecord(record, [created, *joined], Moment(1, record["hash"], record["time"], setting, state, {}))
+    first = Moment(1, record["hash"], record["time"], setting, state, {}, bulk=_growth(None, joined))
+    return FoldedRecord(record, [created, *joined], first)
 
 
 def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment | None) -> Moment:
@@ -102,7 +105,9 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
     match event:
         case Rewound(how=how) if rewound:
             redo = before.redo[:-1] if how == "redo" else (*before.redo, before.seq)
-            return after._replace(state=rewound.state, stats=rewound.stats, undo_to=rewound.undo_to, redo=redo)
+            return after._replace(
+                state=rewound.state, stats=rewound.stats, undo_to=rewound.undo_to, bulk=rewound.bulk, redo=redo
+            )
         case Rewound():
             raise ValueError(f"Record {record['seq']} is a rewind, and needs the moment that it goes back to.")
         case Forked(name=name, deadline=deadline):
@@ -121,27 +126,11 @@ def _clocked(moment: Moment, running: Mapping[str, str]) -> Moment:
     return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
 
 
-def snapshot_if_due(folded: FoldedRecord) -> bytes:
-    """Empty if none is due. Each rewind has one, so folding on from a snapshot never needs an earlier moment."""
-    record = folded.record
-    due = record["seq"] % SNAPSHOT_EVERY == 0 or rewound_to(record) or ("commitment" in record and record["prev"])
-    return snapshot(folded.after) if due else b""
-
-
-def snapshot(moment: Moment) -> bytes:
-    fields = moment._asdict() | {"setting": moment.setting._asdict(), "state": moment.state.dump(), "version": VERSION}
-    return zlib.compress(orjson.dumps(fields), 1)
-
-
-def restore(stored: bytes) -> Moment | None:
-    """None for a snapshot that is another version's, or unreadable: the log is the truth."""
-    try:
-        fields = orjson.loads(zlib.decompress(stored))
-        if fields.pop("version") != VERSION:
-            return None
-        state = ENGINES[fields["state"]["system"]].system.state.model_validate(fields["state"])
-        return Moment(
-            **fields | {"setting": Setting(**fields["setting"]), "state": state, "redo": tuple(fields["redo"])}
-        )
-    except (zlib.error, ValueError, KeyError, TypeError):
-        return None
+def _growth(before: AnyState | None, events: Sequence[Event]) -> int:
+    """What the events add to `Moment.bulk`."""
+    grown = 0
+    for event in events:
+        if event.type in ("joined", "adjusted") and isinstance(event, Joined | Adjusted) and event.sheet:
+            was = before.combatants.get(event.combatant) if before else None
+            grown += len(to_json(event.sheet)) - (len(to_json(was.sheet)) if was else 0)
+    return grown

@@ -76,18 +76,29 @@ def history_points(before: Moment | None, after: Moment) -> Iterator[Json]:
             yield _vitals(after, now)
 
 
+class HpHistory:
+    """Shows `hp_history` a page at a time."""
+
+    def __init__(self, lens: Lens) -> None:
+        self._lens = lens
+        self._last: dict[str, Json] = {}
+
+    def show(self, stored: list[Json]) -> dict[str, list[Json]]:
+        history: dict[str, list[Json]] = {}
+        for id, point in _points(stored, self._lens):
+            # A point that repeats the last word would say that something veiled had changed.
+            if not ("health" in point and _without(self._last.get(id, {}), "seq") == _without(point, "seq")):
+                history.setdefault(id, []).append(point)
+                self._last[id] = point
+        return history
+
+
 def show(name: Name, stored: list[Json], lens: Lens) -> Any:
     match name:
         case "hp":
             return {id: _without(point, "seq") for id, point in _points(stored, lens)}
         case "hp_history":
-            history: dict[str, list[Json]] = {}
-            for id, point in _points(stored, lens):
-                points = history.setdefault(id, [])
-                # A point that repeats the last word would say that something veiled had changed.
-                if not (points and "health" in point and _without(points[-1], "seq") == _without(point, "seq")):
-                    points.append(point)
-            return history
+            return HpHistory(lens).show(stored)
         case "stats":
             shown = lens.show_all([Counts.model_validate(counts) for counts in stored])
             # A blow's force, less the damage that it dealt, is its target's armor.

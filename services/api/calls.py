@@ -21,6 +21,7 @@ from services.access.callers import ADMIN, Caller
 from services.api import bodies
 from services.core import Core
 from services.encounters.history import LoadedEncounter
+from services.runtime.pacing import Asker, asker
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
@@ -66,6 +67,7 @@ class Call:
             raise (missing if await self.core.access.reaches(self.caller, head.encounter) else Gone()) from None
         if not await self.core.access.reaches(self.caller, latest.encounter):
             raise Gone
+        asker.set(Asker(latest.encounter.owner, f"{self.caller.id} {id}"))
         return latest
 
     async def lens_at(self, id: str, seq: int) -> Lens:
@@ -111,6 +113,7 @@ def _admitted(caller: Caller, request: Request, token: str) -> Call:
         core.throttle.admit(caller.id)
     if request.scope["query_string"]:
         _check_query(request)
+    asker.set(Asker(caller.id, caller.id))
     return Call(request, core, caller, token)
 
 

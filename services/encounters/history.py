@@ -1,6 +1,7 @@
 """Any moment of any encounter: a snapshot, plus the few records after it."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 from typing import NamedTuple
 
 from cachetools import LRUCache
@@ -8,13 +9,18 @@ from cachetools import LRUCache
 from events.timeline import rewound_to
 from projections.fold.cursor import FoldCursor
 from projections.fold.line import Lines
-from projections.fold.moment import SNAPSHOT_EVERY, FoldedRecord, Moment, fold, restore
+from projections.fold.moment import SNAPSHOT_EVERY, FoldedRecord, Moment, fold
+from projections.fold.snapshots import Opened
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 from services.store.derived import Derived
 from services.store.encounter import Encounter
 from services.store.log import Log
 
-CACHED_COMBATANTS = 4000
+CACHED_BYTES = 12 * 2**20
+"""Counted as JSON. As objects they take up to ten times that."""
+COMBATANT_BYTES = 2**11
+"""For what a combatant has beside their sheet."""
 
 
 class LoadedEncounter(NamedTuple):
@@ -28,7 +34,7 @@ class LoadedEncounter(NamedTuple):
 class History:
     def __init__(self, log: Log, derived: Derived) -> None:
         self.log, self.derived = log, derived
-        self._latest: LRUCache[str, LoadedEncounter] = LRUCache(CACHED_COMBATANTS, _weight)
+        self._latest: LRUCache[str, LoadedEncounter] = LRUCache(CACHED_BYTES, _weight)
 
     def cached(self, id: str) -> LoadedEncounter | None:
         """May be out of date, which is safe for a write: an append checks the head."""
@@ -58,8 +64,9 @@ class History:
         return latest.moment if seq == latest.moment.seq else await self.at(latest.encounter, seq)
 
     async def at(self, encounter: Encounter, seq: int) -> Moment:
-        snapshot = await self.derived.snapshot(encounter, seq)
-        moment = restore(snapshot) if snapshot else None
+        opened = Opened(await self.derived.snapshot(encounter, seq) or b"")
+        parts = await self.derived.parts(encounter, opened.wanted)
+        moment = await aside(lambda: opened.restore(parts), opened.bulk)
         async for folded in self.walk(encounter, moment, seq):
             moment = folded.after
         assert moment
@@ -81,9 +88,9 @@ class History:
         # A long walk keeps the moments that its rewinds return to, so it needs no snapshot and reads nothing twice.
         marks = await self.log.marks(encounter, last) if last - after > SNAPSHOT_EVERY else {}
         cursor = FoldCursor(moment, {to: seq for seq, to in sorted(marks.items()) if to})
-        async for record in self.log.records(encounter, after, last):
-            missing = cursor.missing(record)
-            yield cursor.advance(record, await self.at(encounter, missing) if missing else None)
+        async for record, size in self.log.sized_records(encounter, after, last):
+            rewound = await self.at(encounter, missing) if (missing := cursor.missing(record)) else None
+            yield await aside(partial(cursor.advance, record, rewound), size)
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
         return Lines(await self.log.marks(encounter, last))
@@ -93,12 +100,12 @@ class History:
         moment = known.moment
         if not 0 < seq - moment.seq <= SNAPSHOT_EVERY:
             return None
-        async for record in self.log.records(known.encounter, moment.seq, seq):
+        async for record, size in self.log.sized_records(known.encounter, moment.seq, seq):
             if record["prev"] != moment.hash or rewound_to(record):
                 return None
-            moment = fold(moment, record).after
+            moment = (await aside(partial(fold, moment, record), size)).after
         return moment
 
 
 def _weight(latest: LoadedEncounter) -> int:
-    return len(latest.moment.state.combatants) + 2
+    return min(latest.moment.bulk + COMBATANT_BYTES * (len(latest.moment.state.combatants) + 2), CACHED_BYTES)

@@ -10,23 +10,24 @@ from projections.audit.chain import kind
 from projections.audit.file import read
 from projections.audit.report import Fault
 from projections.audit.verifier import Survey, Verifier
-from projections.fold.moment import FoldedRecord, Moment, snapshot_if_due
+from projections.fold.moment import FoldedRecord, Moment
 from rules.refusals import Malformed
 from services.access.callers import Caller
 from services.encounters import new_record
+from services.encounters.new_record import PendingRecord
 from services.encounters.referee import NewEncounter, Referee, WriteResult
+from services.encounters.staging import Staging
 from services.encounters.usable import check_usable
 from services.runtime.pacing import Pace
 from services.runtime.problems import Problem
 from services.store.encounter import Encounter
 from services.store.errors import RedisError
-from services.store.log import Log, LogEntry
+from services.store.log import FAMILY_BYTES, Log
 from services.store.receipts import NO_KEY, IdempotencyKey
 
 MAX_BYTES = 64 * 2**20
 # A small file can describe a huge state and rewind to it again and again, so its size alone bounds neither of these.
-MAX_SNAPSHOT_BYTES, MAX_SECONDS = 4 * MAX_BYTES, 600
-BATCH = 100
+MAX_STORED, MAX_SECONDS = 2 * FAMILY_BYTES, 600
 
 
 async def import_file(
@@ -52,18 +53,14 @@ async def _stage_all(log: Log, id: str, file: IO[bytes]) -> Moment:
 
 
 async def _stage(log: Log, id: str, folded_records: AsyncIterator[FoldedRecord]) -> Moment:
-    batch: list[LogEntry] = []
-    snapshot_bytes = 0
+    staging = Staging(log, id)
     async for folded in folded_records:
         if folded.after.seq > MAX_RECORDS and kind(folded.record) not in ("closed", "forked", "imported"):
             raise Malformed("limit_exceeded", f"An encounter has at most {MAX_RECORDS:,} records.")
-        if len(batch) == BATCH:
-            await log.stage(id, batch)
-            batch = []
-        batch.append(entry := LogEntry(folded.record, snapshot_if_due(folded)))
-        if (snapshot_bytes := snapshot_bytes + len(entry.snapshot)) > MAX_SNAPSHOT_BYTES:
-            raise Malformed("limit_exceeded", f"This file's snapshots would take over {MAX_SNAPSHOT_BYTES >> 20} MiB.")
-    await log.stage(id, batch)
+        await staging.add(PendingRecord(folded))
+        if staging.family_bytes > MAX_STORED:
+            raise Malformed("limit_exceeded", f"Its records and snapshots would take over {MAX_STORED >> 20:,} MiB.")
+    await staging.flush()
     return folded.after
 
 

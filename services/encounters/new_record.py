@@ -11,7 +11,8 @@ from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
 from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
-from projections.fold.moment import FoldedRecord, Moment, fold, played, snapshot_if_due
+from projections.fold.moment import FoldedRecord, Moment, fold, played
+from projections.fold.snapshots import Snapshot, is_due, snapshot
 from projections.views.visibility import EVERYTHING
 from rules import knowledge
 from rules.creation import first_events, read_creation
@@ -25,6 +26,7 @@ from rules.registry import ENGINES
 from rules.sight import Sight
 from services.encounters.history import LoadedEncounter
 from services.runtime import clock
+from services.runtime.pacing import aside
 from services.store.log import LogEntry
 
 
@@ -33,9 +35,10 @@ class PendingRecord(NamedTuple):
     secret: str = ""
     """The new dice secret, if the record commits to one."""
 
-    @property
-    def entry(self) -> LogEntry:
-        return LogEntry(self.folded.record, snapshot_if_due(self.folded), self.secret)
+    async def entry(self) -> LogEntry:
+        due = is_due(self.folded.record)
+        body, parts = await aside(lambda: snapshot(self.folded.after), self.folded.after.bulk) if due else Snapshot()
+        return LogEntry(self.folded.record, body, self.secret, parts)
 
 
 def creation(id: str, by: Author, declared: Json) -> PendingRecord:

@@ -19,6 +19,7 @@ from services.access.callers import SEE_EVERYTHING, Caller, check_rights
 from services.encounters import new_record
 from services.encounters.history import History, LoadedEncounter
 from services.encounters.new_record import PendingRecord
+from services.runtime.pacing import aside
 from services.runtime.problems import STATUS, Problem
 from services.store import keys
 from services.store.encounter import Encounter
@@ -56,7 +57,7 @@ class Referee:
 
     async def create(self, caller: Caller, declared: Json, idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
         async def prepare(id: str) -> NewEncounter:
-            pending = new_record.creation(id, caller.author, declared)
+            pending = await aside(lambda: new_record.creation(id, caller.author, declared))
             return NewEncounter(Encounter(id, pending.folded.after.setting.name, caller.id), pending)
 
         return await self.begin(None, idempotency, prepare)
@@ -80,12 +81,16 @@ class Referee:
     async def act(
         self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
     ) -> WriteResult:
-        async def decide(latest: LoadedEncounter) -> PendingRecord:
+        def decide_now(latest: LoadedEncounter) -> PendingRecord:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
             _check_head(latest.moment, action.expected_seq, closing=action.type == "close")
             sight = caller.viewer.lens(latest.moment.state, latest.moment.state)
             return new_record.action(latest, caller.author, declared, action, dice, sight)
+
+        async def decide(latest: LoadedEncounter) -> PendingRecord:
+            joins = declared.get("type") in ("join", "join_roster")  # With `count`, a few bytes bring many sheets.
+            return await aside(lambda: decide_now(latest), None if joins else latest.moment.bulk)
 
         return await self.append(id, idempotency, decide)
 
@@ -134,7 +139,7 @@ class Referee:
             await once.check()
             encounter, last, seats = await prepare(id)
             try:
-                await self.log.begin(encounter, last.entry, idempotency, seats)
+                await self.log.begin(encounter, await last.entry(), idempotency, seats)
             except (Repeated, KeyReused):
                 # After any other failure the staged records may be live. If they are not, they expire.
                 await self.log.unstage(id)
@@ -155,7 +160,7 @@ class Referee:
                 return None
             raise with_current_seq(refusal, latest.moment) from None
         try:
-            await self.log.append(encounter.id, pending.entry, idempotency)
+            await self.log.append(encounter, await pending.entry(), idempotency)
         except StaleHead:
             return None
         self._history.remember(LoadedEncounter(encounter, pending.folded.after, pending.secret or latest.secret))

@@ -5,7 +5,8 @@ import orjson
 from events.sheets import MAX_COMBATANTS
 from projections.audit.replay import explained
 from projections.audit.report import Fault
-from projections.fold.moment import FoldedRecord, restore, snapshot
+from projections.fold.moment import FoldedRecord
+from projections.fold.snapshots import restore, snapshot
 from projections.review.passages import passage
 from projections.views import readings
 from projections.views.viewer import Viewer

@@ -1,18 +1,58 @@
-"""Lets other requests run during long work on the event loop."""
+"""How long work lets other requests through.
+
+Work that comes in small pieces rests between them, with a `Pace`. One piece that is large is done `aside`, in a thread.
+"""
 
 import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import ContextVar
 from time import perf_counter
+from typing import NamedTuple, TypeVar
+from weakref import WeakValueDictionary
 
-SLICE = 0.001
+SLICE, LONG_PIECE = 0.001, 0.005
+LIGHT = 2**16
+"""Work on up to this many bytes of JSON takes a few milliseconds at most, and stays on the event loop."""
+THREADS = 4
+
+T = TypeVar("T")
 
 
 class Pace:
-    """Await `rest` between two pieces of work. A thread would be worse: it holds the interpreter 5 ms at a time."""
+    """Await `rest` between two pieces of work."""
 
     def __init__(self) -> None:
-        self._until = perf_counter() + SLICE
+        self._since = perf_counter()
 
     async def rest(self) -> None:
-        if perf_counter() > self._until:
-            await asyncio.sleep(0)
-            self._until = perf_counter() + SLICE
+        if (worked := perf_counter() - self._since) > SLICE:
+            # A request needs several turns of the loop, and should not wait for a long piece in each.
+            await asyncio.sleep(LONG_PIECE if worked > LONG_PIECE else 0)
+            self._since = perf_counter()
+
+
+class Asker(NamedTuple):
+    """Whom work is for."""
+
+    key: str
+    """The API key that owns the fight, or else the caller."""
+    place: str
+    """The token, and the fight that it asks about."""
+
+
+asker: ContextVar[Asker] = ContextVar("asker", default=Asker("", ""))  # noqa: B039
+_threads = ThreadPoolExecutor(THREADS, "aside")
+_turns: WeakValueDictionary[str | Asker, asyncio.Lock] = WeakValueDictionary()
+
+
+async def aside(work: Callable[[], T], size: int | None = None) -> T:
+    """Does work that touches neither the loop nor Redis. With a `size` in bytes that is light, it is done on the spot.
+
+    A key has one thread at a time, however much it asks for, and its tokens and fights take turns at that one.
+    """
+    if size is not None and size <= LIGHT:
+        return work()
+    who = asker.get()
+    async with _turns.setdefault(who, asyncio.Lock()), _turns.setdefault(who.key, asyncio.Lock()):
+        return await asyncio.get_running_loop().run_in_executor(_threads, work)

@@ -17,12 +17,12 @@ from services.encounters import new_record
 from services.encounters.history import LoadedEncounter
 from services.encounters.new_record import PendingRecord
 from services.encounters.referee import NewEncounter, WriteResult
-from services.runtime.pacing import Pace
+from services.encounters.staging import Staging
+from services.runtime.pacing import Pace, aside
 from services.simulations.manager import SimulationManager
 from services.simulations.simulation import Simulation
+from services.store.log import FAMILY_BYTES, family_full
 from services.store.receipts import IdempotencyKey
-
-BATCH = 100
 
 
 class Sample(Input):
@@ -45,7 +45,8 @@ async def open_sample(
         encounter = parent.encounter.forked(fork_id, str(asked.name), at.seq)
         fork = LoadedEncounter(encounter, first.folded.after, first.secret)
         scenario = simulation.asked.plan.scenarios(at.engine, at.state)[sample.variation]
-        last = await _stage_all_but_last(core, fork_id, first, _played(fork, caller, scenario, sample.run))
+        staging = Staging(core.log, fork_id, encounter.root)
+        last = await _stage_all_but_last(staging, first, _played(fork, caller, scenario, sample.run))
         return NewEncounter(encounter, last._replace(secret=first.secret))
 
     return await core.referee.begin(parent.encounter, idempotency, prepare)
@@ -71,14 +72,13 @@ def _played(fork: LoadedEncounter, caller: Caller, scenario: Scenario, run: int)
         yield pending
 
 
-async def _stage_all_but_last(core: Core, id: str, last: PendingRecord, rest: Iterator[PendingRecord]) -> PendingRecord:
-    pace, ready = Pace(), []
-    for pending in rest:
-        ready.append(last.entry)
+async def _stage_all_but_last(staging: Staging, last: PendingRecord, rest: Iterator[PendingRecord]) -> PendingRecord:
+    pace = Pace()
+    while pending := await aside(lambda: next(rest, None), last.folded.after.bulk):
+        await staging.add(last)
+        if staging.family_bytes >= FAMILY_BYTES:
+            raise family_full()
         last = pending
-        if len(ready) == BATCH:
-            await core.log.stage(id, ready)
-            ready = []
         await pace.rest()
-    await core.log.stage(id, ready)
+    await staging.flush()
     return last

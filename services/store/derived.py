@@ -3,13 +3,21 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from heapq import merge
+from itertools import count
 from typing import NamedTuple
 
+import orjson
+
+from events.model import Json
 from services.store import keys
 from services.store.database import Database, Script
 from services.store.encounter import Encounter
 
-LIST_PAGE = 50
+LIST_PAGE, HISTORY_PAGE = 50, 250
+
+
+class NotFolded(Exception):
+    """A projection is behind, or is being rebuilt."""
 
 
 class Checkpoint(NamedTuple):
@@ -33,40 +41,39 @@ class ProjectionUpdate(NamedTuple):
     """Points to add to `hp_history`."""
     snapshots: Mapping[int, bytes]
     created_ms: int
+    parts: Mapping[str, bytes] = {}
+    """What the snapshots leave out."""
 
 
 _STORE = Script("""
-local head, projection, history, snapshots, list, owned, parked = unpack(KEYS)
-local id, was_version, was_seq, created, fields, points = unpack(ARGV, 1, 6)
+local head, projection, history, snapshots, list, owned, parked, snapshot_parts = unpack(KEYS)
+local id, was_version, was_seq, created, fields, points, parts = unpack(ARGV, 1, 7)
 if redis.call('EXISTS', head) == 0 then return 0 end
 local there = redis.call('HMGET', projection, 'version', 'seq')
 if (there[1] or '0') ~= was_version or (there[2] or '0') ~= was_seq then return 0 end
 
-local after_fields = 7 + fields
+local after_fields = 8 + fields
 local after_points = after_fields + points
-redis.call('HSET', projection, unpack(ARGV, 7, after_fields - 1))
-if ARGV[8] ~= was_version then
+local after_parts = after_points + parts
+redis.call('HSET', projection, unpack(ARGV, 8, after_fields - 1))
+if ARGV[9] ~= was_version then
   redis.call('DEL', history)
 end
 redis.call('ZADD', list, created, id)
 redis.call('ZADD', owned, created, id)
 for at = after_fields, after_points - 1 do redis.call('RPUSH', history, ARGV[at]) end
-for at = after_points, #ARGV, 2 do
+for at = after_points, after_parts - 1, 2 do redis.call('HSET', snapshot_parts, ARGV[at], ARGV[at + 1]) end
+for at = after_parts, #ARGV, 2 do
   redis.call('ZREMRANGEBYSCORE', snapshots, ARGV[at], ARGV[at])
   redis.call('ZADD', snapshots, ARGV[at], ARGV[at + 1])
 end
 redis.call('HDEL', parked, id)
 return 1
 """)
-_HISTORY_PARTS: tuple[keys.Part, ...] = ("projection", "hp_history")
 _HISTORY = Script("""
-local stretches = {}
-for at = 2, #ARGV do
-  local version, seq = unpack(redis.call('HMGET', KEYS[2 * at - 3], 'version', 'seq'))
-  if version ~= ARGV[1] or tonumber(seq) < tonumber(ARGV[at]) then return false end
-  stretches[at - 1] = redis.call('LRANGE', KEYS[2 * at - 2], 0, -1)
-end
-return stretches
+local version, seq = unpack(redis.call('HMGET', KEYS[1], 'version', 'seq'))
+if version ~= ARGV[1] or tonumber(seq) < tonumber(ARGV[2]) then return false end
+return redis.call('LRANGE', KEYS[2], ARGV[3], ARGV[4])
 """)
 _DISCARD = Script("""
 local summary = redis.pcall('HGET', KEYS[1], 'summary')
@@ -86,6 +93,11 @@ class Derived:
                 return bytes(found[0])
         return None
 
+    async def parts(self, encounter: Encounter, hashes: Sequence[str]) -> dict[str, bytes]:
+        """Those of these parts of snapshots that its family has."""
+        found = await self.db.call("HMGET", keys.of(encounter.root, "snapshot_parts"), *hashes) if hashes else []
+        return {hash: part for hash, part in zip(hashes, found, strict=True) if part}
+
     async def checkpoint(self, id: str) -> Checkpoint:
         return (await self.projection(id, "seq"))[0]
 
@@ -93,13 +105,17 @@ class Derived:
         version, seq, data = await self.db.call("HMGET", keys.of(id, "projection"), "version", "seq", name)
         return Checkpoint(int(version or 0), int(seq or 0)), data
 
-    async def history(self, encounter: Encounter, to: Checkpoint) -> list[tuple[int, list[bytes]]] | None:
-        """For each segment of the log, its last seq and its `hp_history` points. None if one is not folded that far."""
-        segments = encounter.segments(1, to.seq)
-        names = [keys.of(segment.encounter, part) for segment in segments for part in _HISTORY_PARTS]
-        lasts = [segment.last for segment in segments]
-        lists = await self.db.run(_HISTORY, names, to.version, *lasts)
-        return None if lists is None else list(zip(lasts, lists, strict=True))
+    async def history(self, encounter: Encounter, to: Checkpoint) -> AsyncIterator[list[Json]]:
+        """Pages of the `hp_history` points up to `to`. Raises `NotFolded` if a segment is not folded that far."""
+        for id, _, last in encounter.segments(1, to.seq):
+            names = [keys.of(id, "projection"), keys.of(id, "hp_history")]
+            for start in count(0, HISTORY_PAGE):
+                page = await self.db.run(_HISTORY, names, to.version, last, start, start + HISTORY_PAGE - 1)
+                if page is None:
+                    raise NotFolded
+                yield (points := [point for point in map(orjson.loads, page) if point["seq"] <= last])
+                if len(points) < HISTORY_PAGE:
+                    break
 
     async def store(self, encounter: Encounter, was: Checkpoint, update: ProjectionUpdate) -> bool:
         """Compare and set: false if another worker moved the checkpoint, or the encounter is gone."""
@@ -109,11 +125,13 @@ class Derived:
             keys.partition_key(partition, "list"),
             keys.owned_list(partition, encounter.owner),
             keys.partition_key(partition, "parked"),
+            keys.of(encounter.root, "snapshot_parts"),
         ]
         fields = [part for pair in (update.checkpoint._asdict() | dict(update.projections)).items() for part in pair]
         snapshots = [part for pair in update.snapshots.items() for part in pair]
-        counts = (len(fields), len(update.history))
-        args = (id, *was, update.created_ms, *counts, *fields, *update.history, *snapshots)
+        parts = [part for pair in update.parts.items() for part in pair]
+        counts = (len(fields), len(update.history), len(parts))
+        args = (id, *was, update.created_ms, *counts, *fields, *update.history, *parts, *snapshots)
         return bool(await self.db.run(_STORE, [*own, *shared], *args))
 
     async def discard(self, id: str) -> None:

@@ -22,6 +22,8 @@ Part = Literal[
     "receipts",
     "seats",
     "family",
+    "family_bytes",
+    "snapshot_parts",
     "projection",
     "hp_history",
     "webhooks",

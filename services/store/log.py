@@ -1,14 +1,16 @@
 """The log of each encounter: a Redis stream that is only ever appended to."""
 
 import asyncio
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 import orjson
 
 from events.record import Record
 from events.timeline import is_action, rewound_to
-from services.store import keys
+from rules.refusals import Malformed
+from services.runtime.pacing import Pace
+from services.store import keys, log_scripts, streams
 from services.store.database import Arg, Database, Script
 from services.store.encounter import Encounter, Head
 from services.store.errors import Gone
@@ -16,6 +18,8 @@ from services.store.receipts import NO_KEY, IdempotencyKey
 
 PAGE = 500
 STAGING_SECONDS = 3600
+FAMILY_BYTES = 512 * 2**20
+"""Once a family's records and snapshots come to this, it takes no record but a `close`."""
 
 
 class StaleHead(Exception):
@@ -33,80 +37,8 @@ class LogEntry(NamedTuple):
     snapshot: bytes = b""
     secret: str = ""
     """The new dice secret, if the record commits to one."""
-
-
-_NAMES = """
-local head, log, marks, snapshots, feed, receipts = unpack(KEYS)
-local id, seq, prev, hash, record, mark, snapshot, secret, field, receipt = unpack(ARGV, 1, 10)
-
--- A client that lost the reply may send the very same append again.
-local there = redis.call('HMGET', head, 'seq', 'hash', 'first')
-if there[1] and there[2] ~= prev then
-  local stored = redis.call('XRANGE', log, seq .. '-0', seq .. '-0')[1]
-  if stored and stored[2][2] == record then return {'written'} end
-end
-local earlier = redis.call('HGET', receipts, field)
-if earlier then return {'repeated', earlier} end
-"""
-_WRITE = """
-redis.call('XADD', log, seq .. '-0', 'record', record)
-local entry = redis.call('XADD', feed, '*', 'encounter', id, 'seq', seq)
-redis.call('HSET', head, 'seq', seq, 'hash', hash, 'last_entry', entry)
-if secret ~= '' then redis.call('HSET', head, 'secret', secret) end
-if mark ~= '' then redis.call('HSET', marks, seq, mark) end
-if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
-if field ~= '' then redis.call('HSET', receipts, field, receipt) end
-"""
-_APPEND = Script(f"""{_NAMES}
-if not there[1] then return {{'gone'}} end
-local seats, player = KEYS[7], ARGV[11]
-if player and not string.find(redis.call('HGET', seats, player) or '', '"revoked_at":null', 1, true) then
-  return {{'gone'}}
-end
-if there[2] ~= prev or there[1] + 1 ~= tonumber(seq) then return {{'stale'}} end
-if there[3] + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
-{_WRITE}
-return {{'written'}}
-""")
-_BEGIN = Script(f"""{_NAMES}
-local seats, family, encounters, root = unpack(KEYS, 7)
-local encounter, first = ARGV[11], ARGV[12]
-if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
-if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
-{_WRITE}
-redis.call('HSET', head, 'encounter', encounter, 'first', first, 'receipt', field)
--- The record that made it: a fork's is its first, though a simulated run follows it; an import's is its last.
-redis.call('HSET', head, 'made_seq', root == head and seq or first, 'made_entry', entry)
-for at = 13, #ARGV, 2 do redis.call('HSET', seats, ARGV[at], ARGV[at + 1]) end
-for _, staged in ipairs({{log, marks, snapshots}}) do redis.call('PERSIST', staged) end
-redis.call('RPUSH', family, id)
-redis.call('SADD', encounters, id)
-return {{'written'}}
-""")
-_STAGE = Script("""
-for at = 2, #ARGV, 4 do
-  local seq, record, mark, snapshot = unpack(ARGV, at, at + 3)
-  redis.call('XADD', KEYS[1], seq .. '-0', 'record', record)
-  if mark ~= '' then redis.call('HSET', KEYS[2], seq, mark) end
-  if snapshot ~= '' then redis.call('ZADD', KEYS[3], seq, snapshot) end
-end
-for _, key in ipairs(KEYS) do redis.call('EXPIRE', key, ARGV[1]) end
-""")
-_DELETE = Script("""
-local family, root, receipts, encounters, list, owned, parked, feed = unpack(KEYS, 1, 8)
-if redis.call('LLEN', family) ~= #ARGV then return 0 end
--- Even a full Redis finishes a script that begins by deleting, and this one is the way to make room.
-redis.call('HDEL', receipts, redis.call('HGET', root, 'receipt') or '')
-for at = 9, #KEYS do redis.call('UNLINK', KEYS[at]) end
-for _, id in ipairs(ARGV) do
-  redis.call('SREM', encounters, id)
-  redis.call('ZREM', list, id)
-  redis.call('ZREM', owned, id)
-  redis.call('HDEL', parked, id)
-  redis.call('XADD', feed, '*', 'encounter', id, 'seq', 0)
-end
-return 1
-""")
+    parts: Mapping[str, bytes] = {}
+    """What the snapshot leaves out."""
 
 
 class Log:
@@ -136,42 +68,57 @@ class Log:
             keys.partition_key(partition, "encounters"),
             keys.of(encounter.root, "head"),
         )
-        args = (encounter.encode(), encounter.first, *(part for seat in (seats or {}).items() for part in seat))
+        args = (encounter.encode(), encounter.first, *_flat((seats or {}).items()))
         result = f"{entry.record['seq']} {id}"
-        await self._write(_BEGIN, id, entry, idempotency, result, (receipts, keys.of(id, "seats"), *family), args)
+        more_keys = (receipts, keys.of(id, "seats"), *family)
+        await self._write(log_scripts.BEGIN, id, encounter.root, entry, idempotency, result, more_keys, args)
 
-    async def append(self, id: str, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
+    async def append(self, encounter: Encounter, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
         """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent.
 
         To a player whose seat has been revoked, the encounter is `Gone`.
         """
-        by, more_keys = entry.record["by"], (keys.receipts(id), keys.of(id, "seats"))
-        player = (by["seat"],) if by["role"] == "player" else ()
-        await self._write(_APPEND, id, entry, idempotency, str(entry.record["seq"]), more_keys, player)
+        id, by, seq = encounter.id, entry.record["by"], str(entry.record["seq"])
+        more_keys, player = (keys.receipts(id), keys.of(id, "seats")), by["seat"] if by["role"] == "player" else ""
+        await self._write(log_scripts.APPEND, id, encounter.root, entry, idempotency, seq, more_keys, [player])
 
-    async def stage(self, id: str, entries: Sequence[LogEntry]) -> None:
-        """Stores records that nobody can see until `begin`, and that expire if it never comes."""
-        parts = [(e.record["seq"], orjson.dumps(e.record), _mark(e.record), e.snapshot) for e in entries]
-        await self.db.run(_STAGE, _staged(id), STAGING_SECONDS, *(part for entry in parts for part in entry))
+    async def stage(self, id: str, entries: Sequence[LogEntry], root: str | None = None) -> int:
+        """Stores records that nobody can see until `begin`, and that expire if it never comes.
+
+        `root` is that of the family, for a fork. Gives the family's bytes.
+        """
+        rows = [(e.record["seq"], orjson.dumps(e.record), _mark(e.record), e.snapshot) for e in entries]
+        parts = {hash: part for entry in entries for hash, part in entry.parts.items()}
+        names = (*_staged(id), *_shared(root or id), keys.of(root or id, "head"))
+        args = (STAGING_SECONDS, 3 + 4 * len(rows), *_flat(rows), *_flat(parts.items()))
+        return int(await self.db.run(log_scripts.STAGE, names, *args))
 
     async def unstage(self, id: str) -> None:
-        await self.db.call("UNLINK", *_staged(id))
+        await self.db.call("UNLINK", *_staged(id), *_shared(id))
 
     async def pages(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[list[bytes]]:
-        """The stored text of the records after `after`, up to `last`."""
-        for id, first, end in encounter.segments(after + 1, last):
-            for start in range(first, end + 1, PAGE):
-                stop = min(start + PAGE - 1, end)
-                page = await self.db.call("XRANGE", keys.of(id, "log"), f"{start}-0", f"{stop}-0")
-                if len(page) != stop - start + 1:
-                    await self.head(id)
-                    raise LogDamaged(f"The stream of {id} lacks records between {start} and {stop}.")
-                yield [fields[b"record"] for _, fields in page]
+        """The stored text of the records after `after`, up to `last`, in pages that are bounded by bytes."""
+        for id, start, end in encounter.segments(after + 1, last):
+            async for page in streams.pages(self.db, keys.of(id, "log"), f"{start}-0", b"%d-0" % end, PAGE):
+                if page[-1][0] != b"%d-0" % (start + len(page) - 1):
+                    break
+                start += len(page)
+                yield [text for _, _, text in page]
+            if start <= end:
+                await self.head(id)
+                raise LogDamaged(f"The stream of {id} lacks records between {start} and {end}.")
+
+    async def sized_records(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[tuple[Record, int]]:
+        """Each with its bytes. It rests between records, and so paces whatever is done with them."""
+        async for page in self.pages(encounter, after, last):
+            pace = Pace()
+            for text in page:
+                yield orjson.loads(text), len(text)
+                await pace.rest()
 
     async def records(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[Record]:
-        async for page in self.pages(encounter, after, last):
-            for text in page:
-                yield orjson.loads(text)
+        async for record, _ in self.sized_records(encounter, after, last):
+            yield record
 
     async def marks(self, encounter: Encounter, last: int) -> dict[int, int]:
         """Each record that is not an action: for a rewind its `to`, and otherwise 0."""
@@ -197,13 +144,15 @@ class Log:
         ]
         shared += [keys.partition_key(partition, "parked"), keys.partition_key(partition, "feed")]
         while family := await self.family(root.id):  # Try again if a fork was made meanwhile.
-            if await self.db.run(_DELETE, [*shared, *(key for id in family for key in keys.all_of(id))], *family):
+            doomed = [*shared, *(key for id in family for key in keys.all_of(id))]
+            if await self.db.run(log_scripts.DELETE, doomed, *family):
                 return
 
     async def _write(
         self,
         script: Script,
         id: str,
+        root: str,
         entry: LogEntry,
         idempotency: IdempotencyKey,
         result: str,
@@ -211,12 +160,13 @@ class Log:
         more_args: Sequence[Arg],
     ) -> None:
         record = entry.record
-        own = (keys.of(id, "head"), *_staged(id), keys.partition_key(keys.partition_of(id), "feed"), *more_keys)
+        feed = keys.partition_key(keys.partition_of(id), "feed")
+        own = (keys.of(id, "head"), *_staged(id), feed, *_shared(root), *more_keys)
         link = (id, record["seq"], record["prev"] or "", record["hash"])
         stored = (orjson.dumps(record), _mark(record), entry.snapshot, entry.secret)
-        outcome, *receipt = await self.db.run(
-            script, own, *link, *stored, idempotency.field, idempotency.receipt(result), *more_args
-        )
+        args: tuple[Arg, ...] = (*link, *stored, idempotency.field, idempotency.receipt(result), _budget(record))
+        args += (len(args) + len(more_args) + 2, *more_args, *_flat(entry.parts.items()))
+        outcome, *receipt = await self.db.run(script, own, *args)
         match outcome:
             case b"repeated":
                 idempotency.check(receipt[0])
@@ -224,8 +174,28 @@ class Log:
                 raise StaleHead
             case b"gone":
                 raise Gone
+            case b"full":
+                raise family_full()
             case b"damaged":
                 raise LogDamaged(f"The stream of {id} does not end where its head says.")
+
+
+def family_full() -> Malformed:
+    held = f"This encounter and its forks have stored their {FAMILY_BYTES >> 20} MiB"
+    return Malformed("limit_exceeded", f"{held}. You can still read, export and `close` it. To play on, start anew.")
+
+
+def _budget(record: Record) -> str | int:
+    """There is none for a close, nor for an import's last record, so that a full family's export can be imported."""
+    return "" if any(event["type"] in ("closed", "imported") for event in record["events"]) else FAMILY_BYTES
+
+
+def _flat(rows: Iterable[Sequence[Arg]]) -> list[Arg]:
+    return [part for row in rows for part in row]
+
+
+def _shared(root: str) -> tuple[str, str]:
+    return keys.of(root, "family_bytes"), keys.of(root, "snapshot_parts")
 
 
 def _staged(id: str) -> tuple[str, str, str]:

@@ -2,20 +2,23 @@
 
 import asyncio
 from collections.abc import Sequence
+from functools import partial
 
 import orjson
 
 from events.model import Json
-from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment, snapshot_if_due
+from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment
+from projections.fold.snapshots import is_due, snapshot
 from projections.views import readings
 from services.core import Core
 from services.encounters.history import LoadedEncounter
 from services.runtime import clock
+from services.runtime.pacing import aside
 from services.store.derived import Checkpoint, ProjectionUpdate
 from services.store.encounter import Encounter
 
-SLICE = 500
-"""Records folded between two stores, so that a long log neither fills memory nor starts over after a crash."""
+SLICE, SLICE_POINTS, SLICE_BYTES = 500, 2000, 2**20
+"""The most that is folded between two stores, so that a long log neither fills memory nor starts over in a crash."""
 
 
 async def project(core: Core, id: str) -> LoadedEncounter:
@@ -41,15 +44,20 @@ async def _fold(core: Core, encounter: Encounter, was: Checkpoint, last: int) ->
     refolding = afresh or last - was.seq > SNAPSHOT_EVERY  # Otherwise each record came with its snapshot.
     points: list[Json] = []
     snapshots: dict[int, bytes] = {}
+    parts: dict[str, bytes] = {}
+    held = 0
     async for folded in core.history.walk(encounter, moment, last):
         points += readings.history_points(moment, folded.after)
         moment = folded.after
-        if refolding and (snapshot := snapshot_if_due(folded)):
-            snapshots[moment.seq] = snapshot
-        if moment.seq == last or moment.seq % SLICE == 0:
-            if not await core.derived.store(encounter, was, _update(moment, points, snapshots)):
+        if refolding and is_due(folded.record):
+            body, named = await aside(partial(snapshot, moment), moment.bulk)
+            held += len(body) + sum(len(part) for hash, part in named.items() if hash not in parts)
+            snapshots[moment.seq] = body
+            parts |= named
+        if moment.seq == last or moment.seq % SLICE == 0 or len(points) > SLICE_POINTS or held > SLICE_BYTES:
+            if not await core.derived.store(encounter, was, _update(moment, points, snapshots, parts)):
                 return None
-            was, points, snapshots = Checkpoint(VERSION, moment.seq), [], {}
+            was, points, snapshots, parts, held = Checkpoint(VERSION, moment.seq), [], {}, {}, 0
     return moment
 
 
@@ -60,8 +68,10 @@ async def _start(core: Core, encounter: Encounter, seq: int) -> Moment | None:
     return await core.history.at(encounter, seq) if seq else None
 
 
-def _update(moment: Moment, points: Sequence[Json], snapshots: dict[int, bytes]) -> ProjectionUpdate:
+def _update(
+    moment: Moment, points: Sequence[Json], snapshots: dict[int, bytes], parts: dict[str, bytes]
+) -> ProjectionUpdate:
     projections = {name: orjson.dumps(data) for name, data in readings.project(moment).items()}
     history = [orjson.dumps(point) for point in points]
     created = clock.milliseconds(moment.setting.began)
-    return ProjectionUpdate(Checkpoint(VERSION, moment.seq), projections, history, snapshots, created)
+    return ProjectionUpdate(Checkpoint(VERSION, moment.seq), projections, history, snapshots, created, parts)

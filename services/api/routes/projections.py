@@ -2,19 +2,20 @@
 
 import asyncio
 import time
+from contextlib import suppress
 from typing import Annotated, Any
 
 import orjson
 from fastapi import Query
 from typing_extensions import TypedDict
 
-from events.model import Json
 from projections.fold.moment import VERSION
 from projections.views import readings
+from projections.views.visibility import Lens
 from services.api.calls import Admin, Call, EncounterCall, Watching
 from services.api.routing import Body, Empty, Router
 from services.runtime.problems import Problem
-from services.store.derived import Checkpoint
+from services.store.derived import Checkpoint, NotFolded
 
 router = Router(prefix="/v1", tags=["Projections"])
 
@@ -41,8 +42,7 @@ async def read_projection(
 ) -> Projection:
     """`seq` says how far the workers have got. If the wait runs out, it is less than `min_seq`."""
     seq, data = await _wait_for(call, name, max(min_seq, call.encounter.first))
-    lens = await call.lens_at(call.encounter.id, seq)
-    return {"seq": seq, "data": readings.show(name, data, lens)}
+    return {"seq": seq, "data": data}
 
 
 @router.post("/rebuild")
@@ -57,27 +57,32 @@ async def read_rebuild(call: Admin) -> RebuildProgress:
     return await _progress(call)
 
 
-async def _wait_for(call: EncounterCall, name: readings.Name, min_seq: int) -> tuple[int, list[Json]]:
+async def _wait_for(call: EncounterCall, name: readings.Name, min_seq: int) -> tuple[int, Any]:
     until, pause = time.monotonic() + PROJECTION_WAIT_SECONDS, 0.004
     field = "hp" if name == "hp_history" else name
     while True:
         (version, seq), stored = await call.core.derived.projection(call.encounter.id, field)
         out_of_time = time.monotonic() > until
         if stored and version == VERSION and (seq >= min_seq or out_of_time):
-            data = await _history(call, seq) if name == "hp_history" else orjson.loads(stored)
-            if data is not None:
-                return seq, data
+            lens = await call.lens_at(call.encounter.id, seq)
+            if name != "hp_history":
+                return seq, readings.show(name, orjson.loads(stored), lens)
+            with suppress(NotFolded):  # It, or an ancestor that it shares records with, is being rebuilt.
+                return seq, await _history(call, seq, lens)
         if out_of_time:
             raise Problem("unavailable", "No worker has projected this encounter yet. Is `fracas worker` running?")
         await asyncio.sleep(pause)
         pause = min(pause * 1.5, 0.1)
 
 
-async def _history(call: EncounterCall, seq: int) -> list[Json] | None:
-    """None while it, or an ancestor that it shares records with, is being rebuilt."""
-    if (stretches := await call.core.derived.history(call.encounter, Checkpoint(VERSION, seq))) is None:
-        return None
-    return [point for last, points in stretches for point in map(orjson.loads, points) if point["seq"] <= last]
+async def _history(call: EncounterCall, seq: int, lens: Lens) -> dict[str, list[orjson.Fragment]]:
+    """A page's points are kept as one run of JSON text, which is a tenth of their size and leaves little to encode."""
+    history = readings.HpHistory(lens)
+    runs: dict[str, list[orjson.Fragment]] = {}
+    async for page in call.core.derived.history(call.encounter, Checkpoint(VERSION, seq)):
+        for id, points in history.show(page).items():
+            runs.setdefault(id, []).append(orjson.Fragment(orjson.dumps(points)[1:-1]))
+    return runs
 
 
 async def _progress(call: Call) -> RebuildProgress:

@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, get_args
 
 from services.runtime import clock
-from services.store import keys
+from services.store import keys, streams
 from services.store.backup.file import Kind, Piece, StoreLayout, Writer
 from services.store.backup.survey import lasting, lasting_keys
 from services.store.database import Database, Script
@@ -147,12 +147,8 @@ async def _pages(db: Database, held: _Held) -> AsyncIterator[list[list[bytes]]]:
         for page in _cut(list(_cut(held.values, 2 if held.type in ("hash", "zset") else 1)), ROWS):
             yield page
         return
-    start, (last,) = b"-", held.values
-    while entries := await db.call("XRANGE", held.key, start, last, "COUNT", ROWS):
-        yield [[id, *(part for field in fields.items() for part in field)] for id, fields in entries]
-        if len(entries) < ROWS:
-            return
-        start = b"(" + entries[-1][0]
+    async for page in streams.pages(db, held.key, "-", held.values[0], ROWS):
+        yield page
 
 
 def _cut(items: list[Any], size: int) -> Iterator[list[Any]]:

@@ -9,7 +9,7 @@ from services.store.database import Database
 from services.store.jobs import QUEUE
 
 _NAME = re.compile(r"fracas:\{(?P<partition>[0-9a-f]{2})\}:(?P<first>[^:]*):?(?P<rest>.*)", re.DOTALL)
-_DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "projection", "hp_history")
+_DISPOSABLE_PARTS: tuple[keys.Part, ...] = ("snapshots", "snapshot_parts", "projection", "hp_history")
 _DISPOSABLE_PARTITION_PARTS: tuple[keys.PartitionPart, ...] = ("list", "parked", "rebuild", "rebuilding")
 _BOOKKEEPING = (keys.LAYOUT, keys.PROJECTIONS_VERSION, keys.RESTORING, QUEUE)
 

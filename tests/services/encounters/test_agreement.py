@@ -73,8 +73,7 @@ async def projected(core, encounter, seq):
         name: await core.derived.projection(encounter.id, name) for name in ("hp", "stats", "entanglements", "locks")
     }
     assert {checkpoint.seq for checkpoint, _ in stored.values()} == {seq}
-    stretches = await core.derived.history(encounter, stored["hp"][0])
-    history = [point for last, points in stretches for point in map(orjson.loads, points) if point["seq"] <= last]
+    history = [point async for page in core.derived.history(encounter, stored["hp"][0]) for point in page]
     return {name: orjson.loads(data) for name, (_, data) in stored.items()}, history
 
 

@@ -26,14 +26,14 @@ async def long_fight(core):
 
 @pytest.fixture
 def records_read(core, long_fight, monkeypatch):
-    read, records = [], core.log.records
+    read, records = [], core.log.sized_records
 
     async def counting(*args):
-        async for record in records(*args):
+        async for record, size in records(*args):
             read.append(record["seq"])
-            yield record
+            yield record, size
 
-    monkeypatch.setattr(core.log, "records", counting)
+    monkeypatch.setattr(core.log, "sized_records", counting)
     return read
 
 
@@ -68,8 +68,8 @@ async def test_another_versions_snapshots_are_ignored_until_a_worker_replaces_th
     core, long_fight, records_read, monkeypatch
 ):
     await project(core, long_fight)
-    for module in ("projections.fold.moment", "services.worker.projector"):
-        monkeypatch.setattr(f"{module}.VERSION", moment.VERSION + (module == "projections.fold.moment"))
+    for module in ("projections.fold.snapshots", "services.worker.projector"):
+        monkeypatch.setattr(f"{module}.VERSION", moment.VERSION + 1)
     encounter = (await core.log.head(long_fight)).encounter
     records_read.clear()
     await core.history.at(encounter, 200)

@@ -154,7 +154,7 @@ async def test_the_limit_on_combatants_holds(core):
     assert "at most 200 combatants" in (await refused(core, rehashed(records))).detail
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_RECORDS", 150), ("MAX_SNAPSHOT_BYTES", 50_000), ("MAX_SECONDS", 0)])
+@pytest.mark.parametrize(("limit", "value"), [("MAX_RECORDS", 150), ("MAX_STORED", 50_000), ("MAX_SECONDS", 0)])
 async def test_the_other_limits_hold(core, monkeypatch, limit, value):
     monkeypatch.setattr(importing, limit, value)
     assert (await refused(core, long_book().records)).code == "limit_exceeded"

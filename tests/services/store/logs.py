@@ -10,6 +10,7 @@ def entry(before=None, event=None, snapshot=b"", secret="", **action):
     record = {
         "seq": before.record["seq"] + 1 if before else 1,
         "prev": before.record["hash"] if before else None,
+        "by": {"seat": "admin", "role": "gm"},
         "action": action,
         "events": [event or {"type": "ruled"}],
     }
@@ -27,7 +28,7 @@ async def begun(db, length=1, partition="03", owner="admin"):
 async def grown(db, encounter, entries, length):
     while len(entries) < length:
         entries = [*entries, entry(entries[-1], made_in=encounter.id)]
-        await Log(db).append(encounter.id, entries[-1])
+        await Log(db).append(encounter, entries[-1])
     return entries
 
 

@@ -17,7 +17,7 @@ async def test_records_come_back_as_they_were_stored_across_pages(db, monkeypatc
     monkeypatch.setattr(log_module, "PAGE", 3)
     encounter, entries = await begun(db, 7)
     entries.append(entry(entries[-1], empty=[], large=2**53 - 1, text="侍\x00"))
-    await Log(db).append(encounter.id, entries[-1])
+    await Log(db).append(encounter, entries[-1])
     assert await read(db, encounter) == records(entries)
     assert await read(db, encounter, after=5) == records(entries[5:])
     assert await Log(db).head(encounter.id) == (encounter, 8, entries[-1].record["hash"], "5ec2e7")
@@ -25,7 +25,7 @@ async def test_records_come_back_as_they_were_stored_across_pages(db, monkeypatc
 
 async def test_of_writers_who_race_one_wins(db):
     encounter, (first,) = await begun(db)
-    appends = (Log(db).append(encounter.id, entry(first, writer=n)) for n in range(8))
+    appends = (Log(db).append(encounter, entry(first, writer=n)) for n in range(8))
     outcomes = await asyncio.gather(*appends, return_exceptions=True)
     assert sorted(type(outcome).__name__ for outcome in outcomes) == ["NoneType"] + ["StaleHead"] * 7
     assert len(await read(db, encounter)) == 2
@@ -36,31 +36,31 @@ async def test_a_record_must_follow_the_head_in_both_hash_and_seq(db):
     gap = entry(second)._replace(record=entry(second).record | {"seq": 4})
     for wrong in (entry(entry(first, rival=True)), gap):
         with pytest.raises(StaleHead):
-            await Log(db).append(encounter.id, wrong)
+            await Log(db).append(encounter, wrong)
 
 
 async def test_the_very_same_append_sent_twice_is_stored_once_and_is_no_conflict(db):
     encounter, entries = await begun(db, 3)
-    await Log(db).append(encounter.id, entries[1])
+    await Log(db).append(encounter, entries[1])
     await Log(db).begin(encounter, entries[0])
     assert await read(db, encounter) == records(entries)
 
 
 async def test_a_spent_key_stops_an_append_and_tells_which_record_spent_it(db):
     encounter, (first,) = await begun(db)
-    await Log(db).append(encounter.id, second := entry(first), KEY)
+    await Log(db).append(encounter, second := entry(first), KEY)
     with pytest.raises(Repeated) as repeated:
-        await Log(db).append(encounter.id, entry(second), KEY)
+        await Log(db).append(encounter, entry(second), KEY)
     with pytest.raises(KeyReused):
-        await Log(db).append(encounter.id, entry(second), IdempotencyKey.of("admin", "/actions", "key-1", b"other"))
+        await Log(db).append(encounter, entry(second), IdempotencyKey.of("admin", "/actions", "key-1", b"other"))
     assert (repeated.value.result, len(await read(db, encounter))) == ("2", 2)
 
 
 async def test_a_refused_append_does_not_spend_its_key(db):
     encounter, (first, second) = await begun(db, 2)
     with pytest.raises(StaleHead):
-        await Log(db).append(encounter.id, entry(first, late=True), KEY)
-    await Log(db).append(encounter.id, entry(second), KEY)
+        await Log(db).append(encounter, entry(first, late=True), KEY)
+    await Log(db).append(encounter, entry(second), KEY)
     assert len(await read(db, encounter)) == 3
 
 
@@ -70,7 +70,7 @@ async def test_a_stream_that_lost_a_record_is_neither_read_past_nor_written_to(d
     with pytest.raises(LogDamaged):
         await read(db, encounter)
     with pytest.raises(LogDamaged):
-        await Log(db).append(encounter.id, entry(entries[-1]))
+        await Log(db).append(encounter, entry(entries[-1]))
 
 
 async def test_a_fork_shares_records_without_copying_them(db):
@@ -89,7 +89,7 @@ async def test_a_fork_knows_only_the_rewinds_that_it_shares(db):
     root, entries = await begun(db, 2)
     for to in (1, 2):
         entries.append(entry(entries[-1], {"type": "rewound", "to": to}))
-        await Log(db).append(root.id, entries[-1])
+        await Log(db).append(root, entries[-1])
     fork, _ = await forked(db, root, entries, at=3, length=5)
     assert await Log(db).marks(fork, 5) == {1: 0, 3: 1, 4: 0}
 
@@ -115,6 +115,6 @@ async def test_deleting_a_family_leaves_nothing_of_it_and_spares_its_neighbors(d
     assert {key async for key in db.client.scan_iter()} == before
     assert await read(db, neighbor) == records(kept)
     with pytest.raises(Gone):
-        await log.append(root.id, entry(first))
+        await log.append(root, entry(first))
     with pytest.raises(Gone):
         await forked(db, root, [first], at=1, length=2)

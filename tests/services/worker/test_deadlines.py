@@ -6,7 +6,7 @@ import pytest
 
 from events.timeline import Fork, Noted, Rewind
 from projections.fold.deadlines import due
-from projections.fold.moment import restore, snapshot
+from projections.fold.snapshots import restore, snapshot
 from services.access.callers import ADMIN
 from services.runtime import clock
 from services.worker import deadlines

@@ -1,0 +1,89 @@
+"""The scripts that write a log. `services.store.log` gives them their keys and arguments."""
+
+from services.store.database import Script
+
+_NAMES = """
+local head, log, marks, snapshots, feed, family_bytes, parts, receipts = unpack(KEYS)
+local id, seq, prev, hash, record, mark, snapshot, secret, field, receipt = unpack(ARGV, 1, 10)
+-- Then come the budget, the arguments of this script alone, and from `parts_at` on the parts of the snapshot.
+local budget, parts_at = tonumber(ARGV[11]), tonumber(ARGV[12])
+
+-- A client that lost the reply may send the very same append again.
+local there = redis.call('HMGET', head, 'seq', 'hash', 'first')
+if there[1] and there[2] ~= prev then
+  local stored = redis.call('XRANGE', log, seq .. '-0', seq .. '-0')[1]
+  if stored and stored[2][2] == record then return {'written'} end
+end
+local earlier = redis.call('HGET', receipts, field)
+if earlier then return {'repeated', earlier} end
+"""
+_WRITE = """
+if budget and tonumber(redis.call('GET', family_bytes) or 0) >= budget then return {'full'} end
+redis.call('XADD', log, seq .. '-0', 'record', record)
+local entry = redis.call('XADD', feed, '*', 'encounter', id, 'seq', seq)
+redis.call('HSET', head, 'seq', seq, 'hash', hash, 'last_entry', entry)
+if secret ~= '' then redis.call('HSET', head, 'secret', secret) end
+if mark ~= '' then redis.call('HSET', marks, seq, mark) end
+if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
+if field ~= '' then redis.call('HSET', receipts, field, receipt) end
+local bytes = #record + #snapshot
+for at = parts_at, #ARGV, 2 do bytes = bytes + redis.call('HSETNX', parts, ARGV[at], ARGV[at + 1]) * #ARGV[at + 1] end
+redis.call('INCRBY', family_bytes, bytes)
+"""
+APPEND = Script(f"""{_NAMES}
+if not there[1] then return {{'gone'}} end
+local seats, player = KEYS[9], ARGV[13]
+if player ~= '' and not string.find(redis.call('HGET', seats, player) or '', '"revoked_at":null', 1, true) then
+  return {{'gone'}}
+end
+if there[2] ~= prev or there[1] + 1 ~= tonumber(seq) then return {{'stale'}} end
+if there[3] + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
+{_WRITE}
+return {{'written'}}
+""")
+BEGIN = Script(f"""{_NAMES}
+local seats, family, encounters, root = unpack(KEYS, 9)
+local encounter, first = ARGV[13], ARGV[14]
+if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
+if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
+{_WRITE}
+redis.call('HSET', head, 'encounter', encounter, 'first', first, 'receipt', field)
+-- The record that made it: a fork's is its first, though a simulated run follows it; an import's is its last.
+redis.call('HSET', head, 'made_seq', root == head and seq or first, 'made_entry', entry)
+for at = 15, parts_at - 1, 2 do redis.call('HSET', seats, ARGV[at], ARGV[at + 1]) end
+for _, staged in ipairs({{log, marks, snapshots, family_bytes, parts}}) do redis.call('PERSIST', staged) end
+redis.call('RPUSH', family, id)
+redis.call('SADD', encounters, id)
+return {{'written'}}
+""")
+STAGE = Script("""
+local log, marks, snapshots, family_bytes, parts, root = unpack(KEYS)
+local seconds, parts_at, bytes = ARGV[1], tonumber(ARGV[2]), 0
+for at = 3, parts_at - 1, 4 do
+  local seq, record, mark, snapshot = unpack(ARGV, at, at + 3)
+  redis.call('XADD', log, seq .. '-0', 'record', record)
+  if mark ~= '' then redis.call('HSET', marks, seq, mark) end
+  if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
+  bytes = bytes + #record + #snapshot
+end
+for at = parts_at, #ARGV, 2 do bytes = bytes + redis.call('HSETNX', parts, ARGV[at], ARGV[at + 1]) * #ARGV[at + 1] end
+bytes = redis.call('INCRBY', family_bytes, bytes)
+-- The family's keys expire too, unless it exists already.
+for at = 1, redis.call('EXISTS', root) == 1 and 3 or 5 do redis.call('EXPIRE', KEYS[at], seconds) end
+return bytes
+""")
+DELETE = Script("""
+local family, root, receipts, encounters, list, owned, parked, feed = unpack(KEYS, 1, 8)
+if redis.call('LLEN', family) ~= #ARGV then return 0 end
+-- Even a full Redis finishes a script that begins by deleting, and this one is the way to make room.
+redis.call('HDEL', receipts, redis.call('HGET', root, 'receipt') or '')
+for at = 9, #KEYS do redis.call('UNLINK', KEYS[at]) end
+for _, id in ipairs(ARGV) do
+  redis.call('SREM', encounters, id)
+  redis.call('ZREM', list, id)
+  redis.call('ZREM', owned, id)
+  redis.call('HDEL', parked, id)
+  redis.call('XADD', feed, '*', 'encounter', id, 'seq', 0)
+end
+return 1
+""")
