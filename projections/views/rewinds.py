@@ -23,7 +23,8 @@ def tell_rewound(verb: str, first: Json, state: AnyState, lens: Lens, count: int
     if not (action := first.get("action")):
         return ""
     joined = [event["combatant"] for event in first["events"] if event["type"] == "joined"]
-    names = [display_name(state, id, lens.hidden) for id in joined or [action.get("actor")] if id in state.combatants]
+    ids = joined or [str(action.get("actor"))]  # An imported action may hold anything.
+    names = [display_name(state, id, lens.hidden) for id in ids if id in state.combatants]
     who = listed(names if len(names) <= MAX_NAMED else [names[0], f"{len(names) - 1} others"])
     kind = str(action.get("type"))
     what = _HEADLINES[kind].format(who) if kind in _HEADLINES else f"{who or 'the GM'}'s {words(kind)}"
