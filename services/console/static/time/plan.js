@@ -1,5 +1,6 @@
 // What to simulate: how many runs, and what to set beside the fight as it stands.
 
+import { nameIn } from "../board/readings.js";
 import { ADJUSTING_HINT, adjustmentField } from "../forms/adjustment.js";
 import { control } from "../forms/controls.js";
 import { framed, group, repeated } from "../forms/fields.js";
@@ -34,7 +35,7 @@ export async function planDialog(fight, at, start) {
  */
 function variation(system, state, { choices, labels }) {
   const all = Object.values(state.combatants);
-  const among = { enum: all.map(({ id }) => id), labels: all.map(({ name }) => name) };
+  const among = { enum: all.map(({ id }) => id), labels: all.map(({ id }) => nameIn(state, id)) };
   const actor = control("Combatant", among, choices.find(({ actor }) => actor)?.actor);
   const node = h("div", "stack tight");
   /** @type {Record<string, Field>} */
@@ -53,7 +54,7 @@ function variation(system, state, { choices, labels }) {
     const [combatant, change, first] = [state.combatants[actor.read()], parts.change.read(), parts.first.read()];
     const said = [change && `with ${changesInWords(combatant, change)}`, labels[first]?.text].filter(Boolean);
     return {
-      name: `${combatant.name}${change ? " " : ": "}${said.join("; ")}`.slice(0, 200),
+      name: `${nameIn(state, combatant.id)}${change ? " " : ": "}${said.join("; ")}`.slice(0, 200),
       actions: [change && { type: "adjust", actor: combatant.id, ...change }, choices[first]].filter(Boolean),
     };
   };
