@@ -36,7 +36,7 @@ _PATTERNS = {
     "^[a-z0-9_-]{1,40}$": "be 1 to 40 lower-case letters, digits, dashes or underscores",
     "^[0-9a-f]{64}$": "be 64 hexadecimal digits, in lower case",
     "^[^=]+=": "be written as name=value",
-    r"^https?://[^\s#?]{1,300}$": "be an address with no path, such as https://fracas.example",
+    r"^https?://[^\s#?]{1,300}$": "be an http or https address, with no query",
 }
 _OUR_OWN = ("value_error", "unknown_field")
 """The kinds of fault whose message is a sentence that a schema of ours wrote."""
