@@ -2,7 +2,7 @@
 
 | | is | and differs in |
 |---|---|---|
-| `hero`, `friend`, `ogre` | open | nothing |
+| `hero`, `friend`, `ogre` | open | nothing, but for the notes of the last two |
 | `mask` | veiled, and fights | side, tracks, weapon and bonuses. The dice make up for the bonuses, so totals agree |
 | `idler` | veiled, and only passes | everything: it is a friend in one twin, and unarmed in the other |
 | `LURKER` | hidden, and passes | name, side and tracks. In one twin it is there from the start, and in the other not |
@@ -64,6 +64,8 @@ WITHOUT_EDGE = {"initiative", "damage", "lock", "escape", "hold"}
 def sheet(system, id, kind, side, visibility="open"):
     names = Either(*(each.title() for each in id)) if isinstance(id, Either) else id.title()
     common = {"id": id, "name": names, "side": side, "visibility": visibility}
+    if id != "hero":
+        common["notes"] = Either("a spy", "no spy")
     if visibility != "open":
         common["meta"] = {"plot": Either("one", "another")}
     own = SHEETS[system][kind]

@@ -80,6 +80,7 @@ QUESTIONS = {
     f"GET {E}/log": log,
     f"GET {E}/projections/{{name}}": projections,
     f"GET {E}/stream": stream,
+    f"GET {E}/roster": lambda twins: [get("/roster")],
     f"GET {E}/forks": lambda twins: [get("/forks")],
     "GET /v1/encounters": listings,
     "GET /v1/me": lambda twins: [lambda seat: seat.api.get("/me")],

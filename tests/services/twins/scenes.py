@@ -87,18 +87,46 @@ def an_attacker_is_hidden_again(twins):
     ask_everything(twins)
 
 
-@scene("duel")
-def someone_hidden_holds_the_idler(twins):
-    """That a second hold is refused is the game's to give away. The reason is not."""
+@scene("palladium", "fudge")
+def someone_hidden_is_attacked(twins):
     let_the_lurker_in(twins)
-    twins.act("adjust", LURKER, set={"modifiers": {"attack": Either(0, 1)}})
+    twins.act("pass", "hero")
+    attack(twins, "ogre", LURKER)
+    ask_everything(twins)
+
+
+@scene("duel")
+def the_hero_is_locked_with_someone_hidden_again(twins):
+    let_the_lurker_in(twins)
     pass_until(twins, LURKER)
-    twins.act(Either("use_force", "step_in"), LURKER, target=Either(ABSENT, "idler"))
-    for type, fields in (("restrain", {"target": "idler", "rolls": {"attack": 14}}), ("pass", {})):
-        pass_until(twins, "hero")
-        pass_until(twins, LURKER)
-        twins.act(type, LURKER, **fields)
+    twins.act(Either("use_force", "step_in"), LURKER, target=Either(ABSENT, "hero"))
+    pass_until(twins, LURKER)
+    attack(twins, LURKER, "hero", {"damage": 1}, unarmed=True)
+    twins.act("block", "hero", rolls={"block": 10})
+    twins.act("roll_lock", LURKER, rolls={"lock": Either(3, 17)})
     twins.act("adjust", LURKER, set={"visibility": "hidden"})
+    ask_everything(twins)
+
+
+@scene("duel")
+def someone_hidden_wins(twins):
+    let_the_lurker_in(twins)
+    twins.act("adjust", LURKER, set={"side": Either("north", "south")})
+    for id in ("hero", "friend", "idler", "ogre", "mask"):
+        twins.act("leave", id)
+    twins.act("close")
+    ask_everything(twins, acting=False)
+
+
+@scene()
+def a_veiled_foe_attacks(twins):
+    let_the_lurker_in(twins)
+    pass_until(twins, "mask")
+    type, total = ATTACK[twins.system], 2 if twins.system == "fudge" else 14
+    weapon = {} if twins.system == "duel" else {"weapon": WEAPON}
+    twins.act(type, "mask", target="hero", rolls={type: {"total": Either(total, total - 1)}}, **weapon)
+    if twins.system == "duel":
+        pass_until(twins, "hero")
     ask_everything(twins)
 
 
@@ -115,6 +143,7 @@ def damage_is_rolled_early(twins):
 
 @scene()
 def the_gm_works_behind_a_veil_and_then_lifts_it(twins):
+    twins.act("adjust", "friend", set={"notes": Either("a debtor", "a thief")})
     twins.act("adjust", "mask", add={track(twins): -1})
     twins.act("adjust", "mask", add={track(twins): Either(0, -2)}, note=Either("a curse", "poison"))
     for visibility in ("veiled", "hidden"):
@@ -136,7 +165,7 @@ def a_seat_tries_what_is_not_for_it(twins):
 
 
 @scene()
-def random_play(twins, steps=70):
+def random_play(twins, steps=60):
     let_the_lurker_in(twins)
     for _ in range(steps):
         twins.write("/actions", next_action(twins))

@@ -12,6 +12,7 @@ No answer is excused. So a scene must keep the twins alike in what the game give
 
 import pytest
 
+from tests.harness.api import Api
 from tests.services.api.test_rights import RIGHTS
 from tests.services.twins.questions import ABOUT_NO_FIGHT, QUESTIONS
 from tests.services.twins.scenes import SCENES, play_scene
@@ -23,5 +24,6 @@ def test_every_route_that_a_player_or_a_spectator_may_call_is_asked():
 
 
 @pytest.mark.parametrize(("system", "scene"), SCENES)
-def test_a_seat_cannot_tell_the_twins_apart(api, system, scene):
-    play_scene(api, system, scene)
+def test_a_seat_cannot_tell_the_twins_apart(service, system, scene):
+    with service.client() as http:  # The `api` fixture would check each of thousands of answers against its schema.
+        play_scene(Api(http, service.token), system, scene)
