@@ -56,6 +56,10 @@ def log(twins):
     return [get("/log", limit=1000, **query) for query in ({}, *filters, {"corrections": True}, {"undone": True})]
 
 
+def records(twins):
+    return [get(f"/log/{seq}") for seq in {1, 2, 3, twins.rng.randint(1, twins.seq), twins.seq}]
+
+
 def projections(twins):
     for fight in twins.fights:
         fight.projection("hp")
@@ -80,6 +84,8 @@ QUESTIONS = {
     f"GET {E}/log": log,
     f"GET {E}/projections/{{name}}": projections,
     f"GET {E}/stream": stream,
+    f"GET {E}/log/{{seq}}": records,
+    f"GET {E}/cast": lambda twins: [get("/cast")],
     f"GET {E}/roster": lambda twins: [get("/roster")],
     f"GET {E}/forks": lambda twins: [get("/forks")],
     "GET /v1/encounters": listings,
@@ -93,6 +99,7 @@ ABOUT_NO_FIGHT = {
     "GET /healthz",
     "GET /readyz",
     "GET /fracas.js",
+    "GET /v1/me/link",
     "GET /v1/systems",
     "GET /v1/systems/{system}/roster",
     "POST /v1/systems/{system}/roster",

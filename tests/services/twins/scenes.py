@@ -151,6 +151,8 @@ def the_gm_works_behind_a_veil_and_then_lifts_it(twins):
         twins.act("adjust", "friend", add={track(twins): Either(-1, -2)})
         twins.act("adjust", "friend", add={track(twins): Either(1, 2)})
         twins.act("adjust", "friend", set={"visibility": "open"})
+    let_the_lurker_in(twins)
+    twins.write("/undo")
     twins.write("/dice/reveal")
     ask_everything(twins, acting=False)
 
