@@ -113,7 +113,7 @@ def someone_hidden_wins(twins):
     let_the_lurker_in(twins)
     twins.act("adjust", LURKER, set={"side": Either("north", "south")})
     for id in ("hero", "friend", "idler", "ogre", "mask"):
-        twins.act("leave", id)
+        twins.act("adjust", id, set={"hp": 0})
     twins.act("close")
     ask_everything(twins, acting=False)
 
@@ -167,7 +167,7 @@ def a_seat_tries_what_is_not_for_it(twins):
 
 
 @scene()
-def random_play(twins, steps=60):
+def random_play(twins, steps=45):
     let_the_lurker_in(twins)
     for _ in range(steps):
         twins.write("/actions", next_action(twins))

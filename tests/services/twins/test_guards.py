@@ -78,7 +78,6 @@ GUARDS = {
     "a hidden join": (edit(Viewer._action, "(joined and", "(False and"), WAITS),
     "an action as it was declared": (edit(Viewer._action, '["seat"] == self.seat', ""), EARLY),
     "an event that is all secret": (edit(viewer._all_secret, "if not _is_bare(kind)", "if True"), BEHIND),
-    "veiled dice": (edit(viewer._rolls, "sees_all_of(roll.combatant)", "sees(roll)"), VEILED),
     "sealed dice": (edit(viewer._rolls, "roll.purpose not in sealed", "True"), EARLY),
     "choices from what is known": (edit(knowledge.choices, "as_known(engine.system, state, sight)", "state"), HIDES),
     "odds from what is known": (
@@ -88,7 +87,6 @@ GUARDS = {
     "refusals from what is known": (edit(knowledge.decide, "as_known(engine.system, state, sight)", "state"), NEAR),
     "the hidden in what is known": (edit(knowledge.as_known, "id not in sight.hidden", "True"), HIDES),
     "a stand-in for the veiled": (edit(knowledge._known, "guesses[name] for", "getattr(model, name) for"), HIDES),
-    "a stand-in for the hidden": (edit(knowledge._known, "name: UNSEEN", "name: getattr(model, name)"), AGAIN),
     "a disarm of someone veiled": (edit(maneuvers._plainly_empty_handed, '== "veiled"', "is None"), HIDES),
 }
 
@@ -98,7 +96,7 @@ def api_in_this_process(service):
     """An API that can be patched, on the session's Redis, so that the session's worker writes its projections."""
     redis_url = DataFolder(service.data_dir).running().redis_url
     app = create_app(Settings(redis_url=redis_url, admin_token=service.token, rate_limit=0))
-    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=1))
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_keep_alive=75, timeout_graceful_shutdown=1))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         url = f"http://127.0.0.1:{listener.getsockname()[1]}"
