@@ -21,8 +21,9 @@ from events.rolls import Sum
 from events.secrecy import NAMING, Mark, marks
 from projections.views.adjustments import VISIBILITY, tell_changes, tell_visibility
 from projections.views.names import display_name
-from projections.views.visibility import WITHHELD, Aloud, Lens
+from projections.views.visibility import Lens
 from rules.common.lines import LINES
+from rules.sight import WITHHELD, Aloud
 from rules.state import AnyState
 from rules.system import System
 from rules.words import words

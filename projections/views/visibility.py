@@ -9,8 +9,6 @@ from rules.sight import WITHHELD, Aloud, Sight, guards, unmarked_fields
 from rules.state import AnyState, Combatant
 from rules.system import System
 
-__all__ = ["EVERYTHING", "WITHHELD", "Aloud", "Lens", "health_word"]
-
 
 class Lens(Sight):
     """What it gives may be shared with other requests: copy before changing it."""
