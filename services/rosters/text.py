@@ -5,12 +5,12 @@ import re
 from collections import Counter
 from typing import Any
 
-from charset_normalizer import from_bytes
+import chardet
 
 from rules.refusals import Malformed
 from services.runtime.json_input import read_json
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "utf_32_le", "utf_32_be", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be", "cp1252"]
 # A comment or a code fence does not make it a table: it is JSON, to be refused as such.
 _NO_DATA = r"(?:\s|(?://|#|```|~~~)[^\r\n]*+|/\*.*?\*/)*+"
 _JSON_START = re.compile(rf"""{_NO_DATA}(\{{{_NO_DATA}["'}}]|\[{_NO_DATA}[{{\]])""", re.DOTALL)
@@ -21,10 +21,14 @@ def refusal(why: str, where: str = "") -> Malformed:
 
 
 def decode(file: bytes) -> str:
-    """The whole file must decode, but only its start is judged: among names, a rare one looks like a wrong guess."""
-    if (text := from_bytes(file, cp_isolation=_ENCODINGS, threshold=1.0, steps=1, chunk_size=16).best()) is None:
-        raise refusal("This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8.")
-    return str(text)
+    # chardet takes valid UTF-8 for UTF-8. A library that weighs it against the others garbles Cyrillic names.
+    encoding = chardet.detect(file, include_encodings=_ENCODINGS, max_bytes=len(file) + 1)["encoding"]
+    try:
+        return file.decode(encoding or "undefined")
+    except UnicodeError:
+        raise refusal(
+            "This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
+        ) from None
 
 
 def is_json(text: str) -> bool:

@@ -83,9 +83,15 @@ def test_a_weapon_is_named_in_any_alphabet_or_by_its_caliber(name, id):
     assert (sheet.weapons[0].id, sheet.skill(sheet.weapons[0].skill_name)) == (id, 2)
 
 
-@pytest.mark.parametrize("name", ["崔堡雇朵", "ичгц", "μκςν", "Zoë 🎲"])
+@pytest.mark.parametrize("name", ["崔堡雇朵", "Иван", "ичгц", "μκςν", "Zoë 🎲"])
 def test_a_rare_name_in_utf_8_is_not_taken_for_another_encoding(name):
     assert read(CLEAN.replace("Zoë", name))[0]["name"] == name
+    assert read(f"Name,Count,HP\n{name},1,10")[0]["name"] == name
+
+
+@pytest.mark.parametrize("name", ["Zoë", "Ægir", "Björn’s “axe”"])
+def test_a_short_file_in_windows_1252_keeps_its_names(name):
+    assert read(f"Name,HP\n{name},5".encode("cp1252"))[0]["name"] == name
 
 
 REFUSED = [
