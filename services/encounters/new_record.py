@@ -34,11 +34,13 @@ class PendingRecord(NamedTuple):
     folded: FoldedRecord
     secret: str = ""
     """The new dice secret, if the record commits to one."""
+    leading: Sequence[LogEntry] = ()
+    """Records that come just before it, and are appended with it or not at all."""
 
     async def entry(self) -> LogEntry:
         due = is_due(self.folded.record)
         body, parts = await aside(lambda: snapshot(self.folded.after), self.folded.after.bulk) if due else Snapshot()
-        return LogEntry(self.folded.record, body, self.secret, parts)
+        return LogEntry(self.folded.record, body, self.secret, parts, self.leading)
 
 
 def creation(id: str, by: Author, declared: Json) -> PendingRecord:

@@ -39,6 +39,8 @@ class LogEntry(NamedTuple):
     """The new dice secret, if the record commits to one."""
     parts: Mapping[str, bytes] = {}
     """What the snapshot leaves out."""
+    leading: Sequence["LogEntry"] = ()
+    """Records that come just before it, and are appended with it or not at all."""
 
 
 class Log:
@@ -78,19 +80,19 @@ class Log:
 
         To a player whose seat has been revoked, the encounter is `Gone`.
         """
-        id, by, seq = encounter.id, entry.record["by"], str(entry.record["seq"])
+        id, by, seq = encounter.id, _first(entry)["by"], str(entry.record["seq"])
         more_keys, player = (keys.receipts(id), keys.of(id, "seats")), by["seat"] if by["role"] == "player" else ""
-        await self._write(log_scripts.APPEND, id, encounter.root, entry, idempotency, seq, more_keys, [player])
+        args = [player, *_flat(map(_row, entry.leading))]
+        await self._write(log_scripts.APPEND, id, encounter.root, entry, idempotency, seq, more_keys, args)
 
     async def stage(self, id: str, entries: Sequence[LogEntry], root: str | None = None) -> int:
         """Stores records that nobody can see until `begin`, and that expire if it never comes.
 
         `root` is that of the family, for a fork. Gives the family's bytes.
         """
-        rows = [(e.record["seq"], orjson.dumps(e.record), _mark(e.record), e.snapshot) for e in entries]
-        parts = {hash: part for entry in entries for hash, part in entry.parts.items()}
+        rows = [_row(entry) for entry in entries]
         names = (*_staged(id), *_shared(root or id), keys.of(root or id, "head"))
-        args = (STAGING_SECONDS, 3 + 4 * len(rows), *_flat(rows), *_flat(parts.items()))
+        args = (STAGING_SECONDS, 3 + 4 * len(rows), *_flat(rows), *_parts(entries))
         return int(await self.db.run(log_scripts.STAGE, names, *args))
 
     async def unstage(self, id: str) -> None:
@@ -162,10 +164,10 @@ class Log:
         record = entry.record
         feed = keys.partition_key(keys.partition_of(id), "feed")
         own = (keys.of(id, "head"), *_staged(id), feed, *_shared(root), *more_keys)
-        link = (id, record["seq"], record["prev"] or "", record["hash"])
+        link = (id, record["seq"], _first(entry)["prev"] or "", record["hash"])
         stored = (orjson.dumps(record), _mark(record), entry.snapshot, entry.secret)
         args: tuple[Arg, ...] = (*link, *stored, idempotency.field, idempotency.receipt(result), _budget(record))
-        args += (len(args) + len(more_args) + 2, *more_args, *_flat(entry.parts.items()))
+        args += (len(args) + len(more_args) + 2, *more_args, *_parts([*entry.leading, entry]))
         outcome, *receipt = await self.db.run(script, own, *args)
         match outcome:
             case b"repeated":
@@ -188,6 +190,18 @@ def family_full() -> Malformed:
 def _budget(record: Record) -> str | int:
     """There is none for a close, nor for an import's last record, so that a full family's export can be imported."""
     return "" if any(event["type"] in ("closed", "imported") for event in record["events"]) else FAMILY_BYTES
+
+
+def _first(entry: LogEntry) -> Record:
+    return (entry.leading[0] if entry.leading else entry).record
+
+
+def _row(entry: LogEntry) -> Sequence[Arg]:
+    return entry.record["seq"], orjson.dumps(entry.record), _mark(entry.record), entry.snapshot
+
+
+def _parts(entries: Iterable[LogEntry]) -> list[Arg]:
+    return _flat({hash: part for entry in entries for hash, part in entry.parts.items()}.items())
 
 
 def _flat(rows: Iterable[Sequence[Arg]]) -> list[Arg]:

@@ -17,16 +17,23 @@ end
 local earlier = redis.call('HGET', receipts, field)
 if earlier then return {'repeated', earlier} end
 """
-_WRITE = """
-if budget and tonumber(redis.call('GET', family_bytes) or 0) >= budget then return {'full'} end
-redis.call('XADD', log, seq .. '-0', 'record', record)
+_KEEP = """
+local function keep(seq, record, mark, snapshot)
+  redis.call('XADD', log, seq .. '-0', 'record', record)
+  if mark ~= '' then redis.call('HSET', marks, seq, mark) end
+  if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
+  return #record + #snapshot
+end
+"""
+_WRITE = f"""{_KEEP}
+if budget and tonumber(redis.call('GET', family_bytes) or 0) >= budget then return {{'full'}} end
+local bytes = 0
+for at = leading_at, parts_at - 1, 4 do bytes = bytes + keep(unpack(ARGV, at, at + 3)) end
+bytes = bytes + keep(seq, record, mark, snapshot)
 local entry = redis.call('XADD', feed, '*', 'encounter', id, 'seq', seq)
 redis.call('HSET', head, 'seq', seq, 'hash', hash, 'last_entry', entry)
 if secret ~= '' then redis.call('HSET', head, 'secret', secret) end
-if mark ~= '' then redis.call('HSET', marks, seq, mark) end
-if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
 if field ~= '' then redis.call('HSET', receipts, field, receipt) end
-local bytes = #record + #snapshot
 for at = parts_at, #ARGV, 2 do bytes = bytes + redis.call('HSETNX', parts, ARGV[at], ARGV[at + 1]) * #ARGV[at + 1] end
 redis.call('INCRBY', family_bytes, bytes)
 """
@@ -36,14 +43,17 @@ local seats, player = KEYS[9], ARGV[13]
 if player ~= '' and not string.find(redis.call('HGET', seats, player) or '', '"revoked_at":null', 1, true) then
   return {{'gone'}}
 end
-if there[2] ~= prev or there[1] + 1 ~= tonumber(seq) then return {{'stale'}} end
-if there[3] + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
+-- Any records that lead up to this one follow, four arguments each, and `prev` is that of the first.
+local leading_at = 14
+local first = seq - (parts_at - leading_at) / 4
+if there[2] ~= prev or there[1] + 1 ~= first then return {{'stale'}} end
+if there[3] + redis.call('XLEN', log) ~= first then return {{'damaged'}} end
 {_WRITE}
 return {{'written'}}
 """)
 BEGIN = Script(f"""{_NAMES}
 local seats, family, encounters, root = unpack(KEYS, 9)
-local encounter, first = ARGV[13], ARGV[14]
+local encounter, first, leading_at = ARGV[13], ARGV[14], parts_at
 if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
 if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
 {_WRITE}
@@ -56,16 +66,11 @@ redis.call('RPUSH', family, id)
 redis.call('SADD', encounters, id)
 return {{'written'}}
 """)
-STAGE = Script("""
+STAGE = Script(f"""
 local log, marks, snapshots, family_bytes, parts, root = unpack(KEYS)
 local seconds, parts_at, bytes = ARGV[1], tonumber(ARGV[2]), 0
-for at = 3, parts_at - 1, 4 do
-  local seq, record, mark, snapshot = unpack(ARGV, at, at + 3)
-  redis.call('XADD', log, seq .. '-0', 'record', record)
-  if mark ~= '' then redis.call('HSET', marks, seq, mark) end
-  if snapshot ~= '' then redis.call('ZADD', snapshots, seq, snapshot) end
-  bytes = bytes + #record + #snapshot
-end
+{_KEEP}
+for at = 3, parts_at - 1, 4 do bytes = bytes + keep(unpack(ARGV, at, at + 3)) end
 for at = parts_at, #ARGV, 2 do bytes = bytes + redis.call('HSETNX', parts, ARGV[at], ARGV[at + 1]) * #ARGV[at + 1] end
 bytes = redis.call('INCRBY', family_bytes, bytes)
 -- The family's keys expire too, unless it exists already.

@@ -118,3 +118,18 @@ async def test_deleting_a_family_leaves_nothing_of_it_and_spares_its_neighbors(d
         await log.append(root, entry(first))
     with pytest.raises(Gone):
         await forked(db, root, [first], at=1, length=2)
+
+
+async def test_several_records_are_appended_whole_or_not_at_all(db):
+    encounter, (first,) = await begun(db)
+    second = entry(first, {"type": "rewound", "to": 1}, b"snapshot")
+    third = entry(second)
+    whole = entry(third)._replace(leading=[second, third])
+    with pytest.raises(StaleHead):
+        await Log(db).append(encounter, whole._replace(leading=[third]), KEY)
+    for _ in range(2):
+        await Log(db).append(encounter, whole, KEY)
+    assert await read(db, encounter) == records([first, second, third, whole])
+    assert await Log(db).marks(encounter, 4) == {1: 0, 2: 1}
+    with pytest.raises(Repeated, match="4"):
+        await Log(db).append(encounter, entry(whole), KEY)
