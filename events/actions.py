@@ -7,7 +7,7 @@ from pydantic_core import CoreSchema
 
 from events.model import Flag, Input, Int, Json, Label, Meta, Note
 from events.rolls import Given
-from events.secrecy import Of, Private, Public, Sealed, Who
+from events.secrecy import GM, Of, Private, Public, Sealed, Who
 from events.sheets import Sheet
 
 Seq = Annotated[int, Field(ge=1, le=2**31, strict=True)]
@@ -49,6 +49,11 @@ class Action(Input):
         described["required"] = list(dict.fromkeys(["type", *described.get("required", ())]))
         return whole
 
+    @property
+    def roller(self) -> str | None:
+        """Whose a roll is that is given under its bare purpose."""
+        return getattr(self, "actor", None)
+
     def declared(self) -> Json:
         """The action as a client would post it."""
         return {"type": self.type} | self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
@@ -87,6 +92,12 @@ class SupplyRoll(Deed):
     answers = ("roll",)
     on_turn = False
     type: Public[Literal["roll"]] = "roll"
+    actor: Who = GM
+    """Whom the prompt asks. It may be left out for a roll that is the GM's own."""
+
+    @property
+    def gm_only(self) -> bool:
+        return self.actor == GM
 
 
 class Start(Action):

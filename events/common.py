@@ -7,7 +7,7 @@ from pydantic import Field, JsonValue
 from events.actions import SheetT
 from events.growth import Added
 from events.model import Json, Model
-from events.rolls import Roll, Sum
+from events.rolls import Roll, Rolling, Sum
 from events.secrecy import Many, MaybeWho, Of, Private, Public, Sealed, Side, Who
 from events.sheets import Sheet
 
@@ -18,11 +18,10 @@ class Event(Model):
     type: Public[str]
 
 
-class Prompt(Model):
+class Prompt(Rolling):
     """A question that play waits on."""
 
     id: Public[str]
-    combatant: Who
     kind: Public[str]
     options: tuple[str, ...]
     """The types of action that answer it."""
@@ -150,20 +149,18 @@ class PromptClosed(Event):
     combatant: Who
 
 
-class RollAwaited(Event):
+class RollAwaited(Rolling, Event):
     """The action has no effect yet. A `roll` prompt stands in place of all others."""
 
     type: Public[Literal["roll_awaited"]] = "roll_awaited"
     id: Public[str]
-    combatant: Who
     purpose: Public[str]
     formula: str
     declared: Sealed[Declared]
 
 
-class RollSupplied(Event):
+class RollSupplied(Rolling, Event):
     type: Public[Literal["roll_supplied"]] = "roll_supplied"
-    combatant: Who
     purpose: Public[str]
 
 

@@ -52,6 +52,11 @@ class Model(BaseModel):
         _set(copy, "__pydantic_private__", None)
         return copy
 
+    @property
+    def gm_only(self) -> bool:
+        """Whether none of it is shown to players and spectators."""
+        return False
+
     def dump(self) -> Json:
         dumped: Json = self.__pydantic_serializer__.to_python(self, mode="json")
         return dumped
@@ -73,7 +78,7 @@ class Input(Model):
 
 @cache
 def _field_names(model: type[BaseModel]) -> frozenset[str]:
-    return frozenset(model.model_fields)
+    return frozenset(field.alias or name for name, field in model.model_fields.items())
 
 
 def unknown(kind: str, name: object, known: Iterable[str]) -> str:

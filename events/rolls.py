@@ -1,12 +1,14 @@
 """Rolls: as people give them, as records keep them, and the arithmetic made from them."""
 
+from collections.abc import Iterable
+from operator import not_
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, ValidationError, ValidatorFunctionWrapHandler, WrapValidator
 
 from events.formula import parse
 from events.model import Input, Int, Json, Model
-from events.secrecy import Sealed, Who
+from events.secrecy import GM, Sealed, Who
 
 Source = Literal["server", "table", "foundry", "roll20", "simulated"]
 
@@ -39,8 +41,18 @@ Given = Annotated[
 ]
 
 
-class Roll(Model):
+class Rolling(Model):
+    """A roll, or the asking for one."""
+
     combatant: Who
+    """`_gm_` for a roll that is the GM's own: a secret one, or that of an effect with no actor."""
+
+    @property
+    def gm_only(self) -> bool:
+        return self.combatant == GM
+
+
+class Roll(Rolling):
     purpose: str
     formula: str
     faces: tuple[int, ...]
@@ -66,6 +78,8 @@ class Step(Model):
     op: Literal["add", "multiply", "halve_down", "halve_up", "at_least", "at_most"]
     value: int
     label: str
+    secret: bool = Field(default=False, exclude_if=not_)
+    """Whether the label is that of a secret condition. It is left out when false."""
 
     def __str__(self) -> str:
         if self.op == "add":
@@ -100,6 +114,17 @@ class Sum(Model):
 
     def plus(self, value: int, label: str) -> Self:
         return self._then("add", value, label, self.total + value)
+
+    def with_steps(self, steps: Iterable[Step]) -> Self:
+        """For steps that all add."""
+        added = tuple(step for step in steps if step.value)
+        return self.but(steps=self.steps + added, total=self.total + sum(step.value for step in added))
+
+    def without_secrets(self) -> Self:
+        """The same object, if it has none."""
+        if not any(step.secret for step in self.steps):
+            return self
+        return self.but(steps=tuple(step.but(label="", secret=False) if step.secret else step for step in self.steps))
 
     def times(self, value: int, label: str) -> Self:
         return self._then("multiply", value, label, self.total * value)

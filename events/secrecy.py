@@ -16,6 +16,8 @@ from pydantic import BaseModel
 from events.model import Id
 
 T = TypeVar("T")
+GM = "_gm_"
+"""In place of a combatant, on a roll that is the GM's own and on the prompt for it."""
 
 
 class Mark(Enum):
@@ -46,11 +48,17 @@ class Private:
     """The part of its value that is shown to others who may see all else about that combatant."""
 
 
+class _Needed:
+    pass
+
+
 Public = Annotated[T, Mark.PUBLIC]
 Sealed = Annotated[T, Mark.SEALED]
 Who = Annotated[Id, Mark.WHO]
 MaybeWho = Annotated[Id | None, Mark.MAYBE_WHO]
 Many = Annotated[tuple[Id, ...], Mark.MANY]
+Subjects = Annotated[Many, _Needed()]
+"""As `Many`, and the whole model is left out if all of them are hidden."""
 Side = Annotated[str | None, Mark.SIDE]
 
 NAMING = (Mark.WHO, Mark.MAYBE_WHO, Mark.MANY)
@@ -67,6 +75,12 @@ def marks(model: type[BaseModel]) -> dict[str, Mark | Of | Private | None]:
 @cache
 def naming_fields(model: type[BaseModel]) -> tuple[str, ...]:
     return tuple(name for name, mark in marks(model).items() if mark in NAMING)
+
+
+@cache
+def subjects_field(model: type[BaseModel]) -> str | None:
+    fields = model.model_fields.items()
+    return next((name for name, field in fields if any(isinstance(mark, _Needed) for mark in field.metadata)), None)
 
 
 def named(model: BaseModel) -> Iterator[str]:

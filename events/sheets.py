@@ -1,38 +1,23 @@
 """What every system's sheet and options have in common."""
 
 import re
-from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Literal, Protocol, TypeVar
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import BeforeValidator, Field
 
 from events.growth import Added
 from events.model import Count, Id, Input, Int, Json, Label, Meta, Note
+from events.names import ByName as ByName
+from events.names import HasId, distinct
+from events.names import Name as Name
+from events.names import folded as folded
 from events.secrecy import Private
 
 MAX_COMBATANTS = 200
 Visibility = Literal["open", "veiled", "hidden"]
 WeaponId = Label
 """Any text: unlike a combatant's id, it is never part of a path or of a roll's key."""
-
-
-def folded(name: Any) -> Any:
-    """The one spelling of a name whose letter case does not count."""
-    return name.strip().casefold() if isinstance(name, str) else name
-
-
-def _each_once(named: Any) -> Any:
-    if isinstance(named, dict):
-        for name, times in Counter(map(folded, named)).items():
-            if times > 1:
-                raise ValueError(f"{name[:60]!r} is listed twice: letter case does not tell names apart.")
-    return named
-
-
-_Value = TypeVar("_Value")
-Name = Annotated[Label, BeforeValidator(folded)]
-ByName = Annotated[dict[Name, _Value], Field(max_length=200), BeforeValidator(_each_once)]
 
 
 class Orders(Input):
@@ -111,19 +96,5 @@ class Options(Input):
     """The disputed rulings of a system, as one encounter plays them."""
 
 
-class _HasId(Protocol):
-    @property
-    def id(self) -> str: ...
-
-
-_Weapon = TypeVar("_Weapon", bound=_HasId)
-
-
-def _distinct(weapons: tuple[_HasId, ...]) -> tuple[_HasId, ...]:
-    ids = [weapon.id for weapon in weapons]
-    if twice := next((id for id in ids if ids.count(id) > 1), None):
-        raise ValueError(f"Two weapons have the id {twice!r}: give each its own.")
-    return weapons
-
-
-Weapons = Annotated[tuple[_Weapon, ...], Field(max_length=50, fail_fast=True), AfterValidator(_distinct)]
+_Weapon = TypeVar("_Weapon", bound=HasId)
+Weapons = Annotated[tuple[_Weapon, ...], Field(max_length=50, fail_fast=True), distinct("weapons")]

@@ -5,8 +5,10 @@ from typing import Any, Generic, Literal, Self, TypeVar
 from pydantic import Field
 
 from events.common import Declared, Entanglement, Lock, Prompt
+from events.conditions import ActiveCondition
 from events.model import Json, Model
-from events.secrecy import Many, MaybeWho, Public, Sealed, Side, Who
+from events.rolls import Step, Sum
+from events.secrecy import GM, Many, MaybeWho, Public, Sealed, Side, Who
 from events.sheets import Options, Sheet, Visibility
 
 
@@ -22,10 +24,26 @@ class Combatant(Model):
     sheet: Sheet
     pools: dict[str, int] = Field(default_factory=dict)
     """What is left of each of the sheet's pools."""
+    conditions: Public[tuple[ActiveCondition, ...]] = ()
+    """Oldest first."""
 
     @property
     def active(self) -> bool:
         return self.status == "active"
+
+    def modified(self, roll: Sum, purpose: str) -> Sum:
+        """With what their conditions add to a roll for this purpose."""
+        if not self.conditions:
+            return roll
+        steps = (Step(op="add", value=c.modifier(purpose), label=c.name, secret=c.secret) for c in self.conditions)
+        return roll.with_steps(steps)
+
+    def forbidding(self, *things: str) -> ActiveCondition | None:
+        """The condition that forbids any of these, and one that is not secret if there are several."""
+        if not self.conditions:
+            return None
+        found = (each for each in self.conditions if not set(things).isdisjoint(each.forbids))
+        return min(found, key=lambda each: each.secret, default=None)
 
     def memo(self) -> dict[object, Any]:
         """For what has been worked out from this very object. It is no part of the value, and no copy inherits it."""
@@ -85,8 +103,10 @@ class State(Model, Generic[C]):
 
     @property
     def awaited(self) -> list[str]:
-        """Whom play is waiting for."""
-        return [prompt.combatant for prompt in self.prompts] or ([self.turn] if self.turn else [])
+        """The combatants whom play is waiting for."""
+        if self.prompts:
+            return [prompt.combatant for prompt in self.prompts if prompt.combatant != GM]
+        return [self.turn] if self.turn else []
 
     def prompt_for(self, id: str) -> Prompt | None:
         return next((prompt for prompt in self.prompts if prompt.combatant == id), None)

@@ -9,6 +9,7 @@ from events.common import Event
 from events.formula import Formula
 from events.sheets import Options, Sheet
 from rules.display import Display
+from rules.extras import Extras
 from rules.play import Play
 from rules.state import Combatant, S
 from rules.tactics import Tactics
@@ -59,6 +60,8 @@ class System(Generic[S]):
     """What a combatant might do now, the best of each type first. The engine drops what a decider would refuse."""
     tactics: Tactics[S] = field(default_factory=Tactics)
     display: Display[S] = field(default_factory=Display)
+    extras: Extras[Play[S]] = field(default_factory=Extras)
+    """Its own part in checks, effects, conditions and moves."""
 
     # The flow of play. `rules.common.round_robin` has a `start` and a `settle` for one action each, in order.
     start: Callable[[Play[S]], None]

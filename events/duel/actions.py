@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from events.actions import Deed, example
 from events.model import Flag
+from events.moves import MoveName
 from events.secrecy import Many, MaybeWho, Of, Public, Who
 from events.sheets import MAX_COMBATANTS, WeaponId
 
@@ -28,6 +29,8 @@ class Attack(Offense):
     target: MaybeWho = None
     targets: Annotated[Many, Field(max_length=MAX_COMBATANTS)] = ()
     """In place of `target`: one melee score for all, at -2 for each past the first."""
+    move: MoveName = None
+    """One of the sheet's moves that is a way of attacking."""
 
     @model_validator(mode="after")
     def _names_each_target_once(self) -> Self:

@@ -7,6 +7,8 @@ Each attack that waits in `incoming` leaves it by exactly one of `attack_stopped
 from typing import Annotated, Literal
 
 from events.common import Event
+from events.growth import Added
+from events.moves import SpecialMove
 from events.rolls import Sum
 from events.secrecy import Many, MaybeWho, Of, Public, Sealed, Who
 
@@ -17,7 +19,7 @@ Stop = Literal["blocked", "avoided", "resisted"]
 FailedDefense = Literal["none", "too_low", "useless"]
 Lapse = Literal["left", "target_down", "no_weapon", "already_held", "no_grip"]
 Part = Literal["action", "attack", "move"]
-Hindrance = Literal["defeated", "held", "prone", "disarmed"]
+Hindrance = Literal["defeated", "held", "prone", "disarmed", "hindered"]
 
 Score = Annotated[Sum, Of("actor", total_aloud=True)]
 
@@ -29,6 +31,7 @@ class AttackRolled(Event):
     weapon: Annotated[str | None, Of("actor")]
     """Null when unarmed."""
     score: Score
+    move: Added[Annotated[SpecialMove | None, Of("actor")]] = None
 
 
 class AttackMade(AttackRolled):
@@ -41,6 +44,8 @@ class AttackMade(AttackRolled):
     """Whether a disarm, knockdown or restraint has the 20 that it needs against a defense."""
     blockable: Annotated[bool, Of("actor")] = True
     avoidable: Annotated[bool, Of("actor")] = True
+    bonus: Added[Annotated[Sum | None, Of("actor")]] = None
+    """What the attacker's conditions add to its damage."""
 
 
 class AttackMissed(AttackRolled):
@@ -116,6 +121,14 @@ class DamageTaken(Event):
     combatant: Who
     by: MaybeWho
     damage: Annotated[int, Of("combatant")]
+    hp: Annotated[Sum, Of("combatant")]
+    working: Added[Sum | None] = None
+    """How a move, a condition or a save made `damage`."""
+
+
+class Healed(Event):
+    type: Public[Literal["healed"]] = "healed"
+    combatant: Who
     hp: Annotated[Sum, Of("combatant")]
 
 

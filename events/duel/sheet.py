@@ -2,8 +2,12 @@
 
 from typing import Annotated, Literal
 
+from pydantic import Field
+
 from events.actions import example
+from events.growth import Added
 from events.model import Flag, Input, Int, Json
+from events.moves import Moves, SpecialMove, Spends
 from events.sheets import Options, Sheet, WeaponId, Weapons
 from events.tracks import ROLLABLE, PositiveOrDice
 
@@ -24,6 +28,8 @@ class DuelWeapon(Input):
     """Whether its shots can be avoided."""
     blockable: Flag = True
     """Whether its shots can be blocked."""
+    spends: Added[Spends] = Field(default_factory=dict)
+    """What each attack with it takes from the sheet's pools, such as ammunition."""
 
     @property
     def shoots(self) -> bool:
@@ -53,6 +59,8 @@ class DuelSheet(Sheet):
     """From armor or a fighting form."""
     shield: Flag = False
     """May block shots."""
+    moves: Moves[SpecialMove] = ()
+    """Powers and special attacks."""
 
     def entered_in_format_1(self) -> Json:
         return {"hp": self.hp, "wielding": self.weapons[0].id if self.weapons else None}

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from events.actions import Deed, example
 from events.fudge.ladder import Ladder
 from events.model import Positive
+from events.moves import MoveName
 from events.secrecy import Many, Of, Public, Who
 from events.sheets import MAX_COMBATANTS, WeaponId
 
@@ -53,6 +54,8 @@ class Attack(Deed):
     """For a ranged weapon. Medium, unless given."""
     difficulty: Public[Ladder | None] = None
     """For a ranged weapon, in place of the one that `range` sets."""
+    move: MoveName = None
+    """One of the sheet's moves that is a way of attacking."""
 
 
 class Heal(Deed):

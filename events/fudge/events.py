@@ -4,8 +4,10 @@ from typing import Annotated, Literal
 
 from events.common import Event
 from events.fudge.actions import Intention
+from events.fudge.moves import FudgeMove
+from events.growth import Added
 from events.rolls import Sum
-from events.secrecy import Many, Of, Public, Who
+from events.secrecy import Many, MaybeWho, Of, Public, Who
 
 AttackKind = Literal["melee", "ranged", "thrown"]
 Effect = Literal["none", "respect", "impressed", "hesitant", "awed", "cowed"]
@@ -61,6 +63,7 @@ class Attacked(Event):
     roll: ActorsRoll
     difficulty: Public[int]
     missed: Public[bool]
+    move: Added[Annotated[FudgeMove | None, Of("actor")]] = None
 
 
 class Defended(Event):
@@ -94,6 +97,26 @@ class Hit(Event):
     """The damage before armor."""
     armor: Annotated[int, Of("target")]
     damage: int
+
+
+class Hurt(Event):
+    """An effect or a condition deals damage."""
+
+    type: Public[Literal["hurt"]] = "hurt"
+    actor: MaybeWho
+    target: Who
+    force: Annotated[Sum, Of("actor")]
+    """The damage before armor."""
+    armor: Annotated[int, Of("target")]
+    damage: int
+
+
+class Healed(Event):
+    type: Public[Literal["healed"]] = "healed"
+    combatant: Who
+    gained: int
+    body: int
+    penalty: int
 
 
 class BodyLost(Event):

@@ -7,7 +7,10 @@ from pydantic import Field, model_validator
 
 from events.actions import example
 from events.fudge.ladder import FAIR, POOR, Ladder, spell
+from events.fudge.moves import FudgeMove
+from events.growth import Added
 from events.model import Count, Flag, Input, Int, Json, Positive
+from events.moves import Moves, Spends
 from events.sheets import ByName, Name, Options, Sheet, WeaponId, Weapons, folded
 
 
@@ -21,6 +24,8 @@ class Weapon(Input):
     """A ranged weapon that adds Strength, and must be drawn again after each throw."""
     ready: Flag = True
     """In hand now. Otherwise it takes a `draw`."""
+    spends: Added[Spends] = Field(default_factory=dict)
+    """What each attack with it takes from the sheet's pools, such as ammunition."""
 
     @model_validator(mode="after")
     def _thrown_is_ranged(self) -> Self:
@@ -52,6 +57,8 @@ class FudgeSheet(Sheet):
     armor: Count = 0
     shield: Flag = False
     weapons: Weapons[Weapon] = ()
+    moves: Moves[FudgeMove] = ()
+    """Spells and special attacks."""
 
     def skill(self, name: str) -> int:
         return self.skills.get(name, POOR)

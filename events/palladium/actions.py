@@ -6,6 +6,7 @@ from pydantic import model_validator
 
 from events.actions import Action, Deed, example
 from events.formula import FormulaText
+from events.moves import MoveName
 from events.secrecy import MaybeWho, Of, Public, Who
 from events.sheets import WeaponId
 
@@ -22,6 +23,8 @@ class Strike(Deed):
     """The bare arm, if none is named."""
     second_weapon: WeaponName = None
     """With paired weapons: strike with both, and give up parrying until the next turn."""
+    move: MoveName = None
+    """One of the sheet's moves that is a way of attacking."""
 
 
 class BreakFree(Deed):

@@ -4,6 +4,7 @@ from typing import Annotated, Literal, TypeVar
 
 from events.common import Event
 from events.growth import Added
+from events.moves import SpecialMove
 from events.rolls import Kept, Sum
 from events.secrecy import MaybeWho, Of, Public, Who
 
@@ -96,6 +97,7 @@ class Attack(Event):
     returned: Public[bool]
     """Whether it is the return blow of a simultaneous attack."""
     roll: Check
+    move: Added[Actors[SpecialMove | None]] = None
 
 
 class Missed(Attack):
@@ -167,14 +169,12 @@ class Bounced(Event):
     natural_ar: int
 
 
-class Damaged(Event):
-    """The blow lands: what each track lost, and what it now stands at."""
+class Loss(Event):
+    """What each track lost, and what it now stands at."""
 
-    type: Public[Literal["damaged"]] = "damaged"
     actor: MaybeWho
     """Who rolled the damage: in a fall, the target."""
     target: Who
-    fall: Public[bool]
     damage: Actors[Sum]
     armor_lost: Targets[int]
     sdc_lost: Targets[int]
@@ -190,6 +190,32 @@ class Damaged(Event):
     mdc_lost: Added[Targets[int]] = 0
     armor_mdc: Added[Targets[int | None]] = None
     mdc: Added[Targets[int | None]] = None
+
+
+class Damaged(Loss):
+    """The blow lands: what each track lost, and what it now stands at."""
+
+    type: Public[Literal["damaged"]] = "damaged"
+    fall: Public[bool]
+
+
+class Hurt(Loss):
+    """An effect or a condition deals damage."""
+
+    type: Public[Literal["hurt"]] = "hurt"
+
+
+class Healed(Event):
+    """What each track gained, and what it now stands at."""
+
+    type: Public[Literal["healed"]] = "healed"
+    combatant: Who
+    hp_gained: int
+    sdc_gained: int
+    mdc_gained: int
+    hp: int | None
+    sdc: int
+    mdc: int | None
 
 
 class BlowLapsed(Event):

@@ -10,6 +10,7 @@ from events.actions import example
 from events.formula import FormulaText, parse
 from events.growth import Added
 from events.model import Count, Flag, Input, Int, Json
+from events.moves import Moves, SpecialMove, Spends
 from events.sheets import Options, Sheet, WeaponId, Weapons
 from events.tracks import ROLLABLE, CountOrDice, PositiveOrDice
 
@@ -26,6 +27,8 @@ class PalladiumWeapon(Input):
     """The weapon proficiency's bonus to parry."""
     mega: Added[Flag] = False
     """It deals mega-damage, with no PS or damage bonus. A formula that ends in M.D. sets it."""
+    spends: Added[Spends] = Field(default_factory=dict)
+    """What each attack with it takes from the sheet's pools, such as ammunition."""
 
     @model_validator(mode="after")
     def _formula_may_say_mega(self) -> Self:
@@ -124,6 +127,8 @@ class PalladiumSheet(Sheet):
     """A strike below this bounces off."""
     critical_on: Annotated[int, Field(ge=1, le=20, strict=True)] = 20
     """The lowest natural roll that doubles damage."""
+    moves: Moves[SpecialMove] = ()
+    """Spells and special attacks."""
 
     @model_validator(mode="after")
     def _has_a_body(self) -> Self:

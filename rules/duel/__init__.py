@@ -6,7 +6,7 @@ from events.duel.sheet import DuelOptions, DuelSheet
 from events.formula import parse
 from events.tracks import full
 from rules.common.fighters import release
-from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
+from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, stock, turns
 from rules.duel.candidates import candidates
 from rules.duel.display import DISPLAY
 from rules.duel.lines import LINES
@@ -14,6 +14,7 @@ from rules.duel.reducers import REDUCERS
 from rules.duel.state import Duel, enter
 from rules.duel.tactics import TACTICS
 from rules.duel.tallies import TALLIES
+from rules.extras import Extras, Stock
 from rules.system import System
 
 _ONE_A_TURN: dict[type[Action], turns.Decider] = {
@@ -67,6 +68,7 @@ SYSTEM = System(
     candidates=candidates,
     tactics=TACTICS,
     display=DISPLAY,
+    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS)),
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

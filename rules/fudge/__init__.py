@@ -4,7 +4,8 @@ from events.actions import NextRound, Pass
 from events.formula import parse
 from events.fudge import actions as a
 from events.fudge.sheet import FudgeOptions, FudgeSheet
-from rules.fudge import attack, defense, gm, healing, initiative, presence, repartee, rounds, seconds
+from rules.extras import Extras, Stock
+from rules.fudge import attack, defense, gm, healing, initiative, presence, repartee, rounds, seconds, stock
 from rules.fudge.candidates import candidates
 from rules.fudge.display import DISPLAY
 from rules.fudge.lines import FORMATS, LINES
@@ -53,6 +54,7 @@ SYSTEM = System(
     candidates=candidates,
     tactics=TACTICS,
     display=DISPLAY,
+    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS)),
     reducers=REDUCERS,
     lines=LINES,
     formats=FORMATS,

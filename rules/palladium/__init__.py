@@ -5,6 +5,7 @@ from events.formula import parse
 from events.palladium import actions as a
 from events.palladium.sheet import PalladiumOptions, PalladiumSheet
 from rules.common.fighters import release
+from rules.extras import Extras, Stock
 from rules.palladium import (
     adjust,
     attacks,
@@ -17,6 +18,7 @@ from rules.palladium import (
     parry,
     rounds,
     simultaneous,
+    stock,
     strike,
 )
 from rules.palladium.display import DISPLAY
@@ -68,6 +70,7 @@ SYSTEM = System(
     candidates=choices.candidates,
     tactics=TACTICS,
     display=DISPLAY,
+    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS, stock.SAVES)),
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,
