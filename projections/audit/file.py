@@ -10,7 +10,11 @@ from typing import IO, Any, NamedTuple, NoReturn
 from events.model import Json
 from projections.audit.report import Fault
 
-CHUNK, LONGEST = 2**16, 2**26
+CHUNK, LARGEST_READ = 2**16, 2**21
+LONGEST, MOST_VALUES = 2**25, 10**6
+"""Characters and values in one record. The largest that Fracas can write has less."""
+_TOO_MUCH = "It is too deep or long to be a record."
+_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
 
 # What may stand between records. With the brackets and commas, a file that `jq -s` has made an array still reads.
 _GAP = re.compile(r"[\s\ufeff\[\],]*")
@@ -21,6 +25,8 @@ class Found(NamedTuple):
     value: Any
     fault: str = ""
     """Why there is no value here. Nothing is read after it."""
+    cut_short: bool = False
+    """Whether more of the file might have made a value of it."""
 
 
 def read(file: IO[bytes]) -> Iterator[Found]:
@@ -33,7 +39,8 @@ def read(file: IO[bytes]) -> Iterator[Found]:
     try:
         yield from _values(text)
     except UnicodeDecodeError as error:
-        yield Found(1, None, f"The file is not whole {error.encoding.upper()} text. It may have been cut short.")
+        fault = f"The file is not whole {error.encoding.upper()} text. It may have been cut short."
+        yield Found(1, None, fault, cut_short=True)
     finally:
         if not file.closed:
             text.detach()
@@ -49,19 +56,30 @@ def _values(text: IO[str]) -> Iterator[Found]:
         except json.JSONDecodeError as error:
             # No JSON token spans lines, so only an error on the last line held may be for want of more.
             cut_short = held.find("\n", error.pos) < 0
-            if cut_short and len(held) - at < LONGEST and (more := text.read(max(CHUNK, len(held) - at))):
+            if cut_short and _outgrows_a_record(held[at:]):
+                yield Found(line, None, _TOO_MUCH)
+                return
+            if cut_short and (more := text.read(min(max(CHUNK, len(held) - at), LARGEST_READ))):
                 held, at = held[at:] + more, 0
                 continue
             if at < len(held):
-                yield Found(line, None, _syntax(error, line + held.count("\n", at, error.pos), cut_short=cut_short))
+                fault = _syntax(error, line + held.count("\n", at, error.pos), cut_short=cut_short)
+                yield Found(line, None, fault, cut_short)
             return
         except (Fault, ValueError, RecursionError) as error:
-            yield Found(
-                line, None, str(error) if isinstance(error, Fault) else "It is too deep or long to be a record."
-            )
+            yield Found(line, None, str(error) if isinstance(error, Fault) else _TOO_MUCH)
             return
         yield Found(line, value)
         line, at = line + held.count("\n", at, end), end
+
+
+def _outgrows_a_record(begun: str) -> bool:
+    """Values cost far more to parse and to keep than characters do, so both are counted."""
+
+    def crowded(text: str) -> bool:
+        return sum(map(text.count, ",{[")) > MOST_VALUES
+
+    return len(begun) > LONGEST or (crowded(begun) and crowded(_STRING.sub("", begun)))
 
 
 def _syntax(error: json.JSONDecodeError, line: int, *, cut_short: bool) -> str:

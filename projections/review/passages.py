@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from events.model import Json
 from events.rolls import Roll
 from projections.audit.dice import GIVEN
+from projections.fold.line import spans
 from projections.review.filters import correction
 from projections.review.rolls import given_with
 from projections.views.names import display_name
@@ -87,5 +87,4 @@ def _roll(roll: Roll, state: AnyState, remark: str = "") -> str:
 
 def _stretches(seqs: Sequence[int]) -> str:
     """`3 to 5, 9`."""
-    runs = ([seq for _, seq in run] for _, run in groupby(enumerate(seqs), lambda pair: pair[1] - pair[0]))
-    return ", ".join(f"{run[0]} to {run[-1]}" if run[1:] else str(run[0]) for run in runs)
+    return ", ".join(f"{first} to {last}" if last > first else str(first) for first, last in spans(seqs))

@@ -108,6 +108,10 @@ class LogRecord(Record):
     """On a rewind: the actions that it undid."""
     restored: list[int]
     """On a rewind: the actions that it brought back."""
+    undid_spans: list[list[int]]
+    """With `spans=true`, in place of `undid`: the first and last seq of each unbroken run."""
+    restored_spans: list[list[int]]
+    """Likewise, in place of `restored`."""
 
 
 RecordJson = Annotated[Json, follows(lambda: LogRecord)]

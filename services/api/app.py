@@ -6,7 +6,8 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib.metadata import version
 
-from fastapi import FastAPI
+import orjson
+from fastapi import FastAPI, Request, Response
 from fastapi.middleware.cors import CORSMiddleware
 
 from services.api import openapi
@@ -36,6 +37,7 @@ from services.client import route as client
 from services.console import routes as console
 from services.core import connected
 from services.live.hub import Hub
+from services.runtime.pacing import aside
 from services.runtime.settings import CannotStart, Settings
 
 # Routes are tried in order, so the busiest come first.
@@ -81,12 +83,19 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
         lifespan=lifespan,
         docs_url=None,  # Both viewers load their scripts from another host.
         redoc_url=None,
+        openapi_url=None,  # FastAPI would build the document on the event loop, and encode it for each request.
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False},  # It would record paths, and costs each request.
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.stopping, app.state.network_url = asyncio.Event(), network_url
     app.openapi = cache(lambda: openapi.document(app))  # type: ignore[method-assign]
+    encoded = cache(lambda: orjson.dumps(app.openapi()))
+
+    async def send_openapi(request: Request) -> Response:
+        return Response(await aside(encoded), media_type="application/json")
+
+    app.add_route("/openapi.json", send_openapi, include_in_schema=False)
     answer_errors(app)
     for router in ROUTERS:
         app.include_router(router)

@@ -8,6 +8,7 @@ from projections.views.viewer import Viewer
 from rules.state import AnyState
 from services.api.routing import Made
 from services.encounters.referee import WriteResult
+from services.runtime.pacing import aside
 from services.store.encounter import Encounter, ParentLink
 
 
@@ -27,23 +28,27 @@ def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) ->
     return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
 
 
-def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:
+async def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:
     moment = written.folded.after
-    return Made(view(viewer, written.encounter, moment, moment.state), written.repeated)
+    seen = await aside(lambda: view(viewer, written.encounter, moment, moment.state), moment.bulk)
+    return Made(seen, written.repeated)
 
 
-def outcome(viewer: Viewer, written: WriteResult, *, minimal: bool = False) -> Made[Outcome]:
+async def outcome(viewer: Viewer, written: WriteResult, *, minimal: bool = False) -> Made[Outcome]:
     """A `minimal` one has only those fields of the view that name the new record."""
+    return Made(await aside(lambda: _outcome(viewer, written, minimal), written.folded.after.bulk), written.repeated)
+
+
+def _outcome(viewer: Viewer, written: WriteResult, minimal: bool) -> Outcome:
     encounter, after = written.encounter, written.folded.after
     record = viewer.record(written.folded, after.state)
     if minimal:
         seen = cast(View, {"id": encounter.id, "seq": after.seq, "hash": after.hash, "time": after.time})
     else:
         seen = view(viewer, encounter, after, after.state)
-    answer: Outcome = {
+    return {
         **seen,
         "events": record.get("events", []),
         "rolls": record.get("rolls", []),
         "text": record.get("text", ""),
     }
-    return Made(answer, written.repeated)

@@ -24,6 +24,8 @@ Json = dict[str, Any]
 PAUSES = (0.25, 0.5, 1.0, 2.0)
 """Seconds before each retry."""
 MAX_RETRY_AFTER = 10
+UPLOAD_TIMEOUT = httpx.Timeout(3660, connect=5)
+"""The service may take an hour over the largest import, and a retry would begin it again."""
 _TRY_AGAIN = (429, 502, 503, 504)
 _DOUBT = " Look before you do this again: it may have been done."
 
@@ -52,7 +54,7 @@ class Remote:
 
     def upload(self, path: str, content: bytes | IO[bytes], **params: Any) -> Json:
         """Posts a file as it is. An open one must be seekable, for a retry."""
-        return self._json("POST", path, params, content=content)
+        return self._json("POST", path, params, content=content, timeout=UPLOAD_TIMEOUT)
 
     def delete(self, path: str) -> None:
         self._send("DELETE", path, {}).close()

@@ -9,7 +9,7 @@
  * @typedef {{type: string} & Json} Action
  * @typedef {{text: string, action: string, target: string, detail: string, rolls: Record<string, string>, asks: Record<string, string>}} Label
  * @typedef {{seq: number, choices: Action[], labels: Label[], waiting: string | null}} Choices
- * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, undid?: number[], restored?: number[]} & Json} LogRecord
+ * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, undid?: number[], restored?: number[], undid_spans?: [number, number][], restored_spans?: [number, number][]} & Json} LogRecord
  * @typedef {"closed" | "deleted" | "revoked"} Ending
  * @typedef {"connecting" | "live" | "reconnecting" | Ending} Status
  *
@@ -23,6 +23,7 @@
  *
  * @typedef {object} FollowOptions
  * @property {number} [after] The last seq that the caller already has. The default, 0, starts at record 1.
+ * @property {boolean} [spans] Whether a rewind has `undid_spans` and `restored_spans` in place of its lists of seqs.
  * @property {(status: Status) => void} [onStatus] Told of each change.
  * @property {AbortSignal} [signal] Ends the loop, without an error.
  * @property {number} [silence] Milliseconds without a heartbeat after which the connection counts as lost.
@@ -110,7 +111,7 @@ export class Fracas {
    * @param {FollowOptions} [options]
    * @returns {AsyncGenerator<LogRecord, void>}
    */
-  async *follow(id, { after = 0, onStatus, signal, silence = 20_000 } = {}) {
+  async *follow(id, { after = 0, spans, onStatus, signal, silence = 20_000 } = {}) {
     let status = /** @type {Status} */ ("connecting");
     let [failures, wasLive] = [0, false];
     const report = (/** @type {Status} */ next) => {
@@ -122,7 +123,7 @@ export class Fracas {
       const watch = new Watch(silence, signal);
       let failure;
       try {
-        const request = this.#request("GET", `${this.encounter(id).path}/stream`, { query: { after } });
+        const request = this.#request("GET", `${this.encounter(id).path}/stream`, { query: { after, spans } });
         const response = await watch.over(send(request, watch.signal));
         if (response.status === 204 || !response.body) return report("closed");
         wasLive = true;

@@ -93,7 +93,8 @@ class History:
             yield await aside(partial(cursor.advance, record, rewound), size)
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
-        return Lines(await self.log.marks(encounter, last))
+        marks = await self.log.marks(encounter, last)
+        return await aside(lambda: Lines(marks), len(marks))
 
     async def _catch_up(self, known: LoadedEncounter, seq: int) -> Moment | None:
         """None if a snapshot is nearer, or if the log is no longer the one that was cached, as after a restore."""

@@ -1,16 +1,18 @@
 """The log as a viewer reads it: each record with its narration, and whether it still counts."""
 
 from collections.abc import AsyncGenerator
+from functools import partial
 from typing import NamedTuple
 
 from events.model import Json
 from events.timeline import is_action, rewound_to
-from projections.fold.line import Line, Lines
+from projections.fold.line import Line, Lines, spans
 from projections.fold.moment import FoldedRecord
 from projections.views.rewinds import tell_rewound
 from projections.views.viewer import Viewer
 from rules.state import AnyState
 from services.encounters.history import History, LoadedEncounter
+from services.runtime.pacing import aside
 from services.store.encounter import Encounter
 
 
@@ -31,7 +33,7 @@ async def entries(
     line = lines.to(latest.moment.seq)
     async for folded in history.replay(latest.encounter, after, last):
         rewinding = await read_rewinding(history, latest.encounter, lines, folded)
-        yield entry(folded, viewer, latest.moment.state, line, rewinding)
+        yield await aside(partial(entry, folded, viewer, latest.moment.state, line, rewinding), folded.after.bulk)
 
 
 async def read_rewinding(
@@ -59,3 +61,12 @@ def entry(folded: FoldedRecord, viewer: Viewer, now: AnyState, line: Line, rewin
     if rewinding:
         shown["undid"], shown["restored"] = rewinding.undid, rewinding.restored
     return shown
+
+
+def in_spans(entry: Json) -> Json:
+    """A rewind over a long fight lists up to 100,000 seqs, which a reader may ask to have as a few spans instead."""
+    if "undid" not in entry:
+        return entry
+    lists = ("undid", "restored")
+    rest = {name: value for name, value in entry.items() if name not in lists}
+    return rest | {f"{name}_spans": spans(entry[name]) for name in lists}

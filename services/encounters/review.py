@@ -1,24 +1,26 @@
 """Reading a whole log for review. Each of these is long work, and lets other requests through."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+from itertools import count
 
 import orjson
 
-from events.model import Json
 from events.record import Record
 from projections.audit.chain import Anchors
 from projections.audit.file import Found
 from projections.audit.report import Report
 from projections.audit.verifier import Survey, Verifier
+from projections.fold.moment import FoldedRecord
 from projections.review.fairness import DiceCounter, Fairness
 from projections.review.passages import passage
 from projections.review.spreadsheet import Spreadsheet
 from projections.review.transcript import Transcript
 from projections.views.viewer import Viewer
 from services.encounters.history import History, LoadedEncounter
-from services.encounters.reading import entry, read_rewinding
+from services.encounters.reading import Rewinding, entry, read_rewinding
 from services.runtime.json_lines import one_line
-from services.runtime.pacing import Pace
+from services.runtime.pacing import aside, aside_each
 from services.store.encounter import Segment
 
 CHUNK = 2**16
@@ -31,22 +33,19 @@ async def verification(
     shared = latest.encounter.segments(1, latest.encounter.first - 1) if ancestors else []
     revealed = [found for segment in shared if (found := await _revealed_after(history, segment))]
     survey = Survey()
-    async for line, record in _stored(history, latest):
-        survey.note(Found(line, record))
+    await _each_stored(history, latest, survey.note)
     verifier = Verifier(survey, anchors, [record["secret"] for record in revealed])
     for reveal in revealed:
         where = f"record {reveal['seq']} of {reveal['encounter']}"
         verifier.report.remark(f"Shared rolls are checked with the secret in {where}, which this fork's export lacks.")
-    async for line, record in _stored(history, latest):
-        verifier.follow(Found(line, record))
+    await _each_stored(history, latest, verifier.follow)
     return verifier.finish()
 
 
 async def fairness(history: History, latest: LoadedEncounter) -> Fairness:
     counter = DiceCounter()
-    async for _, record in _stored(history, latest):
-        counter.add(record)
-    return counter.report()
+    await _each_stored(history, latest, lambda found: counter.add(found.value))
+    return await aside(counter.report)
 
 
 async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator[bytes]:
@@ -57,18 +56,21 @@ async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator
 async def written_out(
     history: History, latest: LoadedEncounter, viewer: Viewer, writer: Spreadsheet | Transcript
 ) -> AsyncIterator[bytes]:
-    encounter, head, pace = latest.encounter, latest.moment, Pace()
+    encounter, head = latest.encounter, latest.moment
     viewer = viewer._replace(quotes_notes=False)
     lines = await history.lines(encounter, head.seq)
     line = lines.to(head.seq)
+
+    def written(folded: FoldedRecord, rewinding: Rewinding | None) -> str:
+        return writer.passage(passage(entry(folded, viewer, head.state, line, rewinding), folded.after.state))
+
     text = writer.opening(encounter.name, encounter.id)
     async for folded in history.replay(encounter, 0, head.seq):
         rewinding = await read_rewinding(history, encounter, lines, folded)
-        text += writer.passage(passage(entry(folded, viewer, head.state, line, rewinding), folded.after.state))
+        text += await aside(partial(written, folded, rewinding), folded.after.bulk)
         if len(text) > CHUNK:
             yield text.encode()
             text = ""
-        await pace.rest()
     yield (text + writer.closing(head.seq, head.hash)).encode()
 
 
@@ -81,10 +83,9 @@ async def _revealed_after(history: History, shared: Segment) -> Record | None:
     return None
 
 
-async def _stored(history: History, latest: LoadedEncounter) -> AsyncIterator[tuple[int, Json]]:
-    """Each record, with the line that it has in an export."""
-    line, pace = 0, Pace()
+async def _each_stored(history: History, latest: LoadedEncounter, work: Callable[[Found], object]) -> None:
+    """Does the work aside on each record, which has the line that it would have in an export."""
+    lines = count(1)
     async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
-        for text in page:
-            yield (line := line + 1), orjson.loads(text)
-            await pace.rest()
+        async for _ in aside_each(work(Found(next(lines), orjson.loads(text))) for text in page):
+            pass

@@ -97,7 +97,7 @@ async def _serve_api(
     from services.api.app import create_app  # Late, so that the worker loads at the same time.
 
     app = create_app(settings, network_url)
-    _tune_gc()
+    _tune_python()
     await serve_http(app, listener, on_ready)
 
 
@@ -114,7 +114,7 @@ async def _start_worker(settings: Settings, redis_url: str) -> children.Process:
 async def _work(settings: Settings) -> None:
     from services.worker.main import run_worker
 
-    _tune_gc()
+    _tune_python()
     stop = asyncio.Event()
     working = asyncio.create_task(run_worker(settings, stop))
     try:
@@ -125,10 +125,12 @@ async def _work(settings: Settings) -> None:
             await asyncio.wait_for(working, children.GRACE / 2)
 
 
-def _tune_gc() -> None:
-    """States are many small objects with no cycles. Searching them, and all that was imported, only causes pauses."""
+def _tune_python() -> None:
+    # States are many small objects with no cycles. Searching them, and all that was imported, only causes pauses.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)
+    # The loop gives up the interpreter at each system call, and would wait 5 ms for a busy thread to give it back.
+    sys.setswitchinterval(0.0005)
 
 
 def _until_signalled(job: Coroutine[Any, Any, None]) -> None:

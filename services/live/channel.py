@@ -3,21 +3,23 @@
 import asyncio
 import logging
 from collections.abc import Collection, Sequence
+from functools import partial
 
 from events.timeline import is_action, rewound_to
 from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.encounters.reading import entry, read_rewinding
+from services.encounters.reading import entry, in_spans, read_rewinding
 from services.live.standing import revoked
 from services.live.watcher import Reason, Watcher, frame
+from services.runtime.pacing import Pace, aside
 from services.store.errors import Gone, RedisError
 
 log = logging.getLogger(__name__)
 
-BATCH = 32
-"""Records between two chances for the watchers to send, so that a burst makes nobody look slow."""
+BATCH, BATCH_BULK = 32, 2**22
+"""Records, and bytes of their states, between two chances for the watchers to send, so that a burst makes nobody look slow."""
 
 
 class Diverged(Exception):
@@ -106,8 +108,11 @@ class Channel:
                 watcher.close()
 
     async def _read(self, head: int) -> list[FoldedRecord]:
-        last = min(head, self._moment.seq + BATCH)
-        folded_records = [folded async for folded in self._core.history.walk(self._encounter, self._moment, last)]
+        last, folded_records, bulk = min(head, self._moment.seq + BATCH), [], 0
+        async for folded in self._core.history.walk(self._encounter, self._moment, last):
+            folded_records.append(folded)
+            if (bulk := bulk + folded.after.bulk) > BATCH_BULK:
+                break
         if folded_records and folded_records[0].record["prev"] != self._moment.hash:
             raise Diverged
         return folded_records
@@ -119,13 +124,19 @@ class Channel:
         lines, history = Lines(marks), self._core.history
         rewindings = [await read_rewinding(history, self._encounter, lines, folded) for folded in folded_records]
         self._moment = now = folded_records[-1].after
-        line = lines.to(now.seq)
+        line, pace = lines.to(now.seq), Pace()
         for folded, rewinding in zip(folded_records, rewindings, strict=True):
-            frames: dict[tuple[frozenset[str] | None, bool], bytes] = {}
-            for watcher in self.watchers:
+            frames: dict[tuple[frozenset[str] | None, bool, bool], bytes] = {}
+            for watcher in tuple(self.watchers):  # One who joins meanwhile catches up from the log.
                 viewer = watcher.viewer
                 # Seats with the same combatants see the same, except that an author sees all that they declared.
-                view = (viewer.own, viewer.own is not None and viewer.seat == folded.record["by"]["seat"])
+                view = (
+                    viewer.own,
+                    viewer.own is not None and viewer.seat == folded.record["by"]["seat"],
+                    watcher.spans,
+                )
                 if view not in frames:
-                    frames[view] = frame(entry(folded, viewer, now.state, line, rewinding))
+                    shown = await aside(partial(entry, folded, viewer, now.state, line, rewinding), folded.after.bulk)
+                    frames[view] = frame(in_spans(shown) if watcher.spans else shown)
+                    await pace.rest()
                 watcher.offer(folded.after.seq, frames[view])

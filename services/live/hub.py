@@ -3,12 +3,12 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager
 
 from services.access.callers import Caller
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.encounters.reading import entries
+from services.encounters.reading import entries, in_spans
 from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
 from services.runtime.tasks import stop_tasks
@@ -20,7 +20,7 @@ QUIET = 5.0
 """Seconds without a record, after which watchers get a heartbeat and the log is checked."""
 WAIT_MS = 2000
 RECONNECT = 0.25
-PAGE = 50
+PAGE, PAGE_BYTES = 50, 2**18
 
 
 class Hub:
@@ -39,9 +39,11 @@ class Hub:
             self._stopping.set()
             await stop_tasks([*tasks, *(channel.task for channel in self.channels.values())])
 
-    async def stream(self, caller: Caller, latest: LoadedEncounter, after: int) -> AsyncGenerator[bytes]:
+    async def stream(
+        self, caller: Caller, latest: LoadedEncounter, after: int, *, spans: bool = False
+    ) -> AsyncGenerator[bytes]:
         """The body of a stream: the records after `after`, then each new one, then why it ended."""
-        watcher = Watcher(caller, after)
+        watcher = Watcher(caller, after, spans=spans)
         # It joins before it catches up, so that the two overlap and no record can fall between them.
         with self._joined(watcher, latest) as channel:
             yield OPENING
@@ -62,11 +64,18 @@ class Hub:
         history = self._core.history
         latest = await history.latest(id)
         await channel.dismiss_revoked([watcher])
-        while watcher.sent < latest.moment.seq and not watcher.ended:
-            last = min(latest.moment.seq, watcher.sent + PAGE)
-            page = [frame(entry) async for entry in entries(history, latest, watcher.viewer, watcher.sent, last)]
-            watcher.sent = last
-            yield b"".join(page)
+        page: list[bytes] = []
+        head, size = latest.moment.seq, 0
+        async with aclosing(entries(history, latest, watcher.viewer, watcher.sent, head)) as missed:
+            async for entry in missed:
+                if watcher.ended:
+                    return
+                page.append(frame(in_spans(entry) if watcher.spans else entry))
+                size += len(page[-1])
+                if len(page) == PAGE or size > PAGE_BYTES or entry["seq"] == head:
+                    watcher.sent = entry["seq"]
+                    yield b"".join(page)
+                    page, size = [], 0
         if latest.moment.state.status == "closed":
             watcher.end("closed")
 

@@ -28,8 +28,8 @@ def last_frame(reason: Reason) -> bytes:
 
 
 class Watcher:
-    def __init__(self, caller: Caller, after: int) -> None:
-        self.caller, self.viewer = caller, caller.viewer
+    def __init__(self, caller: Caller, after: int, *, spans: bool = False) -> None:
+        self.caller, self.viewer, self.spans = caller, caller.viewer, spans
         self.sent = after
         self.ended: Reason | None = None
         self._closing = False

@@ -4,7 +4,7 @@ Work that comes in small pieces rests between them, with a `Pace`. One piece tha
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import ContextVar
 from time import perf_counter
@@ -15,6 +15,8 @@ SLICE, LONG_PIECE = 0.001, 0.005
 LIGHT = 2**16
 """Work on up to this many bytes of JSON takes a few milliseconds at most, and stays on the event loop."""
 THREADS = 4
+TURN = 0.02
+"""Seconds for which `aside_each` keeps its thread."""
 
 T = TypeVar("T")
 
@@ -56,3 +58,19 @@ async def aside(work: Callable[[], T], size: int | None = None) -> T:
     who = asker.get()
     async with _turns.setdefault(who, asyncio.Lock()), _turns.setdefault(who.key, asyncio.Lock()):
         return await asyncio.get_running_loop().run_in_executor(_threads, work)
+
+
+async def aside_each(items: Iterator[T]) -> AsyncIterator[T]:
+    """Draws from an iterator whose steps may be long, a turn's worth at a time."""
+
+    def some() -> list[T]:
+        drawn, until = [], perf_counter() + TURN
+        for item in items:
+            drawn.append(item)
+            if perf_counter() > until:
+                break
+        return drawn
+
+    while drawn := await aside(some):
+        for item in drawn:
+            yield item

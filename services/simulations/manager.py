@@ -1,6 +1,5 @@
 """Starting, reading and cancelling simulations."""
 
-import asyncio
 import secrets
 from contextlib import suppress
 
@@ -13,6 +12,7 @@ from services.core import Core
 from services.encounters.history import LoadedEncounter
 from services.encounters.referee import with_current_seq
 from services.runtime import clock
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 from services.simulations.simulation import Asked, Simulation, Standing
 from services.store import keys
@@ -84,7 +84,7 @@ class SimulationManager:
     async def _settled(self, caller: Caller, latest: LoadedEncounter, plan: Plan) -> Plan:
         moment = await self._core.history.moment(latest, plan.at or latest.moment.seq)
         try:
-            await asyncio.to_thread(_check, plan, moment)
+            await aside(lambda: _check(plan, moment))
         except Refusal as refusal:
             raise with_current_seq(refusal, latest.moment) from None
         return plan.but(at=moment.seq, seed=secrets.randbelow(2**32) if plan.seed is None else plan.seed)

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 import pytest
 from redis import RedisError
 
-from services.store import keys
+from services.store import keys, streams
 from services.store.backup import dump as dumping
 from services.store.backup import load as loading
 from services.store.backup.file import Backup, BadBackup
@@ -66,11 +66,11 @@ async def contents(db):
 
 @contextmanager
 def meddling(db, command, action, skip=0):
-    """Runs `action` once, just before a command of this name is sent."""
+    """Runs `action` once, just before a command that has this word in it is sent."""
     call, seen = db.call, []
 
     async def meddled(name, *arguments):
-        if name == command:
+        if command in (name, *arguments):
             seen.append(name)
             if len(seen) == skip + 1:
                 await action()
@@ -123,12 +123,10 @@ async def test_a_family_is_saved_as_it_stood_at_one_instant(source, target):
     root, entries = await begun(source, 5)
 
     async def play():
-        await Log(source).append(
-            root.id, late := entry(entries[-1]), IdempotencyKey.of("admin", "/actions", "late", b"")
-        )
+        await Log(source).append(root, late := entry(entries[-1]), IdempotencyKey.of("admin", "/actions", "late", b""))
         await forked(source, root, [*entries, late], at=6, length=7)
 
-    with meddling(source, "XRANGE", play, skip=4):  # The feed takes three.
+    with meddling(source, streams.PAGE_BYTES, play, skip=4):  # Reading a page. The feed takes three.
         await load(target, opened(await backed_up(source)))
     assert (await Log(target).family(root.id), await read(target, root)) == ([root.id], records(entries))
     assert not await target.call("EXISTS", keys.of(root.id, "receipts"))
@@ -143,7 +141,7 @@ async def test_a_fork_made_just_before_that_instant_is_saved_whole(source, targe
         made.extend(await forked(source, root, entries, at=2, length=4))
 
     await backed_up(source)
-    with meddling(source, "EVALSHA", fork, skip=len(source.partitions)):
+    with meddling(source, keys.of(root.id, "marks"), fork):
         await load(target, opened(await backed_up(source)))
     assert await read(target, made[0]) == records(made[1])
     assert await Rebuilds(target).total() == 2
@@ -151,7 +149,7 @@ async def test_a_fork_made_just_before_that_instant_is_saved_whole(source, targe
 
 async def test_a_family_deleted_while_it_is_read_is_left_out(source, target):
     doomed, _ = await begun(source, 5)
-    with meddling(source, "XRANGE", lambda: Log(source).delete(doomed), skip=4):
+    with meddling(source, streams.PAGE_BYTES, lambda: Log(source).delete(doomed), skip=4):
         backup = opened(await backed_up(source))
     assert (backup.trailer.encounters, [piece for piece in backup.pieces() if doomed.id in piece.key]) == (0, [])
 

@@ -8,6 +8,7 @@ from projections.views.shown import CreationJson
 from services.api.calls import Owner, Running, Watching
 from services.api.routing import Made, Router, UncheckedBody
 from services.api.views import View, view, view_after
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 
 router = Router(prefix="/v1/encounters", tags=["Encounters"])
@@ -15,7 +16,7 @@ router = Router(prefix="/v1/encounters", tags=["Encounters"])
 
 @router.post("")
 async def create_encounter(call: Owner, body: UncheckedBody[CreationJson]) -> Made[View]:
-    return view_after(call.viewer, await call.core.referee.create(call.caller, body.declared, body.idempotency))
+    return await view_after(call.viewer, await call.core.referee.create(call.caller, body.declared, body.idempotency))
 
 
 @router.get("/{id}")
@@ -23,7 +24,7 @@ async def read_encounter(
     call: Watching, at: Annotated[int | None, Query(ge=1, description="Replay to this record.")] = None
 ) -> View:
     moment = await call.core.history.moment(call.latest, at or call.latest.moment.seq)
-    return view(call.viewer, call.encounter, moment, call.latest.moment.state)
+    return await aside(lambda: view(call.viewer, call.encounter, moment, call.latest.moment.state), moment.bulk)
 
 
 @router.delete("/{id}")

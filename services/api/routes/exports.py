@@ -1,6 +1,7 @@
 """An encounter as a file, and a file as an encounter."""
 
 import hashlib
+from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import Literal
 
@@ -14,6 +15,7 @@ from services.api.calls import Auditing, Owner
 from services.api.routing import Made, Router, sends, takes_file
 from services.api.views import View, view_after
 from services.encounters import importing, review
+from services.runtime.pacing import aside
 
 router = Router(prefix="/v1", tags=["Review"])
 
@@ -48,9 +50,12 @@ async def import_encounter(call: Owner) -> Made[View]:
     with SpooledTemporaryFile(bodies.MAX_BODY) as file:
         fingerprint = hashlib.sha256()
         async for chunk in bodies.chunks(call.request, importing.MAX_BYTES):
+            if file.tell() < importing.OPENING <= file.tell() + len(chunk):
+                file.seek(0)
+                await aside(partial(importing.check_opening, file.read() + chunk))
             file.write(chunk)
             fingerprint.update(chunk)
         written = await importing.import_file(
             call.core.referee, call.caller, file, call.idempotency_key(fingerprint.digest())
         )
-    return view_after(call.viewer, written)
+    return await view_after(call.viewer, written)

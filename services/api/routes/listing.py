@@ -16,7 +16,7 @@ from projections.views.shown import follows
 from services.access.callers import ADMIN
 from services.api.calls import Anyone, Call
 from services.api.routing import Router
-from services.store.derived import Place
+from services.store.derived import LIST_PAGE, Place
 from services.store.encounter import ParentLink
 from services.store.errors import Gone
 
@@ -86,7 +86,9 @@ async def _places(call: Call, before: Place | None) -> AsyncIterator[list[Place]
         return
     family = await call.core.log.family((await call.core.log.head(seat.encounter)).encounter.root)
     places = await call.core.derived.places(family)
-    yield sorted((place for place in places if not before or place < before), reverse=True)
+    newest_first = sorted((place for place in places if not before or place < before), reverse=True)
+    for at in range(0, len(newest_first), LIST_PAGE):
+        yield newest_first[at : at + LIST_PAGE]
 
 
 async def _listing(call: Call, id: str) -> Json | None:

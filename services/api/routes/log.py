@@ -18,9 +18,8 @@ from services.api.routing import Router
 from services.encounters import review
 from services.encounters.cast import Cast, cast
 from services.encounters.details import RecordDetails, record_details
-from services.encounters.reading import entries
+from services.encounters.reading import entries, in_spans
 from services.encounters.search import Search
-from services.runtime.pacing import Pace
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Review"])
 
@@ -36,6 +35,8 @@ class LogQuery(Filter):
     model_config = ConfigDict(defer_build=False)  # FastAPI warns of a query model that is built late.
     after: Annotated[int, Field(ge=0)] = 0
     limit: Annotated[int, Field(ge=1, le=1000)] = 100
+    spans: bool = False
+    """Whether a rewind has `undid_spans` and `restored_spans` in place of `undid` and `restored`."""
 
 
 class LogPage(TypedDict):
@@ -47,19 +48,18 @@ class LogPage(TypedDict):
 @router.get("/log")
 async def read_log(call: Watching, asked: Annotated[LogQuery, Query()]) -> LogPage:
     """Every record, undone ones too, oldest first. A page may be short or empty: go on until `next` is null."""
-    head, engine, pace = call.latest.moment.seq, call.latest.moment.engine, Pace()
+    head, engine = call.latest.moment.seq, call.latest.moment.engine
     asked.check(engine)
     last = min(head, asked.after + (MAX_SEARCHED if asked.narrows else asked.limit))
     search, records, size = Search(call.core.history, call.latest, call.viewer, asked), [], 0
     async with aclosing(entries(call.core.history, call.latest, call.viewer, asked.after, last)) as searched:
         async for entry in searched:
             if await search.passes(entry):
-                records.append(orjson.Fragment(text := orjson.dumps(entry)))
+                records.append(orjson.Fragment(text := orjson.dumps(in_spans(entry) if asked.spans else entry)))
                 size += len(text)
             if len(records) == asked.limit or size >= FULL_PAGE:
                 last = entry["seq"]
                 break
-            await pace.rest()
     return {"records": records, "next": last if last < head else None}
 
 

@@ -1,7 +1,5 @@
 """The exact chances of each answer."""
 
-import asyncio
-from concurrent.futures import ThreadPoolExecutor
 from typing import Annotated
 
 from typing_extensions import TypedDict
@@ -13,11 +11,9 @@ from rules.odds.throws import TooLarge
 from rules.refusals import Malformed
 from services.api.calls import Watching
 from services.api.routing import Router
+from services.runtime.pacing import aside
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Odds"])
-
-# One thread, so that however many ask for odds, play keeps its share of the interpreter.
-_thread = ThreadPoolExecutor(1, "odds")
 
 
 class AnswerOdds(TypedDict):
@@ -46,7 +42,7 @@ async def read_odds(call: Watching) -> Odds:
     """For each answer to the open prompt, to the incoming attacks or to a hold. A player gets only their own."""
     moment = call.latest.moment
     try:
-        odds = await asyncio.get_running_loop().run_in_executor(_thread, odds_for, call.viewer, moment)
+        odds = await aside(lambda: odds_for(call.viewer, moment))
     except TooLarge:
         detail = "There are too many possibilities here for exact odds. A GM can run a simulation instead."
         raise Malformed("limit_exceeded", detail) from None

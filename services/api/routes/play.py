@@ -6,11 +6,13 @@ from typing import Annotated
 from fastapi import Query
 from typing_extensions import TypedDict
 
+from projections.fold.moment import Moment
 from projections.views.labels import ChoiceLabel, Labeller
 from projections.views.shown import ActionJson
-from services.api.calls import Playing, Watching
+from services.api.calls import EncounterCall, Playing, Watching
 from services.api.routing import Made, Router, UncheckedBody
 from services.api.views import Outcome, outcome
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Play"])
@@ -36,7 +38,7 @@ async def declare_action(call: Playing, body: UncheckedBody[ActionJson]) -> Made
     """
     written = await call.core.referee.act(call.caller, call.encounter.id, body.declared, body.idempotency)
     minimal = any(map(_MINIMAL.search, call.request.headers.getlist("prefer")))
-    return outcome(call.viewer, written, minimal=minimal)
+    return await outcome(call.viewer, written, minimal=minimal)
 
 
 @router.get("/choices")
@@ -46,8 +48,13 @@ async def list_choices(
     """At least one of each kind of action that the caller could go on with. Only a GM may give `at`."""
     if at and call.caller.role != "gm":
         raise Problem("forbidden", "Only a GM may ask for the choices at an earlier record.")
+    moment = await call.core.history.moment(call.latest, at or call.latest.moment.seq)
+    # Each weapon may be tried on each combatant.
+    return await aside(lambda: _choices(call, moment), moment.bulk * len(moment.state.combatants))
+
+
+def _choices(call: EncounterCall, moment: Moment) -> Choices:
     now = call.latest.moment
-    moment = await call.core.history.moment(call.latest, at or now.seq)
     choices = [] if call.caller.role == "auditor" else call.viewer.choices(moment)
     labeller = Labeller(moment.engine, moment.state, call.viewer.lens(moment.state, now.state))
     return {

@@ -1,6 +1,5 @@
 """Rosters: combatants from a spreadsheet or from JSON, and back as a table."""
 
-import asyncio
 from typing import Annotated, Any
 
 from fastapi import Query, Response
@@ -16,6 +15,7 @@ from services.api.views import Outcome, outcome
 from services.rosters.reader import RosterWarning, read_roster
 from services.rosters.template import template
 from services.rosters.writer import without_defaults, write_roster
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 
 router = Router(prefix="/v1", tags=["Rosters"])
@@ -44,11 +44,11 @@ async def join_roster(
     idempotency = call.idempotency_key(repr((note, expected_seq)).encode() + file)
     moment = call.latest.moment
     present = [combatant.name for combatant in moment.state.combatants.values()]
-    sheets, warnings = await asyncio.to_thread(read_roster, moment.engine, file, present)
+    sheets, warnings = await aside(lambda: read_roster(moment.engine, file, present))
     action = {"type": "join_roster", "combatants": sheets, "note": note, "expected_seq": expected_seq}
     declared = {name: value for name, value in action.items() if value is not None}
     written = await call.core.referee.act(call.caller, call.encounter.id, declared, idempotency)
-    answer, repeated = outcome(call.viewer, written)
+    answer, repeated = await outcome(call.viewer, written)
     return Made({**answer, "warnings": warnings}, repeated)
 
 
@@ -56,9 +56,14 @@ async def join_roster(
 async def export_roster(call: Watching) -> Response:
     """The sheets that you may see, as a CSV roster that reads in again unchanged. Wounds are no part of a sheet."""
     moment = call.latest.moment
-    model, seen = moment.engine.system.sheet, call.viewer.view(moment, moment.state)["state"]["combatants"]
-    sheets = (without_defaults(model, each["sheet"]) for each in seen.values() if "sheet" in each)
-    table = await asyncio.to_thread(lambda: write_roster(model, list(sheets)))
+
+    def written() -> str:
+        model, seen = moment.engine.system.sheet, call.viewer.view(moment, moment.state)["state"]["combatants"]
+        return write_roster(
+            model, [without_defaults(model, each["sheet"]) for each in seen.values() if "sheet" in each]
+        )
+
+    table = await aside(written)
     return _csv(f"\ufeff{table}", f"fracas-{call.encounter.id}")  # Without the mark, Excel does not read UTF-8.
 
 
@@ -66,7 +71,8 @@ async def export_roster(call: Watching) -> Response:
 async def read_roster_file(call: Anyone, system: str) -> Roster:
     """Reads a file into sheets, and stores nothing. The body is the file itself."""
     engine = _engine(system)
-    sheets, warnings = await asyncio.to_thread(read_roster, engine, await bodies.raw(call.request))
+    file = await bodies.raw(call.request)
+    sheets, warnings = await aside(lambda: read_roster(engine, file))
     return {"combatants": sheets, "warnings": warnings}
 
 

@@ -49,4 +49,4 @@ async def cancel_simulation(call: Running, simulation: str) -> None:
 async def fork_simulated_run(call: Running, simulation: str, body: Body[Sample]) -> Made[View]:
     """Opens one run of one variation as a fork, played to its end. Its rolls have the source `simulated`."""
     written = await open_sample(call.core, call.caller, call.latest, simulation, body.asked, body.idempotency)
-    return view_after(call.viewer, written)
+    return await view_after(call.viewer, written)

@@ -13,6 +13,7 @@ from rules.registry import ENGINES
 from services.api.calls import Anyone
 from services.api.routing import Router
 from services.runtime.example_fights import example_fights
+from services.runtime.pacing import aside
 
 router = Router(prefix="/v1", tags=["Systems"])
 
@@ -43,7 +44,7 @@ class Examples(TypedDict):
 @router.get("/systems")
 async def list_systems(call: Anyone) -> Systems:
     """Each system's forms, as JSON Schema, and how to draw its state."""
-    return {"systems": [_described(engine) for engine in ENGINES.values()]}
+    return {"systems": await aside(lambda: [_described(engine) for engine in ENGINES.values()])}
 
 
 @router.get("/examples")

@@ -3,6 +3,7 @@
 import asyncio
 from typing import Annotated, Literal
 
+import orjson
 from fastapi import Query
 from typing_extensions import TypedDict
 
@@ -14,12 +15,15 @@ from services.api.routing import Body, Made, Router
 from services.api.views import View, view_after
 from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entries
+from services.runtime.pacing import aside
 from services.runtime.problems import Problem
-from services.store.encounter import ParentLink
+from services.store.encounter import Head, ParentLink
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Time"])
 
-COMPARED_RECORDS = 200
+COMPARED_RECORDS, COMPARED_BYTES = 200, 2 * 2**20
+AT_ONCE = 50
+"""Forks that are read together. Other requests' commands wait behind theirs."""
 
 
 class Family(TypedDict):
@@ -70,21 +74,25 @@ async def reveal_dice_secret(call: Running, body: Body[Noted]) -> Made[View]:
     written = await call.core.referee.reveal(
         call.caller, call.encounter.id, body.declared, body.asked, body.idempotency
     )
-    return view_after(call.viewer, written)
+    return await view_after(call.viewer, written)
 
 
 @router.post("/forks")
 async def fork(call: Running, body: Body[Fork]) -> Made[View]:
     """A new encounter that shares this one's records up to `at`, and has dice of its own."""
     written = await call.core.referee.fork(call.caller, call.latest, body.declared, body.asked, body.idempotency)
-    return view_after(call.viewer, written)
+    return await view_after(call.viewer, written)
 
 
 @router.get("/forks")
 async def read_family(call: Watching) -> Family:
     """The family tree, as far as the caller can reach it."""
-    heads = await asyncio.gather(*map(call.core.log.head, await call.core.log.family(call.encounter.root)))
-    reached = await asyncio.gather(*(call.core.access.reaches(call.caller, head.encounter) for head in heads))
+    family = await call.core.log.family(call.encounter.root)
+    heads: list[Head] = []
+    reached: list[bool] = []
+    for at in range(0, len(family), AT_ONCE):
+        heads += await asyncio.gather(*map(call.core.log.head, family[at : at + AT_ONCE]))
+        reached += await asyncio.gather(*(call.core.access.reaches(call.caller, each.encounter) for each in heads[at:]))
     nodes: dict[str, Family] = {}
     for (encounter, seq, *_), reachable in zip(heads, reached, strict=True):
         if reachable:
@@ -112,13 +120,13 @@ async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")])
         "common_seq": common,
         "this": await _branch(call, this, common),
         "other": await _branch(call, other, common),
-        **differences(this.moment.state, other.moment.state),
+        **await aside(lambda: differences(this.moment.state, other.moment.state)),
     }
 
 
 async def _go(call: EncounterCall, how: Literal["rewind", "undo", "redo"], body: Body[Noted]) -> Made[View]:
     id, referee = call.encounter.id, call.core.referee
-    return view_after(
+    return await view_after(
         call.viewer, await referee.rewind(call.caller, id, how, body.declared, body.asked, body.idempotency)
     )
 
@@ -130,10 +138,16 @@ def _common_seq(this: LoadedEncounter, other: LoadedEncounter) -> int:
 
 async def _branch(call: EncounterCall, side: LoadedEncounter, common: int) -> Branch:
     last = min(side.moment.seq, common + COMPARED_RECORDS)
+    records, size = [], 0
+    async for entry in entries(call.core.history, side, call.viewer, common, last):
+        records.append(entry)
+        if (size := size + len(orjson.dumps(entry))) > COMPARED_BYTES:
+            last = entry["seq"]
+            break
     return {
         "id": side.encounter.id,
         "name": side.encounter.name,
         "seq": side.moment.seq,
-        "records": [entry async for entry in entries(call.core.history, side, call.viewer, common, last)],
+        "records": records,
         "next": last if last < side.moment.seq else None,
     }

@@ -169,7 +169,7 @@ export class Fight {
       this.#changed();
     };
     try {
-      for await (const record of this.api.follow({ after: this.#heard, onStatus, signal })) {
+      for await (const record of this.api.follow({ after: this.#heard, spans: true, onStatus, signal })) {
         this.#heard = record.seq;
         this.records.add(record);
         if (record.seq > this.view.seq) this.#reach(record.seq);

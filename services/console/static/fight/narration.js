@@ -17,7 +17,7 @@ export function told(record) {
     h("span", "seq", record.seq),
     h(
       "span",
-      classes("told", record.undid && "aside"),
+      classes("told", (record.undid ?? record.undid_spans) && "aside"),
       record.undone ? [h("span", "unseen", "Undone: "), h("s", {}, story)] : story,
       !text && h("span", "muted", "Nothing that this seat may see."),
     ),

@@ -19,9 +19,9 @@ export class Records {
   /** @param {LogRecord} record One that has just been written. */
   add(record) {
     this.#known.set(record.seq, record);
-    this.#mark(record.undid, true);
-    this.#mark(record.restored, false);
-    if (record.undid) this.#edition++;
+    this.#mark(record.undid_spans, true);
+    this.#mark(record.restored_spans, false);
+    if (record.undid_spans) this.#edition++;
   }
 
   forget() {
@@ -41,16 +41,18 @@ export class Records {
   /** @param {number} first */
   async #fetch(first) {
     const edition = this.#edition;
-    const { records } = await this.api.get("/log", { query: { after: first - 1, limit: PAGE } });
+    const { records } = await this.api.get("/log", { query: { after: first - 1, limit: PAGE, spans: true } });
     if (edition !== this.#edition) await this.#fetch(first);
     else for (const record of records) this.#known.set(record.seq, record);
   }
 
-  /** @param {number[] | undefined} seqs @param {boolean} undone */
-  #mark(seqs, undone) {
-    for (const seq of seqs ?? []) {
-      const record = this.#known.get(seq);
-      if (record) this.#known.set(seq, { ...record, undone });
+  /** @param {[number, number][] | undefined} spans @param {boolean} undone */
+  #mark(spans, undone) {
+    for (const [first, last] of spans ?? []) {
+      for (let seq = first; seq <= last; seq++) {
+        const record = this.#known.get(seq);
+        if (record) this.#known.set(seq, { ...record, undone });
+      }
     }
   }
 }

@@ -26,7 +26,7 @@ function beginnings(signal) {
     read: () => api.get("/examples", { signal }),
     draw: (answer) => fill(shelf, Object.values(answer.examples).map(example)),
   });
-  const takeExport = (/** @type {File} */ file) => send(api, "/imports", file, { timeout: 660_000 }).then(openFight);
+  const takeExport = (/** @type {File} */ file) => send(api, "/imports", file, { timeout: 3_660_000 }).then(openFight);
   resume(api, "/encounters")?.then(openFight);
   const blank = h("a", { href: "#/new", class: "button primary" }, icon("plus"), "New fight");
   return h(
