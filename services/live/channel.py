@@ -19,7 +19,7 @@ from services.store.errors import Gone, RedisError
 log = logging.getLogger(__name__)
 
 BATCH, BATCH_BULK = 32, 2**22
-"""Records, and bytes of their states, between two chances for the watchers to send, so that a burst makes nobody look slow."""
+"""Records, and bytes of their states, between two chances to send, so that a burst makes no watcher look slow."""
 
 
 class Diverged(Exception):

@@ -116,11 +116,12 @@ async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")])
     if this.encounter.root != other.encounter.root:
         raise Problem("unrelated", "Only encounters of one family can be compared. `forks` lists this one's.")
     common = _common_seq(this, other)
+    different = await aside(lambda: differences(this.moment.state, other.moment.state))
     return {
         "common_seq": common,
         "this": await _branch(call, this, common),
         "other": await _branch(call, other, common),
-        **await aside(lambda: differences(this.moment.state, other.moment.state)),
+        **different,
     }
 
 

@@ -44,20 +44,25 @@ def test_a_body_may_fill_one_mebibyte(api):
     assert "1 MiB" in problem(fight.post("/actions", content=body.ljust(MIB + 1)), "too_large")["detail"]
 
 
-@pytest.mark.parametrize("path, limit", [("/encounters", MIB), ("/imports", 64 * MIB)])
 class TestABodyThatIsTooLarge:
+    @pytest.mark.parametrize("path, limit", [("/encounters", MIB), ("/imports", 2048 * MIB)])
     def test_is_refused_unsent_if_it_is_announced(self, service, path, limit):
         with head_of_a_post(service, path, f"Content-Length: {limit + 1}\r\nExpect: 100-continue") as connection:
             assert connection.recv(12) == b"HTTP/1.1 413"
         with head_of_a_post(service, path, f"Content-Length: {limit}\r\nExpect: 100-continue") as connection:
             assert connection.recv(12) == b"HTTP/1.1 100"
 
-    def test_is_refused_before_its_end_if_it_is_chunked(self, service, path, limit):
-        with head_of_a_post(service, path, "Transfer-Encoding: chunked") as connection:
-            for _ in range(limit // MIB):
-                connection.sendall(b"%x\r\n%b\r\n" % (MIB, b" " * MIB))
+    def test_is_refused_before_its_end_if_it_is_chunked(self, service):
+        with head_of_a_post(service, "/encounters", "Transfer-Encoding: chunked") as connection:
+            connection.sendall(b"%x\r\n%b\r\n" % (MIB, b" " * MIB))
             connection.sendall(b"1\r\n \r\n")
             assert connection.recv(12) == b"HTTP/1.1 413"
+
+
+def test_an_import_that_is_wrong_at_line_1_is_refused_before_the_rest_is_sent(service):
+    with head_of_a_post(service, "/imports", f"Content-Length: {500 * MIB}") as connection:
+        connection.sendall(b'{"seq": 1}\n' * 50_000)
+        assert connection.recv(12) == b"HTTP/1.1 422"
 
 
 def test_an_import_may_fill_64_mebibytes(api):

@@ -91,9 +91,6 @@ def test_a_bad_file_is_refused_by_record_and_line(api, fight):
     assert "no records" in problem(send(api, b""), "bad_import")["detail"]
 
 
-def test_a_file_past_the_limit_is_refused(api):
-
-
 def test_a_forged_outcome_can_be_imported_for_review(api, fight):
     fight.act("take_hit", "b")
     records = records_of(fight)
