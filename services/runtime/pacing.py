@@ -14,7 +14,7 @@ from weakref import WeakValueDictionary
 SLICE, LONG_PIECE = 0.001, 0.005
 LIGHT = 2**16
 """Work on up to this many bytes of JSON takes a few milliseconds at most, and stays on the event loop."""
-THREADS = 4
+THREADS, THREADS_A_KEY = 6, 2
 TURN = 0.02
 """Seconds for which `aside_each` keeps its thread."""
 
@@ -45,18 +45,19 @@ class Asker(NamedTuple):
 
 asker: ContextVar[Asker] = ContextVar("asker", default=Asker("", ""))  # noqa: B039
 _threads = ThreadPoolExecutor(THREADS, "aside")
-_turns: WeakValueDictionary[str | Asker, asyncio.Lock] = WeakValueDictionary()
+_turns: WeakValueDictionary[str | Asker, asyncio.Semaphore] = WeakValueDictionary()
 
 
 async def aside(work: Callable[[], T], size: int | None = None) -> T:
     """Does work that touches neither the loop nor Redis. With a `size` in bytes that is light, it is done on the spot.
 
-    A key has one thread at a time, however much it asks for, and its tokens and fights take turns at that one.
+    However much they ask for, one token at one fight has one thread at a time, and a key has two for all of those.
     """
     if size is not None and size <= LIGHT:
         return work()
     who = asker.get()
-    async with _turns.setdefault(who, asyncio.Lock()), _turns.setdefault(who.key, asyncio.Lock()):
+    own = _turns.setdefault(who, asyncio.Semaphore())
+    async with own, _turns.setdefault(who.key, asyncio.Semaphore(THREADS_A_KEY)):
         return await asyncio.get_running_loop().run_in_executor(_threads, work)
 
 

@@ -20,7 +20,7 @@ def test_a_reader_may_have_a_rewinds_seqs_as_spans(api):
 
 
 def test_hp_history_is_whole_across_its_pages(api):
-    fight = api.create([{"name": "Orc", "hp": 9, "count": 100}])
+    fight = api.create({"orc": {"hp": 9, "count": 100}})
     fight.act("join", combatant={"name": "Imp", "hp": 5, "count": 100})
     for _ in range(rounds := HISTORY_PAGE // 100 + 1):
         fight.write("/undo")

@@ -13,14 +13,16 @@ def asking(key, place, work):
     return asyncio.create_task(ask())
 
 
-async def test_a_key_that_asks_for_much_holds_one_thread_and_its_tables_take_turns():
-    go, done = threading.Event(), []
-    flood = [asking("greedy", "a", lambda: go.wait(60) and done.append("a")) for _ in range(2 * THREADS)]
-    neighbor = asking("greedy", "b", lambda: done.append("b"))
-    await asking("modest", "c", lambda: done.append("c"))
-    go.set()
-    await asyncio.gather(*flood, neighbor)
-    assert done[:4] == ["c", "a", "b", "a"]
+async def test_neither_a_key_nor_one_of_its_tables_can_take_every_thread():
+    go = threading.Event()
+    flood = [asking("greedy", "a", go.wait) for _ in range(THREADS)]
+    try:
+        assert await asyncio.wait_for(asking("greedy", "b", lambda: "a neighbor"), 60) == "a neighbor"
+        flood += [asking("greedy", str(table), go.wait) for table in range(THREADS)]
+        assert await asyncio.wait_for(asking("modest", "c", lambda: "another key"), 60) == "another key"
+    finally:
+        go.set()
+    await asyncio.gather(*flood)
 
 
 async def test_only_light_work_is_done_on_the_loop():
