@@ -170,6 +170,7 @@ def test_the_gm_adds_removes_closes_and_deletes(gm, owner):
     fight = owner.start()
     gm.open(fight).click("Join")
     gm.submit("Join", Name="Rat", HP=2, Count=2)
+    gm.click("More for Rat 2")
     gm.click("Leave Rat 2")
     gm.submit("Leave", Note="bolts")
     expect(gm.card("Rat 2").locator(".chip")).to_have_text("left")

@@ -1,17 +1,18 @@
 // A card for each combatant. One is drawn again only when what it shows has changed.
 
 import { classes, fill, h, keepInView, onResize } from "../lib/dom.js";
+import { toolButtons } from "../lib/tools.js";
 import { chip, meter } from "../lib/widgets.js";
 import { bars, conditions, HEALTH, nameIn, said, valueAt } from "./readings.js";
 import { awaited, inOrder, inRangeOf, sideColors, tiesOf } from "./ties.js";
 
-/** @import { Child } from "../lib/dom.js" */
+/** @import { Tools } from "../lib/tools.js" */
 /** @import { Combatant, State, System } from "../types.js" */
 /** @import { Tie } from "./ties.js" */
 
 const MOST_PIPS = 10;
 
-/** @param {System} system @param {string[]} own @param {(combatant: Combatant) => Child} [toolsFor] */
+/** @param {System} system @param {string[]} own @param {(combatant: Combatant) => Tools} [toolsFor] */
 export function cards(system, own, toolsFor) {
   const node = h("section", { class: "cards", "aria-label": "Combatants", tabindex: 0 });
   /** @type {Map<string, HTMLElement>} */
@@ -30,9 +31,15 @@ export function cards(system, own, toolsFor) {
         "--side": colorOf(id),
       };
       const bonds = ties.flatMap((tie) => bond(tie, id, state));
-      const look = JSON.stringify([combatant, props, bonds, state.status]);
+      const tools = toolsFor?.(combatant) ?? [];
+      const look = JSON.stringify([combatant, props, bonds, tools, state.status]);
       const draw = () =>
-        h("article", props, face(system, state, combatant, own.includes(id), bonds), toolsFor?.(combatant));
+        h(
+          "article",
+          props,
+          face(system, state, combatant, own.includes(id), bonds),
+          toolButtons(tools, nameIn(state, id)),
+        );
       drawn.set(look, before.get(look) ?? draw());
     }
     fill(node, [...drawn.values()]);

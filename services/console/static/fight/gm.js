@@ -6,12 +6,10 @@ import { ask } from "../forms/form.js";
 import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
 import { actionDialog } from "./action-dialog.js";
-import { adjustDialog } from "./adjust.js";
 import { joinDialog } from "./join.js";
 import { seatsDialog } from "./seats.js";
 
 /** @import { Fight } from "./fight.js" */
-/** @import { Combatant } from "../types.js" */
 
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function gmTools(fight, signal) {
@@ -36,27 +34,10 @@ export function gmTools(fight, signal) {
   return h("div", "tools gm", undo, redo, join, invite, menu("More", [...items, remove]));
 }
 
-/** @param {Fight} fight @param {Combatant} combatant */
-export function cardTools(fight, { id: actor, status, visibility }) {
-  const name = fight.nameOf(actor);
-  /** @param {string} label @param {() => unknown} work @param {string} [action] What one click on it sends. */
-  const tool = (label, work, action) =>
-    button(label, work, { class: "quiet small", "aria-label": `${label} ${name}`, "data-action": action });
-  const reveal = () =>
-    fight.act({ type: "adjust", actor, set: { visibility: visibility === "hidden" ? "veiled" : "open" } });
-  return h(
-    "footer",
-    {},
-    tool("Adjust", () => adjustDialog(fight, actor)),
-    visibility !== "open" && tool(visibility === "hidden" ? "Reveal" : "Unveil", reveal, "adjust"),
-    status !== "left" && tool("Leave", () => leaveDialog(fight, actor)),
-  );
-}
-
 const noted = () => group({ note: control("Note", { type: "string" }) });
 
 /** @param {Fight} fight @param {string} actor */
-function leaveDialog(fight, actor) {
+export function leaveDialog(fight, actor) {
   const intro = "Their prompts, blows and holds end with no effect. Undo brings them back.";
   ask(`${fight.nameOf(actor)} leaves`, noted(), "Leave", (why) => fight.act({ type: "leave", actor, ...why }), {
     intro,

@@ -2,18 +2,16 @@
 
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
-import { sheetTool } from "../board/sheet.js";
 import { h } from "../lib/dom.js";
 import { callPanel } from "./call.js";
-import { cardTools, gmTools } from "./gm.js";
+import { cardTools } from "./card-tools.js";
+import { gmTools } from "./gm.js";
 import { liveNarration } from "./narration.js";
 
 /** @param {import("./fight.js").Fight} fight @param {AbortSignal} signal */
 export function fightPage(fight, signal) {
   const order = lineup(fight.isGm && gmTools(fight, signal));
-  const deck = cards(fight.system, fight.own, (combatant) =>
-    fight.runs ? cardTools(fight, combatant) : sheetTool(combatant),
-  );
+  const deck = cards(fight.system, fight.own, (combatant) => cardTools(fight, combatant));
 
   fight.watch(() => {
     order.show(fight.state);

@@ -22,6 +22,8 @@ export const PATHS = {
   upload: "M10 13V3M6 7l4-4 4 4M4 17h12",
   theme: "M16.5 12A7 7 0 018 3.5a7 7 0 108.5 8.5z",
   warning: "M10 3l8 14H2zM10 8.5V12M10 14.5v.1",
+  pencil: "M3.5 16.5l1-4L13 4l3 3-8.5 8.5zM11.5 5.5l3 3",
+  flag: "M5 17V3.5M5 4h10l-2.5 3.5L15 11H5",
   exit: "M8 3H4v14h4M13 6l4 4-4 4M17 10H8",
 };
 

@@ -34,8 +34,8 @@ export function button(label, work, { icon: name, ...props } = {}) {
 export const iconButton = (name, label, work, props = {}) =>
   button(null, work, { icon: name, class: "quiet square", "aria-label": label, title: label, ...props });
 
-/** @param {string} label @param {Child} items Buttons, shown under the one that opens them. */
-export function menu(label, items) {
+/** @param {string} label @param {Child} items Buttons, shown under the one that opens them. @param {string} [look] */
+export function menu(label, items, look) {
   const list = h("div", { id: newId(), class: "menu", popover: "auto" }, items);
   list.addEventListener("click", () => list.hidePopover(), { capture: true });
   const place = () => {
@@ -44,7 +44,7 @@ export function menu(label, items) {
     list.style.left = `${Math.max(8, right - 208)}px`;
   };
   const props = { type: "button", popovertarget: list.id, "aria-label": label, "data-key": label, title: label };
-  const opener = h("button", { ...props, class: "square", onclick: place }, icon("more"));
+  const opener = h("button", { ...props, class: classes("square", look), onclick: place }, icon("more"));
   return [opener, list];
 }
 

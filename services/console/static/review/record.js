@@ -1,6 +1,7 @@
 // One record, which opens to its author, its dice and its arithmetic.
 
 import { told } from "../fight/narration.js";
+import { recordTools } from "../fight/record-tools.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, title, when, words } from "../lib/words.js";
 import { addressedRecord, keepPlace, recordAddress } from "../shell/address.js";
@@ -24,7 +25,11 @@ export function recordDetails(fight, record, open, signal) {
     if (!node.open || node.children.length > 1) return;
     const list = h("dl", "facts");
     const draw = (/** @type {Json} */ details) => fill(list, facts(fight, details));
-    node.append(loader({ signal, read: () => readDetails(fight, seq, signal), draw }).status, list);
+    node.append(
+      loader({ signal, read: () => readDetails(fight, seq, signal), draw }).status,
+      list,
+      recordTools(fight, record) || "",
+    );
   };
   // The click comes before the toggle, and unlike the toggle it is never the page's own doing.
   const onclick = () => {

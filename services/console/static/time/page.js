@@ -3,6 +3,7 @@
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
 import { told } from "../fight/narration.js";
+import { recordTools } from "../fight/record-tools.js";
 import { fill, h, keepInView } from "../lib/dom.js";
 import { coalesced, pause } from "../lib/tasks.js";
 import { button, iconButton, panel } from "../lib/widgets.js";
@@ -21,7 +22,7 @@ export function timelinePage(fight, signal) {
   let head = fight.view.seq;
   let at = addressedRecord(head) ?? head;
   const [order, deck, nearby] = [lineup(), cards(fight.system, fight.own), h("ol", "story")];
-  const [place, caption] = [h("span", "place"), h("p", "caption-line")];
+  const [place, caption] = [h("span", "place"), h("div", "caption-line")];
   const toReview = h("a", {}, "Open in Review");
   toReview.addEventListener("click", () => keepPlace({ at }));
   const slider = h("input", { type: "range", min: 1, "aria-label": "Record" });
@@ -44,7 +45,10 @@ export function timelinePage(fight, signal) {
   const draw = ({ seq, view, records }) => {
     order.show(view.state);
     deck.show(view.state);
-    fill(caption, ...records.filter((record) => record.seq === seq).map(told));
+    fill(
+      caption,
+      ...records.flatMap((record) => (record.seq === seq ? [told(record), recordTools(fight, record)] : [])),
+    );
     const lines = records.map((record) => {
       const props = { "aria-current": record.seq === seq ? "step" : undefined, "data-key": `record ${record.seq}` };
       return h(

@@ -1,0 +1,20 @@
+// What a seat can do to a combatant from their card. To offer something else, add a line to `cardTools`.
+
+import { sheetDialog } from "../board/sheet.js";
+import { adjustDialog } from "./adjust.js";
+import { leaveDialog } from "./gm.js";
+
+/** @import { Tools } from "../lib/tools.js" */
+
+/** @param {import("./fight.js").Fight} fight @param {import("../types.js").Combatant} combatant @returns {Tools} */
+export function cardTools(fight, combatant) {
+  const { id: actor, status, visibility, sheet } = combatant;
+  const [{ runs }, name, isHidden] = [fight, fight.nameOf(actor), visibility === "hidden"];
+  const reveal = () => fight.act({ type: "adjust", actor, set: { visibility: isHidden ? "veiled" : "open" } });
+  return [
+    runs && { label: "Adjust", run: () => adjustDialog(fight, actor) },
+    !runs && Boolean(sheet) && { label: "Sheet", spoken: `Sheet of ${name}`, run: () => sheetDialog(combatant) },
+    runs && visibility !== "open" && { label: isHidden ? "Reveal" : "Unveil", run: reveal, sends: "adjust" },
+    runs && status !== "left" && { label: "Leave", run: () => leaveDialog(fight, actor), isSeldom: true },
+  ];
+}
