@@ -1,14 +1,15 @@
 """What every action carries, and the actions that all systems share."""
 
+from collections import Counter
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
-from pydantic import ConfigDict, Field, GetJsonSchemaHandler, JsonValue, model_validator
+from pydantic import AfterValidator, ConfigDict, Field, GetJsonSchemaHandler, JsonValue, model_validator
 from pydantic_core import CoreSchema
 
-from events.model import Flag, Input, Int, Json, Label, Meta, Note
+from events.model import Flag, Id, Input, Int, Json, Label, Meta, Note
 from events.rolls import Given
-from events.secrecy import GM, Of, Private, Public, Sealed, Who
-from events.sheets import Sheet
+from events.secrecy import GM, Many, Mark, Of, Private, Public, Sealed, Who
+from events.sheets import MAX_COMBATANTS, Sheet
 
 Seq = Annotated[int, Field(ge=1, le=2**31, strict=True)]
 SheetT = TypeVar("SheetT", bound=Sheet)
@@ -100,11 +101,22 @@ class SupplyRoll(Deed):
         return self.actor == GM
 
 
+def _each_once(ids: tuple[str, ...]) -> tuple[str, ...]:
+    if twice := next((id for id, times in Counter(ids).items() if times > 1), None):
+        raise ValueError(f"The order names {twice!r} twice: name each combatant once.")
+    return ids
+
+
+Order = Annotated[Many, Field(min_length=1, max_length=MAX_COMBATANTS), AfterValidator(_each_once)]
+
+
 class Start(Action):
-    """Roll initiative and open round 1."""
+    """Roll initiative, or take the order as given, and open round 1."""
 
     model_config = example(type="start")
     type: Public[Literal["start"]] = "start"
+    order: Order = ()
+    """Everyone who is active, first to last. No initiative is rolled."""
 
 
 class NextRound(Action):
@@ -114,6 +126,25 @@ class NextRound(Action):
     type: Public[Literal["next_round"]] = "next_round"
     force: Public[Flag] = False
     """End the round even though someone could still act."""
+    order: Order = ()
+    """Everyone who is active, first to last. No initiative is rolled."""
+
+
+class Reorder(Action):
+    """Change the order, or give the turn to someone who can still act. Nobody gains attacks or seconds by it."""
+
+    model_config = example(type="reorder", turn="kara", note="Kara was holding her action.")
+    type: Public[Literal["reorder"]] = "reorder"
+    order: Order = ()
+    """Everyone who is active, first to last."""
+    turn: Annotated[Id | None, Mark.WHO] = None
+    """Who acts now. Without `order`, they move to just before whoever had the turn."""
+
+    @model_validator(mode="after")
+    def _changes_something(self) -> Self:
+        if not self.order and not self.turn:
+            raise ValueError("`reorder` needs `order`, `turn` or both.")
+        return self
 
 
 def _describe_joining(schema: Json, model: Any) -> None:

@@ -128,6 +128,13 @@ class TurnPassed(Event):
     to: MaybeWho
 
 
+class TurnGiven(Event):
+    """By the GM, out of order. Whoever had the turn has not used it."""
+
+    type: Public[Literal["turn_given"]] = "turn_given"
+    combatant: Who
+
+
 class Passed(Event):
     type: Public[Literal["passed"]] = "passed"
     actor: Who

@@ -17,8 +17,8 @@ Role = Literal["gm", "player", "spectator", "auditor"]
 
 class Author(TypedDict):
     seat: str
-    """The id of a seat or an API key; or `admin`, or `clock`."""
-    role: Role | Literal["clock"]
+    """The id of a seat or an API key; or `admin`, `clock` or `bot`."""
+    role: Role | Literal["clock", "bot"]
     label: str | None
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, TypeVar
 from pydantic import BeforeValidator, Field
 
 from events.growth import Added
-from events.model import Count, Id, Input, Int, Json, Label, Meta, Note
+from events.model import Count, Flag, Id, Input, Int, Json, Label, Meta, Note
 from events.names import ByName as ByName
 from events.names import HasId, distinct
 from events.names import Name as Name
@@ -66,6 +66,8 @@ class Sheet(Input):
     """Makes this many numbered copies, on one side."""
     orders: Annotated[Orders | None, BeforeValidator(_read_orders, json_schema_input_type=Orders | str | None)] = None
     """Standing orders, such as "always parry; never roll with a punch"."""
+    bot: Added[Flag] = False
+    """A bot plays for this combatant, by itself."""
     meta: Meta = Field(default_factory=dict)
     checks: Added[ByName[Int]] = Field(default_factory=dict)
     """Bonuses to checks and saves, by name."""

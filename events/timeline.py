@@ -6,7 +6,7 @@ from pydantic import Field
 
 from events.actions import Seq, SheetT, example
 from events.common import Event
-from events.model import Flag, Input, Json, Label, Meta, Model, Note
+from events.model import Flag, Id, Input, Json, Label, Meta, Model, Note
 from events.record import Record
 from events.secrecy import Public
 from events.sheets import MAX_COMBATANTS, Options
@@ -48,6 +48,12 @@ class Fork(Input):
     name: Label | None = None
     copy_seats: Flag = False
     """Let today's players and spectators in with the tokens that they have. The deadline comes with them."""
+
+
+class Autoplay(Input):
+    model_config = example(combatants=["ogre"])
+    combatants: tuple[Id, ...] = Field(min_length=1, max_length=MAX_COMBATANTS)
+    expected_seq: Seq | None = None
 
 
 class Parent(Model):

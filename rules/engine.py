@@ -26,7 +26,7 @@ from events.model import Json, unknown
 from events.rolls import Roll
 from events.secrecy import named
 from events.sheets import Options, Sheet
-from rules.common import gm
+from rules.common import gm, order
 from rules.common.gate import admit, check_names
 from rules.common.given import read_rolls
 from rules.common.orders import ordered
@@ -68,8 +68,11 @@ class Engine(Generic[S]):
             a.Adjust: partial(gm.adjust, system),
             a.Ruling: gm.rule,
             a.Close: gm.close,
+            a.Reorder: partial(order.reorder, system),
             **system.deciders,
         }
+        for opener in self._deciders.keys() & {a.Start, a.NextRound}:
+            self._deciders[opener] = order.taking_order(self._deciders[opener])
         self._reducers = {**reducers(system), **system.reducers}
         actions: list[type[Action]] = [*self._deciders, a.SupplyRoll]
         self.actions = {type_name(action): action for action in actions}

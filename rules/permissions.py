@@ -7,7 +7,7 @@ from rules.refusals import Malformed
 
 def may_declare(role: str, action: type[Action] | None) -> bool:
     """`action` is None for what is no action of the system's, such as a rewind."""
-    return role == "gm" or (role in ("player", "clock") and action is not None and issubclass(action, Deed))
+    return role == "gm" or (role in ("player", "clock", "bot") and action is not None and issubclass(action, Deed))
 
 
 def may_give_modifier(role: str, dice: DiceMode) -> bool:

@@ -48,6 +48,8 @@ class Play(Generic[S]):
         """The prompt that the action answers."""
         self.modifiers: Mapping[str, int] = {}
         """By combatant for all of their rolls, or by `roll_key` for one."""
+        self.order_given = False
+        """Whether the GM has given the order of the round that is opening, in place of initiative."""
         self._evolve, self._dice, self._seq = evolve, dice, seq
         self._given = list(given)
         self._prompts_opened = 0

@@ -69,6 +69,9 @@ class System(Generic[S]):
     """Runs after every action of a started fight: resolves what needs no answer, then asks or passes the turn."""
     pending: Callable[[S], bool] = lambda state: False
     """Whether a blow is still in the air."""
+    has_time: Callable[[Any], bool] = lambda combatant: True
+    """Whether a combatant has anything left to spend on a turn in this round."""
+    after_turn_given: Callable[[Play[S], str], None] = lambda play, id: None
     after_join: Callable[[Play[S], str], None] = lambda play, id: None
     after_leave: Callable[[Play[S], str], None] = lambda play, id: None
     after_adjust: Callable[[Play[S], Any], None] = lambda play, before: None

@@ -39,7 +39,7 @@ class _Typed(BaseModel):
 
 class _Author(_Exact):
     seat: Id
-    role: Role | Literal["clock"]
+    role: Role | Literal["clock", "bot"]
     label: Label | None
 
 

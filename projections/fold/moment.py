@@ -50,6 +50,10 @@ class Moment(NamedTuple):
     """Under a deadline: since when each open question has waited."""
     bulk: int = 0
     """The bytes of JSON in the combatants' sheets, which is most of what a large state costs to keep and to show."""
+    bot_moves: int | None = None
+    """How many moves the sheets' bots have made since anyone else's. None while they rest, as after a rewind."""
+    in_bots_run: bool = False
+    """Whether one undo would take back a bot's next action together with the last."""
 
     @property
     def engine(self) -> Engine[Any]:
@@ -81,9 +85,13 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     """Folds an action whose events have already been applied, giving `state`."""
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
-    undo_to = before.undo_to if "answers" in record else before.seq
+    is_answer, by_bot = "answers" in record, record["by"]["role"] == "bot"
+    undo_to = before.undo_to if is_answer or (by_bot and before.in_bots_run) else before.seq
+    in_run = by_bot and (before.in_bots_run or not is_answer) and state.round == before.state.round
+    bot_moves = (before.bot_moves or 0) + 1 if record["by"]["seat"] == "bot" else 0
     bulk = before.bulk + _growth(before.state, events)
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
+    after = after._replace(bot_moves=bot_moves, in_bots_run=in_run)
     return FoldedRecord(record, events, _clocked(after, before.asked))
 
 
@@ -102,6 +110,8 @@ def _created(record: Record) -> FoldedRecord:
 def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment | None) -> Moment:
     setting = before.setting._replace(commitment=record.get("commitment", before.setting.commitment))
     after = before._replace(seq=record["seq"], hash=record["hash"], time=record["time"], setting=setting)
+    if isinstance(event, Rewound | Forked | Imported):
+        after = after._replace(bot_moves=None, in_bots_run=False)
     match event:
         case Rewound(how=how) if rewound:
             redo = before.redo[:-1] if how == "redo" else (*before.redo, before.seq)

@@ -25,6 +25,7 @@ LINES: Mapping[type[e.Event], str] = {
     e.InitiativeRolled: "{combatant} rolls initiative[{?tie_break} again]: {roll}.",
     e.OrderSet: "[The order is {order}.]",
     e.RoundOpened: "Round {round} begins.",
+    e.TurnGiven: "The GM gives the turn to {combatant}.",
     e.Passed: "{actor} passes.",
     e.RollAwaited: "Waiting for {combatant} to roll {purpose:words}[ ({formula})].",
     e.RollSupplied: "{combatant} gives the {purpose:words} roll.",

@@ -68,6 +68,7 @@ def reducers(system: System[Any]) -> Mapping[type[Event], Reducer]:
         e.OrderSet: lambda state, event: state.but(order=event.order),
         e.RoundOpened: lambda state, event: state.but(status="active", round=event.round),
         e.TurnPassed: lambda state, event: state.but(turn=event.to),
+        e.TurnGiven: unchanged,
         e.Passed: unchanged,
         e.PromptOpened: _prompt_opened,
         e.PromptClosed: _prompt_closed,

@@ -14,6 +14,8 @@ from rules.state import AnyState, S
 
 def roll_initiative(play: Play[S], with_bonuses: Callable[[str, Sum], Sum] = lambda id, roll: roll) -> None:
     """Orders the active, highest first. Those who tie roll again, to settle only their own places."""
+    if play.order_given:
+        return
 
     def places(ids: Sequence[str], *, tie_break: bool) -> list[list[str]]:
         totals = {}

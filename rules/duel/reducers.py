@@ -24,7 +24,7 @@ def _attack_made(state: Duel, event: e.AttackMade) -> Duel:
 
 
 def _attack_resolved(state: Duel, event: e.AttackResolved) -> Duel:
-    """The attacker's name is enough: a target has a turn between any two of theirs."""
+    """The attacker's name is enough: all that they have waiting on one target is resolved in one action."""
     waiting = tuple(attack for attack in state[event.defender].incoming if attack.attacker != event.attacker)
     return state.changing(event.defender, incoming=waiting)
 
@@ -39,8 +39,9 @@ def _lock_tied(state: Duel, event: e.LockTied) -> Duel:
 
 
 def _lock_ended(state: Duel, event: e.LockEnded) -> Duel:
-    locks = tuple(lock for lock in state.locks if lock.attacker != event.attacker)
-    return state.but(locks=locks, lock_rolls={} if state.locks[0].attacker == event.attacker else state.lock_rolls)
+    ended = [lock.attacker for lock in state.locks].index(event.attacker)  # After a `reorder`, they may be in two.
+    locks = (*state.locks[:ended], *state.locks[ended + 1 :])
+    return state.but(locks=locks, lock_rolls=state.lock_rolls if ended else {})
 
 
 def _disarmed(state: Duel, event: e.Disarmed) -> Duel:

@@ -61,7 +61,8 @@ def _bot(state: Duel, id: str) -> Iterator[Deed]:
 
 
 def _worst(attack: Incoming) -> int:
-    return HARDEST_FIST if attack.unarmed else attack.damage
+    """In live play a bot is not shown the damage, and goes by the score."""
+    return HARDEST_FIST if attack.unarmed else attack.damage or attack.score * (not attack.is_maneuver)
 
 
 def _defend(actor: Duelist) -> list[Deed]:

@@ -47,6 +47,7 @@ SYSTEM = System(
     },
     start=rounds.start,
     settle=rounds.settle,
+    has_time=lambda combatant: combatant.seconds_left > 0,
     after_join=rounds.admit_latecomer,
     after_leave=gm.after_leave,
     after_adjust=gm.after_adjust,

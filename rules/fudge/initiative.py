@@ -21,6 +21,8 @@ def roll_quickness(play: FudgePlay) -> None:
 
 def contest(play: FudgePlay, ended: FudgeState) -> None:
     """Settles who holds the initiative after the attacks of the round that has `ended`."""
+    if play.order_given:  # Nobody has kept it, so nobody may press (ruling).
+        return
     active = [id for id in ended.order if ended[id].active]
     if challenger := _challenger(ended, active):
         _take(play, challenger, by_attack=True)

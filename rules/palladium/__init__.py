@@ -23,6 +23,7 @@ from rules.palladium import (
 )
 from rules.palladium.display import DISPLAY
 from rules.palladium.lines import LINES
+from rules.palladium.paired_weapons import regain_guard
 from rules.palladium.reducers import REDUCERS
 from rules.palladium.state import Fighter, Melee
 from rules.palladium.tactics import TACTICS
@@ -65,6 +66,8 @@ SYSTEM = System(
     },
     start=rounds.open_round,
     settle=rounds.settle,
+    has_time=lambda fighter: fighter.attacks_left > 0,
+    after_turn_given=regain_guard,
     after_adjust=adjust.after_adjust,
     pending=lambda state: bool(state.blows),
     candidates=choices.candidates,

@@ -1,11 +1,11 @@
 """One run: a variation's own actions, then the bots', until the fight is decided."""
 
-from collections.abc import Iterator
-from itertools import chain
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 from events.actions import Action, NextRound, Start
 from events.common import OrderFollowed
+from rules.bots import wishes
 from rules.dice.seeded import SeededDice
 from rules.engine import Decision, Engine
 from rules.refusals import Refusal
@@ -62,14 +62,7 @@ def _bots_move(engine: Engine[Any], state: AnyState, dice: SeededDice, step: int
     return None
 
 
-def _wishes(engine: Engine[Any], state: AnyState) -> Iterator[Action]:
-    """The engine follows an `always` by itself. A `never` is heeded here, so long as anything else can be done."""
-    if not (awaited := state.awaited):
-        yield Start() if state.status == "setup" else NextRound()
-        return
-    id, system = awaited[0], engine.system
-    if (orders := state[id].sheet.orders) and orders.never:
-        wishes = chain(system.tactics.bot(state, id), system.candidates(state, id))
-        yield from (deed for deed in wishes if deed.type not in orders.never)
-    yield from system.tactics.bot(state, id)
-    yield from system.candidates(state, id)
+def _wishes(engine: Engine[Any], state: AnyState) -> Iterable[Action]:
+    if awaited := state.awaited:
+        return wishes(engine, state, awaited[0])
+    return [Start() if state.status == "setup" else NextRound()]

@@ -47,6 +47,8 @@ class Caller(NamedTuple):
 
 ADMIN = Caller({"seat": "admin", "role": "gm", "label": None})
 CLOCK = Caller({"seat": "clock", "role": "clock", "label": None})
+BOT: Author = {"seat": "bot", "role": "bot", "label": None}
+"""The author of what a sheet's bot does by itself. In an autoplay, the seat is that of the GM who asked."""
 
 
 def caller_for(grant: ApiKey | Seat) -> Caller:

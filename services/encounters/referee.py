@@ -84,7 +84,7 @@ class Referee:
         def decide_now(latest: LoadedEncounter) -> PendingRecord:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
-            _check_head(latest.moment, action.expected_seq, closing=action.type == "close")
+            check_head(latest.moment, action.expected_seq, closing=action.type == "close")
             sight = caller.viewer.lens(latest.moment.state, latest.moment.state)
             return new_record.action(latest, caller.author, declared, action, dice, sight)
 
@@ -104,7 +104,7 @@ class Referee:
         idempotency: IdempotencyKey = NO_KEY,
     ) -> WriteResult:
         async def decide(latest: LoadedEncounter) -> PendingRecord:
-            _check_head(latest.moment, asked.expected_seq)
+            check_head(latest.moment, asked.expected_seq)
             to = asked.to if isinstance(asked, Rewind) else _destination(latest.moment, how)
             return new_record.rewind(latest, caller.author, declared, how, await self._history.moment(latest, to))
 
@@ -114,7 +114,7 @@ class Referee:
         self, caller: Caller, id: str, declared: Json, asked: Noted, idempotency: IdempotencyKey = NO_KEY
     ) -> WriteResult:
         async def decide(latest: LoadedEncounter) -> PendingRecord:
-            _check_head(latest.moment, asked.expected_seq)
+            check_head(latest.moment, asked.expected_seq)
             return new_record.reveal(latest, caller.author, declared)
 
         return await self.append(id, idempotency, decide)
@@ -184,7 +184,7 @@ class Referee:
         return {seat.id: seat.model_dump_json().encode() for seat in guests}
 
 
-def _check_head(moment: Moment, expected_seq: int | None, *, closing: bool = False) -> None:
+def check_head(moment: Moment, expected_seq: int | None, *, closing: bool = False) -> None:
     if expected_seq is not None and expected_seq != moment.seq:
         raise Problem("stale_seq", f"The last record is {moment.seq}, not {expected_seq}. Read the state again.")
     if moment.state.status == "closed":

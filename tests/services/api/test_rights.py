@@ -39,6 +39,7 @@ RIGHTS = {
     f"GET {E}": WATCHERS,
     f"DELETE {E}": GMS,
     f"POST {E}/actions": PLAYERS,
+    f"POST {E}/autoplay": GMS,
     f"POST {E}/roster": GMS,
     f"GET {E}/choices": WATCHERS,
     f"GET {E}/odds": WATCHERS,
