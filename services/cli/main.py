@@ -33,6 +33,7 @@ app.add_typer(grants.seats, name="seats", rich_help_panel="Encounters")
 
 app.command(rich_help_panel="Play")(play.show)
 app.command(rich_help_panel="Play")(play.act)
+app.command(rich_help_panel="Play")(play.autoplay)
 app.command(rich_help_panel="Play")(timeline.undo)
 app.command(rich_help_panel="Play")(timeline.redo)
 app.command(rich_help_panel="Play")(timeline.rewind)

@@ -11,12 +11,14 @@ from services.cli import files, scenes
 from services.cli.failures import Mistyped
 from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, Fight, Note, connected
-from services.cli.phrases import phrase, read_phrase, read_rolls
+from services.cli.phrases import combatant_ids, phrase, read_phrase, read_rolls
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, say
 
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
+
+LOG_PAGE = 200
 
 Words = Annotated[
     list[str] | None,
@@ -63,6 +65,36 @@ def act(
             if value and action.setdefault(field, value) != value:
                 raise Mistyped(f"{field} is given twice.")
         return tell(remote.post(path(view, "/actions"), action), action.get("note"), as_json)
+
+
+def autoplay(
+    fight: Fight,
+    who: Annotated[list[str], typer.Argument(metavar="WHO...", help="Combatants, or whole sides.")],
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Have bots play for some combatants, until someone else is awaited or the round ends."""
+    with connected(data_dir, as_json) as remote:
+        before = find(remote, fight)
+        ids = dict.fromkeys(id for name in who for id in _meant(name, before["state"]))
+        view = remote.post(path(before, "/autoplay"), {"combatants": list(ids)})
+        if as_json:
+            return print_json(view)
+        seq = before["seq"]
+        while seq < view["seq"]:
+            page = remote.get(path(view, "/log"), after=seq, limit=min(view["seq"] - seq, LOG_PAGE))
+            seq += scenes.show_records(page["records"])
+    if seq == before["seq"]:
+        say("None of them has a move to make.")
+    return scenes.show_next(view["state"])
+
+
+def _meant(name: str, state: Json) -> list[str]:
+    """A combatant, or else everyone on the side of that name."""
+    everyone = state["combatants"]
+    if (id := combatant_ids(name, state)) in everyone:
+        return [id]
+    return [id for id, each in everyone.items() if each.get("side", "").casefold() == name.casefold()] or [name]
 
 
 def report(remote: Remote, view: Json, as_json: bool) -> None:

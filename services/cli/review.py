@@ -37,7 +37,9 @@ def log(
     authors: Annotated[bool, typer.Option("--who", help="Say who made each record, and when.")] = False,
     after: Annotated[int, _filter("After this record.")] = 0,
     combatant: Annotated[list[str] | None, _filter("Who acts, is acted on, or rolls.")] = None,
-    seat: Annotated[list[str] | None, _filter("Made by this seat or key (its id or label), admin or clock.")] = None,
+    seat: Annotated[
+        list[str] | None, _filter("Made by this seat or key (its id or label), admin, clock or bot.")
+    ] = None,
     type: Annotated[list[str] | None, _filter("Of this action, such as strike or undo.")] = None,
     round: Annotated[list[int] | None, _filter("In this round.")] = None,
     since: Annotated[str | None, _filter("From this time on, as in '2027-01-31 20:00'.")] = None,
@@ -50,7 +52,7 @@ def log(
 ) -> None:
     """Show a fight's records, undone ones too."""
     # Narrower than `keys.is_id`, which a label of 16 letters could pass.
-    by_label = not all(re.fullmatch(r"[0-9][0-9a-z]{15}|admin|clock", each) for each in seat or ())
+    by_label = not all(re.fullmatch(r"[0-9][0-9a-z]{15}|admin|clock|bot", each) for each in seat or ())
     filters = {"seat": None if by_label else seat, "type": type, "round": round, "source": source, "undone": undone}
     times = {"since": _local(since), "until": _local(until)}
     with connected(data_dir, as_json) as remote:

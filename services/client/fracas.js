@@ -223,6 +223,8 @@ export class Encounter {
   choices = (options) => this.get("/choices", options);
   /** @type {(action: Action, options?: Options) => Promise<Outcome>} */
   act = (action, options) => this.post("/actions", action, options);
+  /** Has bots play for them while they are awaited. @type {(combatants: string[], options?: Options) => Promise<View>} */
+  autoplay = (combatants, options) => this.post("/autoplay", { combatants }, options);
   /** @type {(options?: FollowOptions) => AsyncGenerator<LogRecord, void>} */
   follow = (options) => this.fracas.follow(this.id, options);
 

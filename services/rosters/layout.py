@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
+from typing import Literal, get_args
 
 from events.model import Json
+from events.moves import SpecialMove
 from events.palladium.sheet import PalladiumSheet
 from events.sheets import Sheet
 from services.rosters import palladium
 from services.rosters.dialect import Dialect
 
-Kind = Literal["number", "number_or_word", "flag", "choice", "id", "line", "prose"]
+Kind = Literal["number", "number_or_word", "flag", "choice", "id", "line", "prose", "moves"]
 _DIALECTS: dict[type[Sheet], Dialect] = {PalladiumSheet: palladium.DIALECT}
 
 
@@ -52,6 +53,10 @@ def layout_of(sheet: type[Sheet]) -> Layout:
 
     for name, described in schema["properties"].items():
         match forms(described):
+            case {"array": _} if name == "moves" and issubclass(
+                get_args(sheet.model_fields[name].annotation)[0], SpecialMove
+            ):
+                layout.values[name] = Slot("moves")
             case {"string": _} | {"integer": _} | {"boolean": _} as found:
                 layout.values[name] = _slot(found, described.get("default"))
             case {"array": {"items": item}} if "id" in forms(item).get("object", {}).get("properties", ()):

@@ -11,9 +11,10 @@ from services.rosters import cells, lists
 from services.rosters.dialect import save_in
 from services.rosters.grid import Row
 from services.rosters.headings import JSON, Column, exact_keys, read_heading
-from services.rosters.layout import Layout
+from services.rosters.layout import Layout, Slot
 from services.rosters.phrases import phrases
 from services.rosters.spelling import Path, key, label, letters, singular
+from services.rosters.stock import read_moves
 from services.rosters.text import parse_json
 
 _FREE_TEXT = ("name", "side", "notes", "meta")
@@ -88,6 +89,8 @@ class RowReader:
                 self._note("", text)
             case ("notes", str(heading)):
                 self._read_described(heading, text)
+            case (str(name),) if layout.values.get(name) == Slot("moves"):
+                lists.put(self.sheet, name, read_moves(layout.sheet, text))
             case (str(name),) if name in layout.values:
                 text = layout.dialect.rewrites.get(name, str)(text)
                 lists.put(self.sheet, name, cells.value(layout.values[name], text))

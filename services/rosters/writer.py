@@ -83,6 +83,8 @@ def _cell(sheet: Json, path: Path) -> str:
             return "yes" if value else "no"
         case int():
             return str(value)
+        case list() if path == ("moves",):
+            value = "; ".join(move["id"] for move in value)
         case dict() if path == ("orders",):
             value = "; ".join(f"{when} {answer}" for when, answers in value.items() for answer in answers)
         case dict():
