@@ -24,6 +24,7 @@ from services.store.log import Log
 from services.store.outbox import Outboxes
 from services.store.rebuilds import Rebuilds
 from services.store.receipts import Receipts
+from services.store.sheets import SavedSheets
 from services.store.simulations import Simulations
 from services.store.webhooks import Webhooks
 
@@ -32,13 +33,13 @@ class Core:
     def __init__(self, settings: Settings, db: Database, jobs: Jobs) -> None:
         self.settings, self.db, self.jobs = settings, db, jobs
         self.log, self.derived, self.feeds = Log(db), Derived(db), Feeds(db)
-        self.grants, self.receipts = Grants(db), Receipts(db)
+        self.grants, self.receipts, self.sheets = Grants(db), Receipts(db), SavedSheets(db)
         self.deadlines, self.rebuilds, self.simulations = Deadlines(db), Rebuilds(db), Simulations(db)
         self.webhooks = Webhooks(db, self.feeds)
         self.outboxes = Outboxes(db, self.webhooks)
 
         self.history = History(self.log, self.derived)
-        self.referee = Referee(self.log, self.history, self.grants, self.receipts)
+        self.referee = Referee(self.log, self.history, self.grants, self.receipts, self.sheets)
         self.bots = Bots(self.referee, self.history, self.receipts)
         self.throttle = Throttle(settings.rate_limit, settings.rate_burst)
         self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -17,6 +17,7 @@ from rules.dice.source import Dice
 from rules.refusals import Malformed, NotNow, Refusal
 from services.access.callers import SEE_EVERYTHING, Caller, check_rights
 from services.encounters import new_record
+from services.encounters.from_saved import filled_in
 from services.encounters.history import History, LoadedEncounter
 from services.encounters.new_record import PendingRecord
 from services.runtime.pacing import aside
@@ -27,6 +28,7 @@ from services.store.errors import Gone
 from services.store.grants import Grants
 from services.store.log import Log, StaleHead
 from services.store.receipts import NO_KEY, IdempotencyKey, KeyReused, Receipts, Repeated
+from services.store.sheets import SavedSheets
 
 MAX_FORKS, MAX_FORK_DEPTH = 1000, 100
 
@@ -50,14 +52,16 @@ Prepare = Callable[[str], Awaitable[NewEncounter]]
 
 
 class Referee:
-    def __init__(self, log: Log, history: History, grants: Grants, receipts: Receipts) -> None:
+    def __init__(self, log: Log, history: History, grants: Grants, receipts: Receipts, sheets: SavedSheets) -> None:
+        self.sheets = sheets
         self.log, self._history, self._grants, self._receipts = log, history, grants, receipts
         # Writers in one process take turns, and so race only with other processes.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
     async def create(self, caller: Caller, declared: Json, idempotency: IdempotencyKey = NO_KEY) -> WriteResult:
         async def prepare(id: str) -> NewEncounter:
-            pending = await aside(lambda: new_record.creation(id, caller.author, declared))
+            whole = await filled_in(self.sheets, caller, declared.get("system"), declared)
+            pending = await aside(lambda: new_record.creation(id, caller.author, whole))
             return NewEncounter(Encounter(id, pending.folded.after.setting.name, caller.id), pending)
 
         return await self.begin(None, idempotency, prepare)
@@ -81,7 +85,7 @@ class Referee:
     async def act(
         self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
     ) -> WriteResult:
-        def decide_now(latest: LoadedEncounter) -> PendingRecord:
+        def decide_now(latest: LoadedEncounter, declared: Json) -> PendingRecord:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
             check_head(latest.moment, action.expected_seq, closing=action.type == "close")
@@ -90,7 +94,9 @@ class Referee:
 
         async def decide(latest: LoadedEncounter) -> PendingRecord:
             joins = declared.get("type") in ("join", "join_roster")  # With `count`, a few bytes bring many sheets.
-            return await aside(lambda: decide_now(latest), None if joins else latest.moment.bulk)
+            system = latest.moment.state.system
+            whole = await filled_in(self.sheets, caller, system, declared, latest.encounter) if joins else declared
+            return await aside(lambda: decide_now(latest, whole), None if joins else latest.moment.bulk)
 
         return await self.append(id, idempotency, decide)
 

@@ -44,7 +44,7 @@ def read_roster(engine: Engine[Any], file: bytes, present: Iterable[str] = ()) -
         roster = Roster(sheets, [{"field": at, "detail": why} for at, why in workbook_warnings(file) + warnings])
     if not roster.combatants:
         raise refusal("The roster has nobody in it.")
-    _check_size(sum(sheet.get("count", 1) for sheet in roster.combatants))
+    _check_size(sum(1 if "from" in sheet else sheet.get("count", 1) for sheet in roster.combatants))
     return roster
 
 
@@ -59,6 +59,7 @@ def _read_json(engine: Engine[Any], given: Any) -> list[Json]:
     faults = [
         (("combatants", position, *path), why)
         for position, sheet in enumerate(given)
+        if "from" not in sheet  # It is checked when it has been filled in from the saved sheet.
         for path, why in sheet_faults(engine, sheet, given[:position])
     ]
     if faults:

@@ -12,6 +12,7 @@ from services.api import bodies
 from services.api.calls import Anyone, Running, Watching
 from services.api.routing import Made, Router, sends, takes_file
 from services.api.views import Outcome, outcome
+from services.encounters.from_saved import filled_in
 from services.rosters.reader import RosterWarning, read_roster
 from services.rosters.template import template
 from services.rosters.writer import without_defaults, write_roster
@@ -20,7 +21,7 @@ from services.runtime.problems import Problem
 
 router = Router(prefix="/v1", tags=["Rosters"])
 
-_FILE = takes_file("CSV, a workbook, or JSON such as a `Roster`.")
+ROSTER_FILE = takes_file("CSV, a workbook, or JSON such as a `Roster`.")
 
 
 class Roster(TypedDict):
@@ -33,7 +34,7 @@ class RosterOutcome(Outcome):
     warnings: list[RosterWarning]
 
 
-@router.post("/encounters/{id}/roster", openapi_extra=_FILE)
+@router.post("/encounters/{id}/roster", openapi_extra=ROSTER_FILE)
 async def join_roster(
     call: Running,
     note: Annotated[str | None, Query(description="As on an action.")] = None,
@@ -67,19 +68,20 @@ async def export_roster(call: Watching) -> Response:
     return _csv(f"\ufeff{table}", f"fracas-{call.encounter.id}")  # Without the mark, Excel does not read UTF-8.
 
 
-@router.post("/systems/{system}/roster", openapi_extra=_FILE)
+@router.post("/systems/{system}/roster", openapi_extra=ROSTER_FILE)
 async def read_roster_file(call: Anyone, system: str) -> Roster:
     """Reads a file into sheets, and stores nothing. The body is the file itself."""
-    engine = _engine(system)
+    engine = engine_named(system)
     file = await bodies.raw(call.request)
     sheets, warnings = await aside(lambda: read_roster(engine, file))
-    return {"combatants": sheets, "warnings": warnings}
+    whole = await filled_in(call.core.sheets, call.caller, system, {"combatants": sheets})
+    return {"combatants": whole["combatants"], "warnings": warnings}
 
 
 @router.get("/systems/{system}/roster", responses=sends("text/csv"))
 async def read_roster_template(call: Anyone, system: str) -> Response:
     """A CSV file with every column of the system's sheet, and example rows."""
-    return _csv(template(_engine(system)), system)
+    return _csv(template(engine_named(system)), system)
 
 
 def _csv(table: str, name: str) -> Response:
@@ -88,7 +90,7 @@ def _csv(table: str, name: str) -> Response:
     return Response(table, headers=headers, media_type="text/csv")
 
 
-def _engine(system: str) -> Engine[Any]:
+def engine_named(system: str) -> Engine[Any]:
     if system not in ENGINES:
         raise Problem("not_found", unknown("system", system, ENGINES))
     return ENGINES[system]
