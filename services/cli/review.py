@@ -37,9 +37,7 @@ def log(
     authors: Annotated[bool, typer.Option("--who", help="Say who made each record, and when.")] = False,
     after: Annotated[int, _filter("After this record.")] = 0,
     combatant: Annotated[list[str] | None, _filter("Who acts, is acted on, or rolls.")] = None,
-    seat: Annotated[
-        list[str] | None, _filter("Made by this seat or key (its id or label), admin, clock or bot.")
-    ] = None,
+    seat: Annotated[list[str] | None, _filter("By this seat or key (its id or label), admin, clock or bot.")] = None,
     type: Annotated[list[str] | None, _filter("Of this action, such as strike or undo.")] = None,
     round: Annotated[list[int] | None, _filter("In this round.")] = None,
     since: Annotated[str | None, _filter("From this time on, as in '2027-01-31 20:00'.")] = None,

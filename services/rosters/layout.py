@@ -53,9 +53,7 @@ def layout_of(sheet: type[Sheet]) -> Layout:
 
     for name, described in schema["properties"].items():
         match forms(described):
-            case {"array": _} if name == "moves" and issubclass(
-                get_args(sheet.model_fields[name].annotation)[0], SpecialMove
-            ):
+            case {"array": _} if _holds_moves(sheet.model_fields[name].annotation):
                 layout.values[name] = Slot("moves")
             case {"string": _} | {"integer": _} | {"boolean": _} as found:
                 layout.values[name] = _slot(found, described.get("default"))
@@ -67,6 +65,10 @@ def layout_of(sheet: type[Sheet]) -> Layout:
                 layout.maps[name] = _slot(forms(value), None)
     layout.values["notes"] = Slot("prose")
     return layout
+
+
+def _holds_moves(annotation: object) -> bool:
+    return any(isinstance(item, type) and issubclass(item, SpecialMove) for item in get_args(annotation))
 
 
 def _slot(forms: dict[str, Json], default: object) -> Slot:
