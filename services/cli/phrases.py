@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from typing import Any
 
 from services.cli.failures import Mistyped
@@ -11,18 +12,26 @@ from services.cli.failures import Mistyped
 Json = dict[str, Any]
 
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
+_COMMON = {"condition": "conditions", "save": "saves"}
+"""The fields that may be given by name, each with the system's list of common ones."""
 
 
 def read_phrase(words: Sequence[str], system: Json, state: Json) -> Json:
-    """The type, then the combatants in the order that the action names them, and `field=value` anywhere after."""
+    """The type, then its combatants and names in the order that the action has them, and `field=value` anywhere."""
     kind = words[0].lower().replace("-", "_")
     if not (schema := system["actions"].get(kind)):
         return {"type": kind}  # The service will say which it knows.
     action: Json = {"type": kind}
-    for name, value in pairs(word for word in words[1:] if "=" in word).items():
+    given = pairs(word for word in words[1:] if "=" in word)
+    for field, among in _COMMON.items():  # First, so that `condition.rounds=2` can change it.
+        if field in schema["properties"] and among in system and not given.get(field, "{").startswith("{"):
+            action[field] = _common(field, given.pop(field), system[among])
+    for name, value in given.items():
         field, _, inner = name.replace("-", "_").partition(".")
         if not inner:
             action[field] = _typed(value, schema["properties"].get(field, {}))
+        elif field in _COMMON and field in schema["properties"]:
+            _put_inside(action, name, value, schema)
         elif isinstance(within := action.setdefault(field, {}), dict):
             within[name.partition(".")[2]] = value if "meta" in name.split(".")[:2] else plain(value)
         else:
@@ -78,10 +87,36 @@ def _typed(value: str, schema: Json) -> Any:
     return plain(value)
 
 
+def _common(field: str, typed: str, common: Sequence[Json]) -> Json:
+    """`dazzled`; or for a save, `magic` or any name with its number, as in `poison:14`."""
+    name, colon, against = typed.rpartition(":")
+    if field == "save" and colon:
+        return {"name": name, "against": plain(against)}
+    if found := next((each for each in common if each["name"] == typed.casefold()), None):
+        return deepcopy(found)
+    known = ", ".join(each["name"] for each in common) or "none"
+    own = "save=NAME:NUMBER" if field == "save" else f"{field}.name=NAME"
+    raise Mistyped(f"{typed!r} is not a common {field} (there are: {known}). For one of your own, write {own}.")
+
+
+def _put_inside(action: Json, path: str, value: str, schema: Json) -> None:
+    """`condition.modifiers.strike=-2`"""
+    *outer, last = path.split(".")
+    within, described = action, schema
+    for name in outer:
+        if not isinstance(within := within.setdefault(name, {}), dict):
+            raise Mistyped(f"{name} is given twice.")
+        described = described.get("properties", {}).get(name, {})
+        for form in described.get("anyOf", [described]):
+            described = schema["$defs"][form["$ref"].rpartition("/")[2]] if "$ref" in form else described
+    within[last] = _typed(value, described.get("properties", {}).get(last, {}))
+
+
 def _place(names: list[str], action: Json, schema: Json) -> None:
-    for field in schema["x-combatants"]:
-        if names and field not in action:
-            takes_many = schema["properties"][field].get("type") == "array"
+    for field, described in schema["properties"].items():
+        is_needed_text = field in schema["required"] and described.get("type") == "string"
+        if names and field not in action and (field in schema["x-combatants"] or is_needed_text):
+            takes_many = described.get("type") == "array"
             action[field], names = (names, []) if takes_many else (names[0], names[1:])
     if names:
         raise Mistyped(f"{names[0]!r} needs the name of a field before it, as in weapon=sword.")

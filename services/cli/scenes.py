@@ -33,6 +33,7 @@ def show_combatants(state: Json, tracks: Sequence[str]) -> None:
     everyone = [state["combatants"][id] for id in dict.fromkeys([*state["order"], *state["combatants"]])]
     tracks = [track for track in tracks if any(each.get(track) is not None for each in everyone)]
     sides = ["side"] if any(each.get("side", each["id"]) != each["id"] for each in everyone) else []
+    pools = ["pools"] if any(each.get("pools") for each in everyone) else []
     turn = None if state["decided"] else state["turn"]
     rows = [
         [
@@ -40,13 +41,14 @@ def show_combatants(state: Json, tracks: Sequence[str]) -> None:
             (each["name"], "bold" if each["status"] == "active" else "dim"),
             *(each.get(side, "") for side in sides),
             *(_track(each, track, bar=track == tracks[0]) for track in tracks),
+            *(_pools(each) for _ in pools),
             _condition(each),
         ]
         for each in everyone
     ]
     if rows:
         numbers = [*map(words, tracks)]
-        show(table(["  id", "name", *sides, *numbers, "condition"], rows, whole=numbers))
+        show(table(["  id", "name", *sides, *numbers, *pools, "condition"], rows, whole=numbers))
     for hold in state["entanglements"]:
         say(f"{_name(state, hold['holder'])} holds {_name(state, hold['held'])} ({words(hold['kind'])}).")
     for lock in state["locks"]:
@@ -147,11 +149,26 @@ def _track(combatant: Json, track: str, *, bar: bool) -> Text:
     return text(*drawn, f"{now}/{full}")
 
 
+def _pools(combatant: Json) -> str:
+    pools = combatant.get("pools", {})
+    return ", ".join(f"{name} {left}/{combatant['sheet']['pools'].get(name, left)}" for name, left in pools.items())
+
+
+def _borne(condition: Json) -> str:
+    """Such as "dazzled (to the end of round 2)"."""
+    turns, round = condition.get("turns_left"), condition.get("last_round")
+    ends = (turns and f"{turns} more turn{'s' * (turns > 1)}", round and f"to the end of round {round}")
+    details = ", ".join(filter(None, (" or ".join(filter(None, ends)), condition.get("secret") and "secret")))
+    return f"{condition['name']} ({details})" if details else str(condition["name"])
+
+
 def _condition(combatant: Json) -> Text:
     active = combatant["status"] == "active"
     marks = [words(name) for name, value in combatant.items() if value is True]
     marks += [combatant["visibility"]] if combatant["visibility"] != "open" else []
     marks += [f"{len(waiting)} incoming"] if (waiting := combatant.get("incoming")) else []
+    marks += map(_borne, combatant.get("conditions", ()))
+    marks += ["bot"] if combatant.get("sheet", {}).get("bot") else []
     state = (combatant["health"], "") if active else (combatant["status"], "red")
     return text(state, *(f", {mark}" for mark in marks))
 
