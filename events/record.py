@@ -1,16 +1,20 @@
 """The record: one declared action with its dice and outcomes, chained to the record before it by a hash."""
 
 import hashlib
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NotRequired
 
 import orjson
 from typing_extensions import TypedDict
 
 from events.model import Json
+from events.rolls import Roll
 
 FORMAT = 2
 MAX_RECORDS = 100_000
 MAX_INTEGER = 2**53 - 1
+GIVEN = ("table", "foundry", "roll20")
+"""The sources of rolls that a person gave."""
 
 Role = Literal["gm", "player", "spectator", "auditor"]
 
@@ -20,6 +24,31 @@ class Author(TypedDict):
     """The id of a seat or an API key; or `admin`, `clock` or `bot`."""
     role: Role | Literal["clock", "bot"]
     label: str | None
+
+
+class Amendment(TypedDict):
+    seq: int
+    """The `amend` or `carry` record that this action follows."""
+    by: Author
+    """Who amended."""
+    carried_from: NotRequired[int]
+    """The old record that it declares again."""
+    replaces: NotRequired[int]
+    """The old record in whose place it stands."""
+
+
+class Origin(TypedDict):
+    """A roll's identity: the record that first made it, and its place among that record's `made_rolls`, from 0."""
+
+    seq: int
+    index: int
+
+
+class Origins(TypedDict):
+    given: NotRequired[dict[str, int]]
+    """For a key of the action's `rolls`, the record that first gave it. The amender gave any other."""
+    made: NotRequired[list[Origin | None]]
+    """One for each roll that no person gave. Null for one that is new."""
 
 
 class Record(TypedDict):
@@ -33,6 +62,10 @@ class Record(TypedDict):
     action: Json
     answers: NotRequired[str]
     """The id of the prompt that the action answered."""
+    amendment: NotRequired[Amendment]
+    """On an action that a correction played."""
+    origins: NotRequired[Origins]
+    """Where the dice of such an action came from."""
     rules: int
     """The version of the system's rules that decided it."""
     rolls: list[Json]
@@ -50,6 +83,25 @@ class Record(TypedDict):
 def track_rolls(record: Record) -> list[Json]:
     """The rolls of newcomers' tracks, which are drawn before the record's own `rolls`."""
     return [roll for event in record["events"] if event["type"] == "joined" for roll in event.get("rolled", ())]
+
+
+def made_rolls(record: Record) -> list[Json]:
+    """The rolls that no person gave, in the order that they were made."""
+    return [roll for roll in (*track_rolls(record), *record["rolls"]) if roll["source"] not in GIVEN]
+
+
+def given_within(record: Mapping[str, Any]) -> Iterator[Json]:
+    """The given rolls that a record used, or that its events set aside."""
+    return _given_in([record["events"], record["rolls"]])
+
+
+def _given_in(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict) and value.keys() == Roll.model_fields.keys() and value["source"] in GIVEN:
+        if isinstance(value["combatant"], str) and isinstance(value["purpose"], str):
+            yield value
+    elif isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _given_in(item)
 
 
 def digest(record: Record) -> str:

@@ -8,7 +8,7 @@ from events.actions import Seq, SheetT, example
 from events.common import Event
 from events.model import Flag, Id, Input, Json, Label, Meta, Model, Note
 from events.record import Record
-from events.secrecy import Public
+from events.secrecy import Public, Sealed
 from events.sheets import MAX_COMBATANTS, Options
 
 DiceMode = Literal["mixed", "server", "table"]
@@ -76,8 +76,29 @@ class Rewound(Event):
     """The state is again that of record `to`."""
 
     type: Public[Literal["rewound"]] = "rewound"
-    how: Public[Literal["rewind", "undo", "redo"]]
+    how: Public[Literal["rewind", "undo", "redo", "amend"]]
     to: Public[int]
+
+
+class Unplayed(Model):
+    seq: int
+    detail: str
+
+
+class Replayed(Event):
+    """What came of an `amend` or a `carry`. The actions that it played are the records after this one."""
+
+    type: Public[Literal["replayed"]] = "replayed"
+    resumed: Public[bool]
+    """Whether it is a `carry`."""
+    last: Public[int]
+    """The last of its records."""
+    carried: Sealed[tuple[int, ...]]
+    """The old seqs of as many records, up to `last`."""
+    dropped: Sealed[tuple[Unplayed, ...]]
+    stopped: Sealed[Unplayed | None]
+    left: Sealed[tuple[int, ...]]
+    """The old records that are yet to be carried."""
 
 
 class Forked(Event):
@@ -98,13 +119,20 @@ class SecretRevealed(Event):
 
 
 TIMELINE_EVENTS: dict[str, type[Event]] = {
-    str(event.model_fields["type"].default): event for event in (Created, Rewound, Forked, Imported, SecretRevealed)
+    str(event.model_fields["type"].default): event
+    for event in (Created, Rewound, Replayed, Forked, Imported, SecretRevealed)
 }
 
 
 def is_action(record: Record) -> bool:
     """Whether the record is a move in the game, which can be undone."""
     return record["events"][0]["type"] not in TIMELINE_EVENTS
+
+
+def replayed_by(record: Record) -> Json | None:
+    """The `replayed` event, if the record is an `amend` or a `carry`."""
+    last = record["events"][-1]
+    return last if last["type"] == "replayed" and not is_action(record) else None
 
 
 def rewound_to(record: Record) -> int | None:

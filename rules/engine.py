@@ -31,6 +31,7 @@ from rules.common.gate import admit, check_names
 from rules.common.given import read_rolls
 from rules.common.orders import ordered
 from rules.common.reducers import reducers
+from rules.dice.carried import CarriedDice
 from rules.dice.source import Dice, RollNeeded, TableDice
 from rules.lifting import lifted
 from rules.play import Accepted, Play, Rehearsal, roll_key
@@ -188,6 +189,8 @@ class Engine(Generic[S]):
         seq: int,
     ) -> Decision[S]:
         """All of the action or, if a roll is missing, none of it."""
+        if isinstance(dice, CarriedDice):
+            rolls = [dice.as_first_given(roll) for roll in rolls]
         play = self._play(state, dice, seq, rolls)
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:

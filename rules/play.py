@@ -6,6 +6,7 @@ from typing import Generic, NamedTuple, Protocol
 from events.common import Event, Prompt, PromptClosed, PromptOpened
 from events.formula import Formula
 from events.rolls import Roll, Sum
+from rules.dice.carried import CarriedDice
 from rules.dice.source import Dice, RollNeeded, TableDice
 from rules.state import S
 
@@ -80,8 +81,7 @@ class Play(Generic[S]):
 
     def roll_unasked(self, combatant: str, purpose: str, formula: Formula) -> Roll:
         """A roll that the server makes in every dice mode. An event must keep it, as the record's `rolls` do not."""
-        dice = self._dice.unasked if isinstance(self._dice, TableDice) else self._dice
-        return _throw(dice, combatant, purpose, formula)
+        return _throw(self._dice, combatant, purpose, formula, unasked=True)
 
     def set_aside(self, combatant: str, purpose: str, formula: Formula) -> Roll | None:
         """Takes a roll that was given with this action, without using it yet."""
@@ -118,7 +118,13 @@ class Rehearsal(Play[S]):
         raise Accepted
 
 
-def _throw(dice: Dice, combatant: str, purpose: str, formula: Formula) -> Roll:
+def _throw(dice: Dice, combatant: str, purpose: str, formula: Formula, *, unasked: bool = False) -> Roll:
+    if isinstance(dice, CarriedDice):
+        if carried := dice.take(combatant, purpose, formula):
+            return carried
+        dice = dice.fresh
+    if unasked and isinstance(dice, TableDice):
+        dice = dice.unasked
     faces = dice.throw(formula)
     if faces is None:
         raise RollNeeded(combatant, purpose, formula)

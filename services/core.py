@@ -9,6 +9,7 @@ from weakref import WeakValueDictionary
 from services.access.callers import Access
 from services.access.throttle import Throttle
 from services.access.tickets import Tickets
+from services.encounters.amending import Amender
 from services.encounters.bots import Bots
 from services.encounters.history import History
 from services.encounters.referee import Referee
@@ -40,6 +41,7 @@ class Core:
 
         self.history = History(self.log, self.derived)
         self.referee = Referee(self.log, self.history, self.grants, self.receipts, self.sheets)
+        self.amender = Amender(self.referee, self.history)
         self.bots = Bots(self.referee, self.history, self.receipts)
         self.throttle = Throttle(settings.rate_limit, settings.rate_burst)
         self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()

@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+from events.amendments import MAX_CARRIED
 from events.record import Record, digest
-from events.timeline import is_action, rewound_to
+from events.timeline import is_action, replayed_by, rewound_to
 from projections.audit.report import Fault, Report, counted
 
 
@@ -28,6 +29,8 @@ class Chain:
         self._report, self._anchors = report, anchors
         self._last: Record | None = None
         self._closed_by = 0
+        self._correction = range(0)
+        """The last `amend` or `carry`, and the records that it played."""
         self._anchored: dict[str, int] = {}
 
     def follow(self, record: Record, line: int) -> None:
@@ -39,6 +42,7 @@ class Chain:
         if record["prev"] != (last["hash"] if last else None):
             self._report.chain.fail(seq, line, "Its `prev` is not the hash before it: one of the two was replaced.")
         self._check_place(record)
+        self._check_correction(record)
         self._check_secrets(record)
         self._remark_on(record)
         if record["hash"] in self._anchors:
@@ -52,6 +56,10 @@ class Chain:
         check, count, (head, seen) = self._report.chain, self._report.records, self._anchors
         if not count:
             check.fail(1, None, "The file holds no records.")
+        if count + 1 in self._correction:
+            check.fail(
+                count + 1, None, f"The file ends halfway through the correction of record {self._correction[0]}."
+            )
         if any(anchor and anchor not in self._anchored for anchor in self._anchors):
             why = f"No record has the hash that you gave: the file was cut after record {count}, or was written anew."
             check.fail(count + 1, None, why)
@@ -78,10 +86,31 @@ class Chain:
             raise Fault(f"Record {self._closed_by} closed the encounter, and only an import can follow that.")
         if last and (record["encounter"] != last["encounter"]) != (what in ("forked", "imported")):
             raise Fault("`encounter` changes at each fork and import, and nowhere else.")
-        if not is_action(record) and (record["rolls"] or (last and record["events"][1:])):
+        amends = what == "rewound" and record["events"][0]["how"] == "amend"
+        more = [event["type"] for event in record["events"][1:]]
+        if not is_action(record) and (record["rolls"] or (last and more != ["replayed"] * amends)):
             raise Fault(f"It has rolls or events that do not belong with `{what}`.")
         if (to := rewound_to(record)) is not None and not 1 <= to < record["seq"]:
             raise Fault(f"It rewinds to record {to}, which is not one before it.")
+
+    def _check_correction(self, record: Record) -> None:
+        """Its actions follow it unbroken, unless a fork leaves it halfway."""
+        seq = record["seq"]
+        if kind(record) == "forked":
+            self._correction = range(0)
+        part_of = self._correction[0] if seq in self._correction else None
+        if part_of and (kind(record) != "action" or "amendment" not in record):
+            raise Fault(f"It breaks into the correction of record {part_of}.")
+        if (record["amendment"]["seq"] if "amendment" in record else None) != part_of:
+            raise Fault("It is no part of the correction that it names.")
+        if "origins" in record and not part_of:
+            raise Fault("It has `origins`, and is no part of a correction.")
+        if replayed := replayed_by(record):
+            left, named = replayed["left"], record["action"].get("record") if rewound_to(record) else 2
+            earlier = all(type(each) is int and 1 < each < seq for each in (named, *left))
+            if not earlier or len(left) > MAX_CARRIED or replayed["last"] < seq:
+                raise Fault("It names records that it cannot have corrected.")
+            self._correction = range(seq, replayed["last"] + 1)
 
     def _check_secrets(self, record: Record) -> None:
         what = kind(record)

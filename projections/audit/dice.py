@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 
 from events.formula import parse
 from events.model import Json
-from events.record import Record, track_rolls
+from events.record import GIVEN, Record, track_rolls
 from projections.audit.chain import kind
+from projections.audit.origins import Provenance
 from projections.audit.report import Fault, Report, counted
 from rules.dice.committed import CommittedDice, commitment
 
-GIVEN = ("table", "foundry", "roll20")
 _WHERE_TO_FIND = {
     "forked": "The parent's GM can reveal it. `fracas verify` takes it as --secret",
     "imported": "Only the GM of the fight that was exported can reveal it. `fracas verify` takes it as --secret",
@@ -18,10 +18,13 @@ _WHERE_TO_FIND = {
 
 
 class DiceAudit:
-    def __init__(self, report: Report, revealed: Iterable[str], supplied: Sequence[str]) -> None:
+    def __init__(
+        self, report: Report, revealed: Iterable[str], supplied: Sequence[str], provenance: Provenance
+    ) -> None:
         """`revealed` are the secrets in the file, and `supplied` those that the reviewer brought."""
         self._report, self._check, self._supplied = report, report.dice, supplied
         self._secrets = {commitment(secret): secret for secret in (*revealed, *supplied)}
+        self._provenance = provenance
         self._committed_in: dict[str, int] = {}
         self._commitment = self._mode = ""
         self._forked = False
@@ -56,12 +59,15 @@ class DiceAudit:
         }
         listed = ", ".join(f"{number:,} {what}" for what, number in unproven.items() if number)
         detail = f"{counted(check.proven, 'server roll')} derived again from the secret."
+        if check.carried:
+            detail += f" Corrections carried {counted(check.carried, 'roll')} unchanged."
         check.conclude(f"{detail} Unproven: {listed}." if listed else detail, proven=not listed)
 
     def _check_rolls(self, record: Record) -> None:
         secret, entropy = self._secrets.get(self._commitment), record["action"].get("entropy")
         dice = CommittedDice(secret, record["encounter"], record["seq"], entropy) if secret else None
         tracks = [(roll, "server") for roll in track_rolls(record)]  # They are the server's in every mode.
+        origins = iter(self._provenance.follow(record))
         for roll, mode in tracks + [(roll, self._mode) for roll in record["rolls"]]:
             which = f"The {roll['purpose']} roll of {roll['combatant']}"
             self._check_source(which, roll["source"], mode)
@@ -69,6 +75,8 @@ class DiceAudit:
                 raise Fault(f"{which} shows {roll['faces']}, total {roll['total']}: {roll['formula']} cannot do that.")
             if roll["source"] in GIVEN:
                 self._check.given += 1
+            elif next(origins):
+                self._check.carried += 1
             elif roll["source"] == "simulated":
                 self._check.simulated += 1
             elif not dice:

@@ -7,10 +7,10 @@ from events.common import Event
 from events.formula import Formula
 from events.growth import stored
 from events.model import Json
-from events.record import FORMAT, Record, canonical, track_rolls
+from events.record import FORMAT, GIVEN, Record, canonical, track_rolls
 from events.rolls import Roll, Source
 from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
-from projections.audit.dice import GIVEN, possible
+from projections.audit.dice import possible
 from projections.audit.report import Fault
 from projections.fold.moment import Moment
 from rules.creation import first_events, read_creation
@@ -49,9 +49,13 @@ def check_outcome(system: System[Any], before: Moment | None, record: Record) ->
     declared = record["action"]
     if declared.get("expected_seq") not in (None, record["seq"] - 1):
         raise Fault("Its `expected_seq` is not the record before it, so it would have been refused.")
-    expected = _played(before, record) if before and is_action(record) else _outcome(_about_the_log(before, record))
+    expected = _played(before, record) if before and is_action(record) else outcome(_about_the_log(before, record))
     events = record["events"] if record["format"] == FORMAT else [lifted(system, event) for event in record["events"]]
     recorded = {"rolls": record["rolls"], "events": events, "answers": record.get("answers")}
+    check_same(recorded, expected)
+
+
+def check_same(recorded: Json, expected: Json) -> None:
     if canonical(recorded) != canonical(expected):
         for difference in _differences(_without_tabletops(recorded), _without_tabletops(expected), ""):
             raise Fault(difference)
@@ -65,7 +69,7 @@ def _played(before: Moment, record: Record) -> Json:
     recorded = RecordedDice(track_rolls(record) + made)
     dice: Dice = TableDice(recorded) if before.setting.dice == "table" and not made else recorded
     decision = before.engine.decide(before.state, action, dice, record["seq"])
-    return _outcome(decision.events, decision.rolls, decision.answers)
+    return outcome(decision.events, decision.rolls, decision.answers)
 
 
 def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
@@ -96,7 +100,7 @@ def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
     raise Fault(f"This `{how}` does not lead to `{record['events'][0]['type']}`.")
 
 
-def _outcome(events: Sequence[Event], rolls: Sequence[Roll] = (), answers: str | None = None) -> Json:
+def outcome(events: Sequence[Event], rolls: Sequence[Roll] = (), answers: str | None = None) -> Json:
     return {"rolls": [*map(stored, rolls)], "events": [*map(stored, events)], "answers": answers}
 
 

@@ -5,19 +5,20 @@ from collections.abc import Mapping
 from pydantic import ValidationError
 
 from events.record import Record
-from events.timeline import is_action
+from events.timeline import is_action, replayed_by, rewound_to
+from projections.audit.amendments import AmendmentAudit
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
 from projections.fold.cursor import FoldCursor
-from projections.fold.moment import FoldedRecord
+from projections.fold.moment import FoldedRecord, Moment
 from rules.faults import faults
 from rules.refusals import Refusal
 from rules.registry import ENGINES, SystemMissing
 
 
 class Replay:
-    def __init__(self, report: Report, last_rewind_to: Mapping[int, int]) -> None:
-        self._report, self._check = report, report.rules
+    def __init__(self, report: Report, last_rewind_to: Mapping[int, int], amendments: AmendmentAudit) -> None:
+        self._report, self._check, self._amendments = report, report.rules, amendments
         self._cursor = FoldCursor(None, last_rewind_to)
         self._differs_first: int | None = None
         self._latest_rules = 0
@@ -68,15 +69,28 @@ class Replay:
         self._latest_rules = max(self._latest_rules, claimed)
         check_author(before, record)
         try:
-            check_outcome(ENGINES[name].system, before, record)
+            self._decide_again(name, before, record)
         except Exception as error:  # Deciders trust their state, so one from an earlier version can raise anything.
             # Going back to an earlier version excuses nothing, and rewinds and forks work the same in every one.
-            if claimed == version or claimed < self._latest_rules or (before and not is_action(record)):
+            if (
+                claimed == version
+                or claimed < self._latest_rules
+                or (before and not is_action(record) and not replayed_by(record))
+            ):
                 raise error if isinstance(error, Fault) else Fault(f"The rules refuse it: {explained(error)}") from None
             self._differs_first = self._differs_first or record["seq"]
             self._check.other_version += 1
         else:
             self._check.proven += 1
+
+    def _decide_again(self, system: str, before: Moment | None, record: Record) -> None:
+        self._amendments.note(before, record)
+        if before and replayed_by(record):
+            self._amendments.begin(before, record, self._cursor.at_hand(rewound_to(record) or before.seq) or before)
+        elif before and "amendment" in record:
+            self._amendments.follow(before, record)
+        else:
+            check_outcome(ENGINES[system].system, before, record)
 
     def _fold(self, record: Record) -> FoldedRecord:
         folded = self._cursor.advance(record)

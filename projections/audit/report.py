@@ -45,6 +45,8 @@ class DiceCheck(Check):
     """Those of them that the secret now in force would prove."""
     given: int = 0
     simulated: int = 0
+    carried: int = 0
+    """Uses of a roll that a correction carried unchanged. The roll itself counts once, above."""
 
 
 @dataclass

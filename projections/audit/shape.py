@@ -6,12 +6,13 @@ from typing import Annotated, Any, Literal
 import orjson
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 
+from events.actions import Seq
 from events.formula import FormulaText
 from events.growth import stored
 from events.model import Id, Label, Meta, Note
 from events.record import FORMAT, Record, Role, canonical
 from events.rolls import Source
-from events.timeline import TIMELINE_EVENTS, is_action
+from events.timeline import TIMELINE_EVENTS, is_action, replayed_by
 from projections.audit.report import Fault
 from rules.faults import faults
 
@@ -72,6 +73,23 @@ class _Joined(_Typed):
     rolled: list[_Roll] = []
 
 
+class _Amendment(_Exact):
+    seq: Seq
+    by: _Author
+    carried_from: Seq = 1
+    replaces: Seq = 1
+
+
+class _Origin(_Exact):
+    seq: Seq
+    index: int
+
+
+class _Origins(_Exact):
+    given: dict[str, Seq] = {}
+    made: list[_Origin | None] = []
+
+
 class _Record(_Exact):
     format: Annotated[int, Field(ge=1, le=FORMAT)]
     encounter: Id
@@ -80,6 +98,8 @@ class _Record(_Exact):
     by: _Author
     action: _Action
     answers: Label = ""
+    amendment: _Amendment = Field(default_factory=dict)  # type: ignore[assignment]
+    origins: _Origins = _Origins()
     rules: Annotated[int, Field(ge=1)]
     rolls: list[_Roll]
     events: Annotated[list[_Typed], Field(min_length=1)]
@@ -107,6 +127,8 @@ def as_record(value: Any) -> Record:
                 _Joined.model_validate(event)
         if not is_action(record):
             _check_timeline_event(record["events"][0])
+            if replayed := replayed_by(record):
+                _check_timeline_event(replayed)
     except ValidationError as error:
         path, why = faults(error.errors(), record)[0]
         raise Fault(f"It is not a well-formed record, at `{path[:100]}`. {why[:300]}") from None

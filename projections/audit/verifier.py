@@ -5,33 +5,46 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import IO
 
-from events.timeline import rewound_to
+from events.timeline import is_action, replayed_by, rewound_to
+from projections.audit.amendments import AmendmentAudit
 from projections.audit.chain import Anchors, Chain
 from projections.audit.dice import DiceAudit
 from projections.audit.file import Found, read
+from projections.audit.origins import Provenance
 from projections.audit.replay import Replay
 from projections.audit.report import Fault, Report
 from projections.audit.shape import as_record
+from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 
 NO_ANCHORS = Anchors()
 
 
 class Survey:
-    """The first pass: it collects the secrets and rewinds that the checks need ahead of time."""
+    """The first pass: it collects the secrets, rewinds and corrections that the checks need ahead of time."""
 
     def __init__(self) -> None:
         self.secrets: list[str] = []
         self.last_rewind_to: dict[int, int] = {}
+        self.marks: dict[int, int] = {}
+        self.last_named_by: dict[int, int] = {}
+        """Each action that a correction names, with the seq of the last that does."""
         self._count = 0
 
     def note(self, found: Found) -> None:
         self._count += 1
-        with suppress(LookupError, TypeError, ValueError):  # The second pass says what is wrong with it.
+        with suppress(
+            AttributeError, LookupError, TypeError, ValueError
+        ):  # The second pass says what is wrong with it.
             if "secret" in found.value and re.fullmatch("[0-9a-f]{64}", found.value["secret"]):
                 self.secrets.append(found.value["secret"])
             if (to := rewound_to(found.value)) and to < self._count:
                 self.last_rewind_to[to] = self._count
+            if not is_action(found.value):
+                self.marks[self._count] = to if to and 0 < to < self._count else 0
+            if replayed := replayed_by(found.value):
+                named = [*replayed["carried"], *replayed["left"], *(each["seq"] for each in replayed["dropped"])]
+                self.last_named_by |= dict.fromkeys([*named, found.value["action"].get("record")], self._count)
 
 
 class Verifier:
@@ -39,8 +52,10 @@ class Verifier:
 
     def __init__(self, survey: Survey, anchors: Anchors = NO_ANCHORS, secrets: Sequence[str] = ()) -> None:
         self.report = Report()
-        self.replay = Replay(self.report, survey.last_rewind_to)
-        self._chain, self._dice = Chain(self.report, anchors), DiceAudit(self.report, survey.secrets, secrets)
+        lines, named = Lines(survey.marks), survey.last_named_by
+        self.replay = Replay(self.report, survey.last_rewind_to, AmendmentAudit(self.report, lines, named))
+        self._chain = Chain(self.report, anchors)
+        self._dice = DiceAudit(self.report, survey.secrets, secrets, Provenance(lines, named))
         self._stopped = False
 
     def follow(self, found: Found) -> FoldedRecord | None:

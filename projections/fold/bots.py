@@ -16,7 +16,7 @@ def most_moves(state: AnyState) -> int:
 def next_of(moment: Moment, ids: Container[str]) -> str | None:
     """The first of these whom play awaits. A roll that is awaited is a table's, which no bot makes."""
     state = moment.state
-    if state.decided or state.waiting:
+    if state.decided or state.waiting or moment.to_carry:
         return None
     return next((id for id in state.awaited if id in ids), None)
 

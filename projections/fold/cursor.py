@@ -18,19 +18,19 @@ class FoldCursor:
     def missing(self, record: Record) -> int | None:
         """The seq that this record rewinds to, if that moment is not at hand and must be given to `advance`."""
         to = rewound_to(record)
-        return to if to and not self._at_hand(to) else None
+        return to if to and not self.at_hand(to) else None
 
     def advance(self, record: Record, missing: Moment | None = None) -> FoldedRecord:
         if self.moment and self.moment.seq in self._last_rewind_to:
             self._kept[self.moment.seq] = self.moment._replace(redo=())  # It is not needed, and can be long.
         rewound = None
         if to := rewound_to(record):
-            rewound = missing or self._at_hand(to)
+            rewound = missing or self.at_hand(to)
             if self._last_rewind_to.get(to) == record["seq"]:
                 self._kept.pop(to, None)
         folded = fold(self.moment, record, rewound)
         self.moment = folded.after
         return folded
 
-    def _at_hand(self, seq: int) -> Moment | None:
+    def at_hand(self, seq: int) -> Moment | None:
         return self.moment if self.moment and self.moment.seq == seq else self._kept.get(seq)

@@ -15,8 +15,11 @@ class Due(NamedTuple):
 
 
 def due(moment: Moment) -> list[Due]:
-    """Soonest first. Empty while a roll is awaited: those are table dice, which the server never rolls."""
-    if not moment.setting.deadline or moment.state.waiting:
+    """Soonest first. Empty while a roll is awaited: those are table dice, which the server never rolls.
+
+    Empty too while a correction has something left to carry.
+    """
+    if not moment.setting.deadline or moment.state.waiting or moment.to_carry:
         return []
     wait = timedelta(seconds=moment.setting.deadline)
     found = [

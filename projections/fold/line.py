@@ -19,6 +19,19 @@ class Lines:
             seq = self._marks[rewind] if rewind else 0
         return Line([stretch for stretch in reversed(stretches) if stretch])
 
+    def is_action(self, seq: int) -> bool:
+        return seq not in self._marks
+
+    def all_actions(self, after: int, last: int) -> bool:
+        return bisect_right(self._marked, after) == bisect_right(self._marked, last)
+
+    def actions_to(self, seq: int, after: int = 0) -> list[int]:
+        """Those on the line to `seq`, oldest first."""
+        actions: list[int] = []
+        while seq > after:
+            seq = self._back(seq, after, actions)
+        return actions[::-1]
+
     def changed_by(self, rewind: int) -> tuple[list[int], list[int]]:
         """The actions that a rewind undid, and those that it restored."""
         left, reached = rewind - 1, self._marks[rewind]

@@ -7,7 +7,7 @@ from pydantic_core import to_json
 
 from events.common import Adjusted, Event, Joined
 from events.record import Record
-from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Rewound, is_action
+from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Replayed, Rewound, is_action
 from projections.fold.stats import Stats, counted
 from rules.absence import unanswered
 from rules.engine import Engine
@@ -35,6 +35,19 @@ class Setting(NamedTuple):
     imported: bool = False
 
 
+class Rest(NamedTuple):
+    """What the last correction has yet to do."""
+
+    written_by: int = 0
+    """The seq of its last record. A moment before that is halfway through it."""
+    left: tuple[int, ...] = ()
+    """The old records that it stopped short of."""
+    why: str = ""
+
+
+NO_REST = Rest()
+
+
 class Moment(NamedTuple):
     """An encounter just after one record."""
 
@@ -54,6 +67,16 @@ class Moment(NamedTuple):
     """How many moves the sheets' bots have made since anyone else's. None while they rest, as after a rewind."""
     in_bots_run: bool = False
     """Whether one undo would take back a bot's next action together with the last."""
+    rest: Rest = NO_REST
+
+    @property
+    def halfway(self) -> bool:
+        """Whether more records of a correction follow. An encounter never stands at such a moment."""
+        return self.seq < self.rest.written_by
+
+    @property
+    def to_carry(self) -> tuple[int, ...]:
+        return () if self.halfway or self.state.status == "closed" else self.rest.left
 
     @property
     def engine(self) -> Engine[Any]:
@@ -71,9 +94,11 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
     if before is None:
         return _created(record)
     if not is_action(record):
-        event = TIMELINE_EVENTS[record["events"][0]["type"]].model_validate(record["events"][0])
-        running = {} if isinstance(event, Rewound | Forked) else before.asked
-        return FoldedRecord(record, [event], _clocked(_about_the_log(before, record, event, rewound), running))
+        told, after = [TIMELINE_EVENTS[each["type"]].model_validate(each) for each in record["events"]], before
+        for event in told:
+            after = _about_the_log(after, record, event, rewound)
+        running = {} if isinstance(told[0], Rewound | Replayed | Forked) else before.asked
+        return FoldedRecord(record, told, _clocked(after, running))
     engine, state = before.engine, before.state
     events = engine.read_events(record["events"])
     for event in events:
@@ -86,12 +111,14 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     is_answer, by_bot = "answers" in record, record["by"]["role"] == "bot"
-    undo_to = before.undo_to if is_answer or (by_bot and before.in_bots_run) else before.seq
-    in_run = by_bot and (before.in_bots_run or not is_answer) and state.round == before.state.round
-    bot_moves = (before.bot_moves or 0) + 1 if record["by"]["seat"] == "bot" else 0
+    undo_to = before.undo_to if is_answer or before.halfway or (by_bot and before.in_bots_run) else before.seq
+    in_run = (
+        by_bot and not before.halfway and (before.in_bots_run or not is_answer) and state.round == before.state.round
+    )
+    bot_moves = (before.bot_moves or 0) + 1 if record["by"]["seat"] == "bot" and not before.halfway else 0
     bulk = before.bulk + _growth(before.state, events)
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
-    after = after._replace(bot_moves=bot_moves, in_bots_run=in_run)
+    after = after._replace(bot_moves=bot_moves, in_bots_run=in_run, rest=before.rest)
     return FoldedRecord(record, events, _clocked(after, before.asked))
 
 
@@ -115,17 +142,24 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
     match event:
         case Rewound(how=how) if rewound:
             redo = before.redo[:-1] if how == "redo" else (*before.redo, before.seq)
-            return after._replace(
-                state=rewound.state, stats=rewound.stats, undo_to=rewound.undo_to, bulk=rewound.bulk, redo=redo
-            )
+            after = after._replace(state=rewound.state, stats=rewound.stats, bulk=rewound.bulk)
+            return after._replace(undo_to=rewound.undo_to, redo=redo, rest=_rest_after(rewound))
+        case Replayed(last=last, left=left, stopped=stopped):
+            rest = Rest(last, left, stopped.detail if stopped else "")
+            return after._replace(undo_to=after.seq - 1, redo=(), rest=rest, bot_moves=0, in_bots_run=False)
         case Rewound():
             raise ValueError(f"Record {record['seq']} is a rewind, and needs the moment that it goes back to.")
         case Forked(name=name, deadline=deadline):
             forked = setting._replace(name=name, began=after.time, deadline=deadline, imported=False)
-            return after._replace(setting=forked, redo=())
+            return after._replace(setting=forked, redo=(), rest=_rest_after(before))
         case Imported():  # No clock runs on a copy.
             return after._replace(setting=setting._replace(began=after.time, deadline=None, imported=True), redo=())
     return after
+
+
+def _rest_after(moment: Moment) -> Rest:
+    """To go on from halfway through a correction is to give up all that came later."""
+    return NO_REST if moment.halfway else moment.rest
 
 
 def _clocked(moment: Moment, running: Mapping[str, str]) -> Moment:

@@ -10,7 +10,7 @@ import orjson
 from events.model import Json
 from events.record import Record
 from events.timeline import rewound_to
-from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment, Setting
+from projections.fold.moment import SNAPSHOT_EVERY, VERSION, Moment, Rest, Setting
 from rules.registry import ENGINES
 
 INLINE_BULK = 2**14
@@ -31,6 +31,7 @@ def is_due(record: Record) -> bool:
 
 def snapshot(moment: Moment) -> Snapshot:
     fields = moment._asdict() | {"setting": moment.setting._asdict(), "state": moment.state.dump(), "version": VERSION}
+    fields["rest"] = tuple(moment.rest)
     parts = {}
     for combatant, name in _left_out(fields):
         part = orjson.dumps(combatant[name])
@@ -60,7 +61,8 @@ class Opened:
                 combatant[name] = orjson.loads(intact[combatant[name]])
             state = ENGINES[fields["state"]["system"]].system.state.model_validate(fields["state"])
             fields |= {"setting": Setting(**fields["setting"]), "state": state, "redo": tuple(fields["redo"])}
-            return Moment(**fields)
+            written_by, left, why = fields["rest"]
+            return Moment(**fields)._replace(rest=Rest(written_by, tuple(left), why))
         except (ValueError, KeyError, TypeError):
             return None
 

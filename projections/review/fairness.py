@@ -11,7 +11,7 @@ from events.rolls import Roll
 from projections.audit.dice import possible
 from projections.audit.report import counted
 from projections.review import chance
-from projections.review.rolls import given_with
+from projections.review.rolls import first_given_in, given_with, newly_made
 
 FALSE_ALARMS = 100
 """Of this many fights with fair dice, about one has a row that is called unusual."""
@@ -57,7 +57,10 @@ class Fairness:
 
 
 class DiceCounter:
-    """Counts every record that it is given, undone or not: a roll that was thrown away was still rolled."""
+    """Counts every record that it is given, undone or not: a roll that was thrown away was still rolled.
+
+    A carried roll counts where it was first rolled, and a corrected one for the GM who corrected it.
+    """
 
     def __init__(self) -> None:
         self._faces: defaultdict[tuple[str, Origin, int, int], Counter[int]] = defaultdict(Counter)
@@ -67,9 +70,12 @@ class DiceCounter:
     def add(self, record: Json) -> None:
         self._seq, by = record["seq"], record["by"]
         self._authors[by["seat"]] = by
+        amendment = record.get("amendment", record)
+        self._authors[amendment["by"]["seat"]] = amendment["by"]
         for given in given_with(record):
-            self._count(by["seat"], "given", given)
-        for roll in record["rolls"]:
+            if first_given_in(record, given) == amendment["seq"]:
+                self._count(amendment["by"]["seat"], "given", given)
+        for roll in newly_made(record):
             self._simulated += roll["source"] == "simulated"
             if roll["source"] == "server" and possible(roll):
                 self._count(by["seat"], "server", Roll.model_validate(roll))

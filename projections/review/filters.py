@@ -18,7 +18,7 @@ from projections.review.rolls import given_with
 from rules.engine import Engine
 from rules.refusals import Malformed
 
-TIMELINE_ACTIONS = ("create", "rewind", "undo", "redo", "fork", "import", "reveal_secret")
+TIMELINE_ACTIONS = ("create", "rewind", "undo", "redo", "amend", "carry", "fork", "import", "reveal_secret")
 _BYSTANDERS = ("turn_passed", "order_set")
 """Events that name a combatant only for being next."""
 
@@ -54,7 +54,7 @@ class Filter(Input):
     """Of any roll that it used or set aside."""
     undone: bool | None = None
     corrections: bool | None = None
-    """Rewinds, undos, redos and the GM's adjustments."""
+    """Rewinds, undos, redos, amendments with their carries, and the GM's adjustments."""
 
     @property
     def narrows(self) -> bool:
@@ -87,8 +87,10 @@ class Filter(Input):
 
 
 def correction(entry: Json) -> str:
-    """`rewind`, `undo`, `redo` or `adjustment`, if a GM changed the game other than by playing it."""
+    """`rewind`, `undo`, `redo`, `amend`, `carry` or `adjustment`, if a GM changed the game other than by playing it."""
     for event in entry["events"]:
+        if event["type"] == "replayed":
+            return "carry"
         if event["type"] in ("rewound", "adjusted"):
             return str(event["how"]) if event["type"] == "rewound" else "adjustment"
     return ""

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from events.model import Json
+from events.record import GIVEN
 from events.rolls import Roll
-from projections.audit.dice import GIVEN
 from projections.fold.line import spans
 from projections.review.filters import correction
 from projections.review.rolls import given_with
@@ -48,6 +48,8 @@ def passage(entry: Json, state: AnyState) -> Passage:
     for verb in ("undid", "restored"):
         if seqs := entry.get(verb):
             text += f" This {verb} record{'s' * (len(seqs) > 1)} {_stretches(seqs)}."
+    if amendment := entry.get("amendment"):
+        text += f" ({_its_part(amendment)} by the correction in record {amendment['seq']}.)"
     return Passage(
         seq=entry["seq"],
         time=entry["time"],
@@ -68,6 +70,12 @@ def passage(entry: Json, state: AnyState) -> Passage:
 
 def visible(text: str) -> str:
     return _INVISIBLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def _its_part(amendment: Json) -> str:
+    if "carried_from" in amendment:
+        return f"Carried from record {amendment['carried_from']}"
+    return f"Put in place of record {amendment['replaces']}" if "replaces" in amendment else "Added"
 
 
 def _rolls(entry: Json, state: AnyState) -> list[str]:

@@ -1,6 +1,6 @@
 """The rolls that came with a record, which are not always those that it used."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from typing import Any
@@ -9,8 +9,8 @@ from pydantic import TypeAdapter
 
 from events.formula import parse
 from events.model import Json
+from events.record import given_within, made_rolls, track_rolls
 from events.rolls import Given, Roll
-from projections.audit.dice import GIVEN
 from rules.dice import given
 from rules.refusals import Refusal
 
@@ -22,7 +22,7 @@ def given_with(record: Json) -> Iterator[Roll]:
     """
     if not (declared := record["action"].get("rolls")):
         return
-    taken = {(roll["combatant"], roll["purpose"]): roll for roll in _given_in([record["events"], record["rolls"]])}
+    taken = {(roll["combatant"], roll["purpose"]): roll for roll in given_within(record)}
     for key, value in declared.items():
         combatant, _, purpose = key.rpartition(".")
         with suppress(KeyError, TypeError, ValueError, Refusal):  # Not needed; or nonsense, in an imported record.
@@ -31,13 +31,19 @@ def given_with(record: Json) -> Iterator[Roll]:
             yield from (each.but(source=roll["source"]) for each in read)
 
 
-def _given_in(value: Any) -> Iterator[Json]:
-    if isinstance(value, dict) and value.keys() == Roll.model_fields.keys() and value["source"] in GIVEN:
-        if isinstance(value["combatant"], str) and isinstance(value["purpose"], str):
-            yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _given_in(item)
+def first_given_in(record: Mapping[str, Any], roll: Roll) -> int:
+    """For one of the rolls `given_with` the record: the record in which a person gave it, before any carrying."""
+    if "amendment" not in record:
+        return int(record["seq"])
+    origins = record.get("origins", {}).get("given", {})
+    bare = origins.get(roll.purpose) if roll.combatant == record["action"].get("actor", roll.combatant) else None
+    return int(origins.get(f"{roll.combatant}.{roll.purpose}") or bare or record["amendment"]["seq"])
+
+
+def newly_made(record: Any) -> list[Json]:
+    """Those of its `rolls` that no person gave, and that it did not carry."""
+    carried, tracks = dict(enumerate(record.get("origins", {}).get("made", ()))), len(track_rolls(record))
+    return [roll for index, roll in enumerate(made_rolls(record)) if index >= tracks and not carried.get(index)]
 
 
 @cache

@@ -1,4 +1,4 @@
-"""How two encounters of one family differ."""
+"""How two states of one fight differ: in two forks, or before and after a correction. No field is left out."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -6,9 +6,13 @@ from typing import Any
 from typing_extensions import TypedDict
 
 from events.model import Json
+from projections.views.names import display_name
+from projections.views.visibility import EVERYTHING, Lens
 from rules.state import AnyState
+from rules.system import System
+from rules.words import capitalized, field_name, spoken
 
-_HEADLINES = ("status", "round", "turn", "order", "decided", "winner", "entanglements", "locks")
+LONGEST_VALUE = 60
 
 
 class Difference(TypedDict):
@@ -23,15 +27,37 @@ class Differences(TypedDict):
 
 def differences(this: AnyState, other: AnyState) -> Differences:
     """Each differing value as `{this, other}`. A combatant whom one side lacks differs in `present`."""
-    ours, theirs = this.dump(), other.dump()
+    return _between(_unnumbered(this).dump(), _unnumbered(other).dump())
+
+
+def in_words(system: System[Any], this: AnyState, other: AnyState, lens: Lens = EVERYTHING) -> list[str]:
+    """A sentence for each combatant who differs, such as "Ogre: SDC 5, not 12.", and then one for the rest."""
+    found = _between(*(lens.show_state(system, _unnumbered(state)) for state in (this, other)))
+    names = {id: display_name(state, id, lens.hidden) for state in (other, this) for id in state.combatants}
+    lines = []
+    for id, fields in found["combatants"].items():
+        told = {name: each for name, each in fields.items() if name != "health" or not lens.sees_all_of(id)}
+        lines.append(f"{names[id]}: {_clauses(told, {})}.")
+    return [*lines, f"{capitalized(_clauses(found['state'], names))}."] if found["state"] else lines
+
+
+def _unnumbered(state: AnyState) -> AnyState:
+    """A prompt's id says only which record opened it."""
+
+    def blank(holder: Any) -> Any:
+        return holder.but(prompts=tuple(prompt.but(id="") for prompt in holder.prompts))
+
+    unnumbered: AnyState = blank(state).but(waiting=state.waiting and blank(state.waiting))
+    return unnumbered
+
+
+def _between(ours: Json, theirs: Json) -> Differences:
     combatants = {
         id: dict(_fields(ours["combatants"].get(id), theirs["combatants"].get(id)))
         for id in ours["combatants"] | theirs["combatants"]
     }
     return {
-        "state": {
-            name: {"this": ours[name], "other": theirs[name]} for name in _HEADLINES if ours[name] != theirs[name]
-        },
+        "state": dict(_fields(ours | {"combatants": None}, theirs | {"combatants": None})),
         "combatants": {id: fields for id, fields in combatants.items() if fields},
     }
 
@@ -46,3 +72,26 @@ def _fields(ours: Json | None, theirs: Json | None, prefix: str = "") -> Iterato
             yield from _fields(mine, yours, f"{prefix}{name}.")
         elif mine != yours:
             yield prefix + name, {"this": mine, "other": yours}
+
+
+def _clauses(fields: dict[str, Difference], names: dict[str, str]) -> str:
+    if presence := fields.get("present"):
+        return "in the fight" if presence["this"] else "not in the fight"
+    return "; ".join(dict.fromkeys(_clause(path, each["this"], each["other"], names) for path, each in fields.items()))
+
+
+def _clause(path: str, this: Any, other: Any, names: dict[str, str]) -> str:
+    name = field_name(path.removeprefix("sheet.").split("."))
+    now, was = (_brief(value, names) for value in (this, other))
+    if now and was:
+        return f"{name} {now}, not {was}" + " on the sheet" * path.startswith("sheet.")
+    return f"other {name}" if this and other else f"new {name}" if this else f"no {name}"
+
+
+def _brief(value: Any, names: dict[str, str]) -> str:
+    """Empty for a value that a few words cannot give."""
+    items = value if isinstance(value, list) else [value]
+    if any(isinstance(item, dict | list) for item in items):
+        return ""
+    said = spoken([names.get(item, item) for item in items])
+    return said if len(said) <= LONGEST_VALUE else ""

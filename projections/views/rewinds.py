@@ -20,6 +20,12 @@ MAX_NAMED = 3
 
 def tell_rewound(verb: str, first: Json, state: AnyState, lens: Lens, count: int) -> str:
     """`first` is the earliest of `count` records, as the reader is shown it, and `state` the one just after it."""
+    what = headline(first, state, lens)
+    return what and f"{verb}: {what}{' and what followed' * (count > 1)}."
+
+
+def headline(first: Json, state: AnyState, lens: Lens) -> str:
+    """Such as "Kara's strike". Empty if the reader is not shown the action."""
     if not (action := first.get("action")):
         return ""
     joined = [event["combatant"] for event in first["events"] if event["type"] == "joined"]
@@ -27,5 +33,4 @@ def tell_rewound(verb: str, first: Json, state: AnyState, lens: Lens, count: int
     names = [display_name(state, id, lens.hidden) for id in ids if id in state.combatants]
     who = listed(names if len(names) <= MAX_NAMED else [names[0], f"{len(names) - 1} others"])
     kind = str(action.get("type"))
-    what = _HEADLINES[kind].format(who) if kind in _HEADLINES else f"{who or 'the GM'}'s {words(kind)}"
-    return f"{verb}: {what}{' and what followed' * (count > 1)}."
+    return _HEADLINES[kind].format(who) if kind in _HEADLINES else f"{who or 'the GM'}'s {words(kind)}"

@@ -79,6 +79,17 @@ class DiceView(TypedDict):
     """Null until the encounter is closed."""
 
 
+ToCarry = TypedDict(
+    "ToCarry",
+    {
+        "from": Annotated[int, Field(description="The old record that the correction stopped at.")],
+        "next": Annotated[int | None, Field(description="The one after it, from which to carry so as to skip it.")],
+        "left": Annotated[int, Field(description="How many are left, that one included.")],
+        "detail": Annotated[str | None, Field(description="Why it stopped. Null for a player or a spectator.")],
+    },
+)
+
+
 class MomentView(TypedDict):
     seq: int
     hash: str
@@ -91,6 +102,8 @@ class MomentView(TypedDict):
     imported: bool
     can_undo: bool
     can_redo: bool
+    to_carry: ToCarry | None
+    """What a correction has left for `carry`. Until that is null, bots and the clock wait."""
     state: StateJson
 
 

@@ -15,14 +15,26 @@ from projections.fold.deadlines import due
 from projections.fold.moment import FoldedRecord, Moment
 from projections.views.names import display_name
 from projections.views.narration import narrate
-from projections.views.shown import MomentView
+from projections.views.shown import MomentView, ToCarry
 from projections.views.visibility import EVERYTHING, Lens
 from rules import knowledge
 from rules.refusals import Refusal
 from rules.sight import unmarked_fields
 from rules.state import AnyState
 
-_OPEN_FIELDS = ("format", "encounter", "seq", "time", "by", "answers", "rules", "commitment", "prev", "hash")
+_OPEN_FIELDS = (
+    "format",
+    "encounter",
+    "seq",
+    "time",
+    "by",
+    "answers",
+    "amendment",
+    "rules",
+    "commitment",
+    "prev",
+    "hash",
+)
 
 
 class Viewer(NamedTuple):
@@ -48,6 +60,7 @@ class Viewer(NamedTuple):
             "imported": setting.imported,
             "can_undo": moment.undo_to is not None and moment.state.status != "closed",
             "can_redo": bool(moment.redo),
+            "to_carry": _to_carry(moment, lens),
             "state": lens.show_state(moment.engine.system, moment.state),
         }
 
@@ -89,7 +102,7 @@ class Viewer(NamedTuple):
     def _action(self, folded: FoldedRecord, lens: Lens) -> Json:
         declared = folded.record["action"]
         if not is_action(folded.record):
-            return {name: declared[name] for name in ("type", "to", "at", "note") if name in declared}
+            return {name: declared[name] for name in ("type", "to", "at", "record", "note") if name in declared}
         joined = [event for event in folded.events if isinstance(event, Joined)]
         try:
             action = folded.after.engine.read_action(declared)
@@ -98,8 +111,26 @@ class Viewer(NamedTuple):
         if not lens.sees(action) or (joined and not any(map(lens.sees, joined))):
             return {}
         if folded.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
-            return declared
+            return _as_its_author_gave(folded.record)
         return {name: value for name, value in lens.show(action).items() if name in declared and value is not None}
+
+
+def _to_carry(moment: Moment, lens: Lens) -> ToCarry | None:
+    if not (left := moment.to_carry):
+        return None
+    detail = None if lens.restricted else moment.rest.why
+    return {"from": left[0], "next": left[1] if left[1:] else None, "left": len(left), "detail": detail}
+
+
+def _as_its_author_gave(record: Record) -> Json:
+    """A GM who corrects a player's action may put in anyone's dice."""
+    declared = record["action"]
+    if "amendment" not in record or not declared.get("rolls"):
+        return declared
+    own = {
+        key: roll for key, roll in declared["rolls"].items() if key.rpartition(".")[0] in ("", declared.get("actor"))
+    }
+    return declared | {"rolls": own} if own else {name: value for name, value in declared.items() if name != "rolls"}
 
 
 def _all_secret(event: Event, after: Moment, lens: Lens) -> bool:

@@ -9,8 +9,10 @@ LINES: Mapping[type[e.Event], str] = {
     timeline.Created: "The encounter is set up: {name}.",
     timeline.Rewound: (
         "[{?how=rewind}The GM rewinds the fight][{?how=undo}The GM undoes the last action, back]"
-        "[{?how=redo}The GM redoes what was undone, on] to record {to}."
+        "[{?how=redo}The GM redoes what was undone, on]"
+        "[{?how=amend}The GM corrects the fight, going back] to record {to}."
     ),
+    timeline.Replayed: "[{?resumed}The GM goes on from where the correction stopped.]",
     timeline.Forked: "The fight forks: {name}.",
     timeline.Imported: "Everything before this record was imported from a file.",
     timeline.SecretRevealed: "The GM reveals the dice secret, and commits to a new one.",

@@ -15,6 +15,8 @@ from services.api.answers import answer_errors
 from services.api.express import ExpressLane
 from services.api.metrics import Timed
 from services.api.routes import (
+    bots,
+    corrections,
     encounters,
     exports,
     grants,
@@ -43,9 +45,11 @@ from services.runtime.settings import CannotStart, Settings
 # Routes are tried in order, so the busiest come first.
 ROUTERS = (
     play.router,
+    bots.router,
     encounters.router,
     listing.router,
     timeline.router,
+    corrections.router,
     log.router,
     odds.router,
     stream.router,

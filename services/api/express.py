@@ -2,6 +2,7 @@
 
 FastAPI's routing and dependency solving cost about as much as deciding the action does. This calls the same dependency,
 the same route and the same error handler without them. The route stays registered, and so stays documented.
+A request with a query, such as `dry_run`, goes the long way.
 
 It also saves a player's trip to Redis, by remembering whose a token is. A revocation still takes effect at once, as the
 append script refuses a record by a player whose seat is revoked.
@@ -34,7 +35,7 @@ class ExpressLane:
         self._players: LRUCache[tuple[str, str], Caller] = LRUCache(REMEMBERED_PLAYERS)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope.get("method") != "POST" or not (path := _PATH.fullmatch(scope["path"])):
+        if scope.get("method") != "POST" or scope["query_string"] or not (path := _PATH.fullmatch(scope["path"])):
             await self.app(scope, receive, send)
             return
         scope.update(route=_ROUTE, path_params={"id": path[1]})

@@ -47,7 +47,7 @@ def document(app: FastAPI) -> Json:
 
 
 def _add_contract(operation: Json, contract: Contract, schemas: dict[int, Json], named: dict[str, Json]) -> None:
-    success = operation["responses"][min(operation["responses"])]
+    success = operation["responses"][max(operation["responses"])]
     if contract.needs_token:
         operation |= NEEDS_TOKEN
     if takes := schemas.get(id(contract.takes)):

@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass
 
-from events.record import Author, Record
+from events.record import GIVEN, Author, Record
 from events.rolls import Roll
-from projections.audit.dice import GIVEN
-from projections.review.rolls import given_with
+from projections.review.rolls import first_given_in, given_with
 from projections.review.workings import Working, Workings
 from projections.views.shown import RecordJson
 from projections.views.viewer import Viewer
@@ -53,8 +52,7 @@ async def record_details(history: History, latest: LoadedEncounter, viewer: View
 
     used = [Roll.model_validate(roll) for roll in entry.get("rolls", ())]
     used += [Roll.model_validate(roll) for event in entry.get("events", ()) for roll in event.get("rolled", ())]
-    sees_given = "rolls" in entry.get("action", {})
-    set_aside = [roll for roll in given_with(dict(record)) if roll not in used] if sees_given else []
+    set_aside = [roll for roll in given_with({**record, "action": entry.get("action", {})}) if roll not in used]
     dice = []
     for roll in used + set_aside:
         giver = await _giver(history, latest, viewer, roll, records)
@@ -68,6 +66,7 @@ async def _giver(
     """None too if the viewer is shown nothing of that record."""
     for record in reversed(records) if roll.source in GIVEN else ():
         if roll in given_with(dict(record)):
-            shown = viewer.record(await history.folded_at(latest.encounter, record["seq"]), latest.moment.state)
-            return Giver(record["seq"], shown["by"]) if "by" in shown else None
+            seq = first_given_in(record, roll)
+            shown = viewer.record(await history.folded_at(latest.encounter, seq), latest.moment.state)
+            return Giver(seq, shown["by"]) if "by" in shown else None
     return None

@@ -47,7 +47,7 @@ def creation(id: str, by: Author, declared: Json) -> PendingRecord:
     vet(asked := read_creation(declared))
     engine, secret = ENGINES[asked.system], _new_secret()
     events = first_events(asked, CommittedDice(secret, id, 1, None))
-    record = _seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
+    record = seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
     return PendingRecord(fold(None, record), secret)
 
 
@@ -71,7 +71,7 @@ def action(
     extra = {"answers": decision.answers} if decision.answers else {}
     if isinstance(action, Close):
         extra["secret"] = latest.secret
-    record = _seal(id, before, before.engine, by, declared, decision.events, decision.rolls, **extra)
+    record = seal(id, before, before.engine, by, declared, decision.events, decision.rolls, **extra)
     return PendingRecord(played(before, record, decision.events, decision.state))
 
 
@@ -80,7 +80,7 @@ def rewind(
 ) -> PendingRecord:
     before = latest.moment
     action = {"type": how, **declared}
-    record = _seal(latest.encounter.id, before, before.engine, by, action, [Rewound(how=how, to=to.seq)])
+    record = seal(latest.encounter.id, before, before.engine, by, action, [Rewound(how=how, to=to.seq)])
     return PendingRecord(fold(before, record, to))
 
 
@@ -106,12 +106,12 @@ def imported(id: str, last: Moment, by: Author) -> PendingRecord:
     """The record that marks an import, after the file's last."""
     if last.state.status != "closed":
         return _committing(id, last, by, {"type": "import"}, Imported())
-    return PendingRecord(fold(last, _seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))
+    return PendingRecord(fold(last, seal(id, last, last.engine, by, {"type": "import"}, [Imported()])))
 
 
 def _committing(id: str, before: Moment, by: Author, action: Json, event: Event, **extra: str) -> PendingRecord:
     secret = _new_secret()
-    record = _seal(id, before, before.engine, by, action, [event], commitment=commitment(secret), **extra)
+    record = seal(id, before, before.engine, by, action, [event], commitment=commitment(secret), **extra)
     return PendingRecord(fold(before, record), secret)
 
 
@@ -119,7 +119,14 @@ def _new_secret() -> str:
     return secrets.token_hex(32)
 
 
-def _seal(
+def check_storable(action: Json) -> None:
+    try:
+        check_hashable(action)
+    except ValueError as error:
+        raise Malformed("invalid_request", str(error)) from None
+
+
+def seal(
     id: str,
     before: Moment | None,
     engine: Engine[Any],
@@ -128,12 +135,9 @@ def _seal(
     events: Sequence[Event],
     rolls: Sequence[Roll] = (),
     /,
-    **extra: str,
+    **extra: object,
 ) -> Record:
-    try:
-        check_hashable(action)
-    except ValueError as error:
-        raise Malformed("invalid_request", str(error)) from None
+    check_storable(action)
     record: Any = {
         "format": FORMAT,
         "encounter": id,

@@ -13,7 +13,7 @@ from events.model import Json
 from events.record import MAX_RECORDS
 from events.timeline import Fork, Noted, Rewind
 from projections.fold.moment import FoldedRecord, Moment
-from rules.dice.source import Dice
+from rules.dice.source import AverageDice, Dice
 from rules.refusals import Malformed, NotNow, Refusal
 from services.access.callers import SEE_EVERYTHING, Caller, check_rights
 from services.encounters import new_record
@@ -85,6 +85,17 @@ class Referee:
     async def act(
         self, caller: Caller, id: str, declared: Json, idempotency: IdempotencyKey = NO_KEY, dice: Dice | None = None
     ) -> WriteResult:
+        return await self.append(id, idempotency, self._deciding(caller, declared, dice))
+
+    async def try_out(self, caller: Caller, id: str, declared: Json) -> None:
+        """Raises what `act` would. No refusal depends on a die, so made-up ones do."""
+        latest = await self._history.latest(id)
+        try:
+            await self._deciding(caller, declared, AverageDice())(latest)
+        except Refusal as refusal:
+            raise with_current_seq(refusal, latest.moment) from None
+
+    def _deciding(self, caller: Caller, declared: Json, dice: Dice | None) -> Decide:
         def decide_now(latest: LoadedEncounter, declared: Json) -> PendingRecord:
             action = latest.moment.engine.read_action(declared)
             check_rights(caller, action, latest.moment)
@@ -98,7 +109,7 @@ class Referee:
             whole = await filled_in(self.sheets, caller, system, declared, latest.encounter) if joins else declared
             return await aside(lambda: decide_now(latest, whole), None if joins else latest.moment.bulk)
 
-        return await self.append(id, idempotency, decide)
+        return decide
 
     async def rewind(
         self,

@@ -1,16 +1,17 @@
 """Declaring actions, and asking which could be declared."""
 
 import re
-from typing import Annotated
+from typing import Annotated, Any, cast
 
 from fastapi import Query
+from fastapi.responses import JSONResponse
 from typing_extensions import TypedDict
 
 from projections.fold.moment import Moment
 from projections.views.labels import ChoiceLabel, Labeller
 from projections.views.shown import ActionJson
 from services.api.calls import EncounterCall, Playing, Watching
-from services.api.routing import Made, Router, UncheckedBody
+from services.api.routing import UNSTORED, Made, Router, UncheckedBody
 from services.api.views import Outcome, outcome
 from services.runtime.pacing import aside
 from services.runtime.problems import Problem
@@ -18,6 +19,7 @@ from services.runtime.problems import Problem
 router = Router(prefix="/v1/encounters/{id}", tags=["Play"])
 
 _MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal\b', re.IGNORECASE)
+_ACCEPTED: dict[int | str, Any] = {200: {"description": 'A `dry_run` that would be accepted: `{"accepted": true}`'}}
 
 
 class Choices(TypedDict):
@@ -30,12 +32,19 @@ class Choices(TypedDict):
     """In words, the action that an open `roll` prompt is holding up."""
 
 
-@router.post("/actions")
-async def declare_action(call: Playing, body: UncheckedBody[ActionJson]) -> Made[Outcome]:
+@router.post("/actions", responses=_ACCEPTED)
+async def declare_action(
+    call: Playing,
+    body: UncheckedBody[ActionJson],
+    dry_run: Annotated[bool, Query(description="Only say whether it would be accepted.")] = False,
+) -> Made[Outcome]:
     """Decides one action by the encounter's rules, and adds one record.
 
     With `Prefer: return=minimal` the answer has only `id`, `seq`, `hash`, `time`, `events`, `rolls` and `text`.
     """
+    if dry_run:
+        await call.core.referee.try_out(call.caller, call.encounter.id, body.declared)
+        return cast(Made[Outcome], JSONResponse({"accepted": True}, headers=UNSTORED))
     written = await call.core.referee.act(call.caller, call.encounter.id, body.declared, body.idempotency)
     minimal = any(map(_MINIMAL.search, call.request.headers.getlist("prefer")))
     return await outcome(call.viewer, written, minimal=minimal)

@@ -8,7 +8,7 @@ from fastapi import Query
 from typing_extensions import TypedDict
 
 from events.timeline import Fork, Noted, Rewind
-from projections.views.comparison import Differences, differences
+from projections.views.comparison import Differences, differences, in_words
 from projections.views.shown import RecordJson
 from services.api.calls import Auditing, EncounterCall, Running, Watching
 from services.api.routing import Body, Made, Router
@@ -48,6 +48,8 @@ class Comparison(Differences):
     common_seq: int
     this: Branch
     other: Branch
+    lines: list[str]
+    """The differences in words."""
 
 
 @router.post("/rewind")
@@ -122,6 +124,7 @@ async def compare(call: Auditing, other_id: Annotated[str, Query(alias="with")])
         "this": await _branch(call, this, common),
         "other": await _branch(call, other, common),
         **different,
+        "lines": await aside(lambda: in_words(this.moment.engine.system, this.moment.state, other.moment.state)),
     }
 
 

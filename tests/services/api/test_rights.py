@@ -49,6 +49,8 @@ RIGHTS = {
     f"DELETE {E}/simulations/{{simulation}}": GMS,
     f"POST {E}/simulations/{{simulation}}/forks": GMS,
     f"POST {E}/rewind": GMS,
+    f"POST {E}/amendments": GMS,
+    f"POST {E}/carry": GMS,
     f"POST {E}/undo": GMS,
     f"POST {E}/redo": GMS,
     f"POST {E}/forks": GMS,
