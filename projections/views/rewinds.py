@@ -9,6 +9,7 @@ from rules.words import listed, words
 _HEADLINES = {
     "start": "the start",
     "next_round": "the new round",
+    "reorder": "the change of order",
     "join": "the arrival of {}",
     "join_roster": "the arrival of {}",
     "leave": "{}'s leaving",
