@@ -18,6 +18,14 @@ from services.runtime.pacing import aside
 router = Router(prefix="/v1", tags=["Systems"])
 
 
+class Stock(TypedDict):
+    """What a GM may pick from and edit. Each is ready to post, on a sheet or in an effect."""
+
+    moves: list[Json]
+    conditions: list[Json]
+    saves: list[Json]
+
+
 class SystemView(TypedDict):
     name: str
     title: str
@@ -31,6 +39,7 @@ class SystemView(TypedDict):
     actions: dict[str, ActionSchema]
     display: Drawing
     """Where in the state to find what a client draws."""
+    stock: Stock
 
 
 class Systems(TypedDict):
@@ -56,6 +65,7 @@ async def list_examples(call: Anyone) -> Examples:
 @cache
 def _described(engine: Engine[Any]) -> SystemView:
     system = engine.system
+    moves, conditions, saves = system.extras.stock
     return {
         "name": system.name,
         "title": system.title,
@@ -67,4 +77,5 @@ def _described(engine: Engine[Any]) -> SystemView:
         "adjustable": {name: TypeAdapter(kind).json_schema() for name, kind in system.adjustable.items()},
         "actions": {name: action_schema(system, action) for name, action in engine.actions.items()},
         "display": drawing(system),
+        "stock": {"moves": list(moves), "conditions": list(conditions), "saves": list(saves)},
     }
