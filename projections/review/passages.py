@@ -1,7 +1,8 @@
 """An entry of the log in words, for each of the formats that people read. None of it is escaped yet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from events.model import Json
@@ -40,8 +41,8 @@ class Passage(NamedTuple):
         return (f"{self.label} ({who})" if self.label else who) + (self.on_behalf_of and f", for {self.on_behalf_of}")
 
 
-def passage(entry: Json, state: AnyState) -> Passage:
-    """From a GM's entry whose `text` does not quote the note, and the state just after it."""
+def passage(entry: Json, state: AnyState, hidden: Collection[str] = ()) -> Passage:
+    """From an entry whose `text` does not quote the note, the state just after it, and whom its reader cannot see."""
     action, by = entry["action"], entry["by"]
     note = action.get("note") or ""
     text = entry["text"]
@@ -58,12 +59,12 @@ def passage(entry: Json, state: AnyState) -> Passage:
         role=by["role"],
         label=by["label"] or "",
         on_behalf_of=action.get("on_behalf_of") or "",
-        type=action["type"],
+        type=action.get("type", ""),
         undone=entry["undone"],
         correction=correction(entry),
         text=text,
         note=note,
-        rolls="; ".join(_rolls(entry, state)),
+        rolls="; ".join(_rolls(entry, partial(_name, state, hidden))),
         hash=entry["hash"],
     )
 
@@ -78,17 +79,23 @@ def _its_part(amendment: Json) -> str:
     return f"Put in place of record {amendment['replaces']}" if "replaces" in amendment else "Added"
 
 
-def _rolls(entry: Json, state: AnyState) -> list[str]:
+def _name(state: AnyState, hidden: Collection[str], id: str) -> str:
+    return display_name(state, id, hidden) if id in state.combatants else id
+
+
+def _rolls(entry: Json, name: Callable[[str], str]) -> list[str]:
     used = [Roll.model_validate(roll) for roll in entry["rolls"]]
     own = list(given_with(entry))
     return [
-        *(_roll(roll, state, ", given earlier" * (roll.source in GIVEN and roll not in own)) for roll in used),
-        *(_roll(roll, state, ", not used yet") for roll in own if roll not in used),
+        *(
+            _roll(roll, name(roll.combatant), ", given earlier" * (roll.source in GIVEN and roll not in own))
+            for roll in used
+        ),
+        *(_roll(roll, name(roll.combatant), ", not used yet") for roll in own if roll not in used),
     ]
 
 
-def _roll(roll: Roll, state: AnyState, remark: str = "") -> str:
-    name = display_name(state, roll.combatant) if roll.combatant in state.combatants else roll.combatant
+def _roll(roll: Roll, name: str, remark: str = "") -> str:
     showed = " ".join(map(str, roll.faces)) or f"total {roll.total}"
     return f"{name}, {roll.purpose.replace('_', ' ')} {roll.formula}: {showed} ({roll.source}{remark})"
 

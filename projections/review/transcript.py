@@ -1,10 +1,12 @@
 """The log as a story to post, in Markdown or BBCode. What users typed never becomes markup."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from events.model import Json
 from projections.review.passages import Passage, visible
+from rules.words import words
 
 
 class Markup(NamedTuple):
@@ -15,19 +17,29 @@ class Markup(NamedTuple):
     heading: str
     bold: str
     struck: str
-    quote: str
+    quote: Callable[[list[str]], str]
+    """Takes escaped lines. An empty one parts two paragraphs."""
     line_break: str
 
 
 # Every line starts with our own words, so only inline markup matters. Bare links and mentions count as markup.
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>~|&$#@]|:(?=\S\D)|(?<=www)\.", re.IGNORECASE)
+_BLOCK = re.compile(r"^(?:\d+(?=[.)])|(?=[-+=]))")
+
+
+def _markdown_quote(lines: list[str]) -> str:
+    """These lines do start with a user's words, which must not open a list or underline a heading."""
+    escaped = (_BLOCK.sub(r"\g<0>\\", line) for line in lines)
+    return "\n".join(f"> {line}  " if line else ">" for line in escaped).rstrip()
+
+
 MARKDOWN = Markup(
     escape=lambda text: _MARKDOWN.sub(r"\\\g<0>", text),
     title="# {}",
     heading="## {}",
     bold="**{}**",
     struck="~~{}~~",
-    quote="> {}",
+    quote=_markdown_quote,
     line_break="  \n",
 )
 
@@ -39,7 +51,7 @@ BBCODE = Markup(
     heading="[b][u]{}[/u][/b]",
     bold="[b]{}[/b]",
     struck="[s]{}[/s]",
-    quote="[quote]{}[/quote]",
+    quote=lambda lines: "[quote]{}[/quote]".format("\n".join(lines)),
     line_break="\n",
 )
 
@@ -58,15 +70,24 @@ class Transcript:
         lines = [f"{number} · {passage.time[:19].replace('T', ' ')} · {self._plain(passage.author)}"]
         if text := self._plain(passage.text):
             style = markup.struck if passage.undone else markup.bold if passage.correction else "{}"
-            lines.append("» " + style.format(text))
+            lines.append("» " + style.format(text) + " (undone)" * passage.undone)  # Not every forum strikes out.
         if passage.rolls:
             lines.append(f"{'Discarded rolls' if passage.undone else 'Rolls'}: {self._plain(passage.rolls)}")
-        if note := self._plain(passage.note):
-            lines.append(markup.quote.format(f"“{note}”"))
+        if note := re.sub(r"\n{3,}", "\n\n", "\n".join(map(self._plain, visible(passage.note).split("\n")))).strip():
+            lines.append(markup.quote(f"“{note}”".split("\n")))
         return self._heading(passage.round) + markup.line_break.join(lines) + "\n\n"
 
     def closing(self, seq: int, hash: str) -> str:
         return f"The log ends at record {seq}, whose hash is {hash}.\n"
+
+    def health(self, combatants: Iterable[Json], tracks: Sequence[str]) -> str:
+        """`combatants` are as a view shows them, so a veiled one has no tracks."""
+        lines = [self._markup.bold.format("Health")]
+        for each in combatants:
+            left = [f"{words(name)} {each[name]}" for name in tracks if each.get(name) is not None]
+            status = each["health"] if each["status"] == "active" else each["status"]
+            lines.append("» " + self._plain(f"{each['name']}: {', '.join([status, *left])}"))
+        return f"\n{self._markup.line_break.join(lines)}\n"
 
     def _heading(self, round: int) -> str:
         was, self._round = self._round, round
@@ -76,5 +97,5 @@ class Transcript:
         return self._markup.heading.format(name) + "\n\n"
 
     def _plain(self, text: str) -> str:
-        """On one line, so that a note or a name cannot pose as another record."""
+        """On one line, so that a name cannot pose as another record."""
         return self._markup.escape(" ".join(visible(text).split()))

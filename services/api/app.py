@@ -29,10 +29,12 @@ from services.api.routes import (
     play,
     projections,
     rosters,
+    sheets,
     simulations,
     stream,
     systems,
     timeline,
+    transcript,
     webhooks,
 )
 from services.client import route as client
@@ -54,6 +56,7 @@ ROUTERS = (
     odds.router,
     stream.router,
     exports.router,
+    transcript.router,
     projections.router,
     simulations.router,
     grants.router,
@@ -61,6 +64,7 @@ ROUTERS = (
     webhooks.router,
     systems.router,
     rosters.router,
+    sheets.router,
     health.router,
     console.router,
     metrics.router,
@@ -109,7 +113,7 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
         app.add_middleware(
             CORSMiddleware,
             allow_origins=settings.cors_origins,
-            allow_methods=("GET", "POST", "DELETE"),
+            allow_methods=("GET", "POST", "PUT", "DELETE"),
             allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Prefer"),
             expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition", "Date"),
             max_age=7200,

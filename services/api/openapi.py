@@ -19,6 +19,13 @@ _KEY = {
     "description": "A repeat with the same key gets the first answer, and writes nothing.",
     "schema": {"type": "string", "minLength": 1, "maxLength": MAX_KEY},
 }
+_FROM_SAVED = {
+    "title": "FromSaved",
+    "description": "The saved sheet with the id `from`. Any other field takes the place of that sheet's.",
+    "type": "object",
+    "properties": {"from": {"type": "string"}, "count": {"type": "integer"}},
+    "required": ["from"],
+}
 _REPLAYED = {REPLAYED: {"description": "`true` on the answer to a repeat.", "schema": {"type": "string"}}}
 
 
@@ -33,6 +40,7 @@ def document(app: FastAPI) -> Json:
     kinds = [kind for kind in kinds if kind not in (None, Response)]
     roots, named = describe(kinds)
     schemas = dict(zip(map(id, kinds), roots, strict=True))
+    _allow_saved_sheets(named)
     api["components"] = {"schemas": named, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
     for path, operations in api["paths"].items():
         for method, operation in operations.items():
@@ -44,6 +52,17 @@ def document(app: FastAPI) -> Json:
             problem = {PROBLEM_JSON: {"schema": schemas[id(ProblemDocument)]}}
             operation["responses"]["default"] = {"description": "A problem", "content": problem}
     return api
+
+
+def _allow_saved_sheets(named: dict[str, Json]) -> None:
+    """No model has `from`, as it is filled in before a body is checked."""
+    sheets, saved = named["AnySheet"]["anyOf"], {"$ref": PREFIX + "FromSaved"}
+    for schema in named.values():
+        fields = schema.get("properties", {})
+        for place in (fields.get("combatant", {}), fields.get("combatants", {}).get("items", {})):
+            if {"$ref": place.get("$ref")} in sheets:
+                place["anyOf"] = [{"$ref": place.pop("$ref")}, saved]
+    named["FromSaved"] = _FROM_SAVED
 
 
 def _add_contract(operation: Json, contract: Contract, schemas: dict[int, Json], named: dict[str, Json]) -> None:

@@ -23,37 +23,55 @@ from services.cli.terminal import print_json, safe, say, show, table, text, warn
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
 
-Roster = Annotated[Path, typer.Argument(metavar="FILE", help="CSV, a workbook or JSON; - reads standard input.")]
+Roster = Annotated[Path | None, typer.Argument(metavar="FILE", help="CSV, a workbook or JSON; - reads standard input.")]
+Saved = Annotated[list[str] | None, typer.Option("--from", metavar="ID[:COUNT]", help="A saved sheet, as in goblin:4.")]
 
 
 def new(
-    file: Roster,
+    file: Roster = None,
+    saved: Saved = None,
     system: Annotated[str | None, typer.Option("--system", "-s", help="The rules. A roster needs this.")] = None,
     name: Annotated[str | None, typer.Option(help="The encounter's name.", show_default="the file's")] = None,
     dice: Annotated[str | None, typer.Option(help="Who rolls: mixed, server or table.", show_default="mixed")] = None,
     option: Annotated[list[str] | None, typer.Option(metavar="NAME=VALUE", help="A ruling of the system.")] = None,
     deadline: Annotated[int | None, typer.Option(help="Seconds before the clock answers for a defender.")] = None,
+    turn_deadline: Annotated[int | None, typer.Option(help="Seconds before the clock passes a turn.")] = None,
     as_json: AsJson = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Make an encounter from a roster, or from a whole encounter in JSON."""
-    content = files.read(file)
+    """Make an encounter from a roster or a whole encounter in JSON, from saved sheets, or from both."""
+    content, more = _sources(file, saved)
     options = {ruling: plain(value) for ruling, value in pairs(option or []).items()}
     with connected(data_dir, as_json) as remote:
-        encounter = whole_encounter(content) or {"combatants": _read_roster(remote, content, system)}
-        if file != files.STANDARD:
+        encounter = whole_encounter(content) or {"combatants": _read_roster(remote, content if file else None, system)}
+        if more and isinstance(own := encounter.get("combatants", []), list):
+            encounter["combatants"] = own + more
+        if file and file != files.STANDARD:
             encounter.setdefault("name", safe(file.stem)[:200])
         if options and isinstance(own := encounter.get("options", {}), dict):
             encounter["options"] = own | options
         flags = given(system=system and system.lower(), name=name, dice=dice, deadline=deadline)
+        flags |= given(turn_deadline=turn_deadline)
         report(remote, remote.post("/encounters", encounter | flags), as_json)
 
 
-def join(fight: Fight, file: Roster, note: Note = None, as_json: AsJson = False, data_dir: DataDir = None) -> None:
-    """Add everyone in a roster to a fight, or nobody."""
-    content = files.read(file)
+def join(
+    fight: Fight,
+    file: Roster = None,
+    saved: Saved = None,
+    note: Note = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Add everyone in a roster or from saved sheets to a fight, or nobody."""
+    content, more = _sources(file, saved)
+    if file and more:
+        raise Mistyped("Give a roster or --from, and join the other afterwards.")
     with connected(data_dir, as_json) as remote:
-        outcome = remote.upload(path(find(remote, fight), "/roster"), content, note=note)
+        roster = path(find(remote, fight), "/roster")
+        outcome = (
+            remote.post(roster, {"combatants": more}, note=note) if more else remote.upload(roster, content, note=note)
+        )
         show_warnings(outcome.get("warnings", ()))
         tell(outcome, note, as_json)
 
@@ -139,10 +157,24 @@ def show_warnings(warnings: Iterable[Mapping[str, object]]) -> None:
         warn(("warning: ", "yellow"), f"{each['field']}: " if each["field"] else "", each["detail"])
 
 
-def _read_roster(remote: Remote, content: bytes, system: str | None) -> list[Json]:
+def saved_sheets(typed: list[str] | None) -> list[Json]:
+    """`goblin:4` is four of the sheet saved as `goblin`."""
+    parts = (each.lower().partition(":") for each in typed or ())
+    return [{"from": id} | ({"count": plain(count)} if colon else {}) for id, colon, count in parts]
+
+
+def _sources(file: Path | None, saved: list[str] | None) -> tuple[bytes, list[Json]]:
+    if not (file or saved):
+        raise Mistyped("Give a roster's file, or a saved sheet with --from.")
+    return files.read(file) if file else b"", saved_sheets(saved)
+
+
+def _read_roster(remote: Remote, content: bytes | None, system: str | None) -> list[Json]:
     if not system:
         known = ", ".join(each["name"] for each in remote.get("/systems")["systems"])
         raise Mistyped(f"Say which rules the roster is for, with --system: {known}.")
+    if content is None:
+        return []
     answer = remote.upload(_roster_path(system), content)
     show_warnings(answer.get("warnings", ()))
     sheets: list[Json] = answer["combatants"]

@@ -5,7 +5,20 @@ import sys
 
 import typer
 
-from services.cli import backup, demo, encounters, grants, play, rebuild, review, run, simulate, timeline, verify
+from services.cli import (
+    backup,
+    demo,
+    encounters,
+    grants,
+    play,
+    rebuild,
+    review,
+    run,
+    sheets,
+    simulate,
+    timeline,
+    verify,
+)
 from services.cli.failures import Failed
 from services.cli.terminal import complain
 from services.runtime.settings import CannotStart
@@ -29,6 +42,7 @@ app.command(rich_help_panel="Encounters")(encounters.join)
 app.command(rich_help_panel="Encounters")(encounters.roster)
 app.command("list", rich_help_panel="Encounters")(encounters.list_)
 app.command(rich_help_panel="Encounters")(encounters.delete)
+app.add_typer(sheets.sheets, name="sheets", rich_help_panel="Encounters")
 app.add_typer(grants.seats, name="seats", rich_help_panel="Encounters")
 
 app.command(rich_help_panel="Play")(play.show)
@@ -43,6 +57,7 @@ app.command(rich_help_panel="Play")(simulate.simulate)
 app.command(rich_help_panel="Review")(review.log)
 app.command(rich_help_panel="Review")(timeline.compare)
 app.command(rich_help_panel="Review")(review.export)
+app.command(rich_help_panel="Review")(review.transcript)
 app.command("import", rich_help_panel="Review")(review.import_)
 app.command(rich_help_panel="Review")(verify.verify)
 

@@ -104,6 +104,8 @@ def report(remote: Remote, view: Json, as_json: bool) -> None:
     say()
     scenes.show_combatants(view["state"], system_of(remote, view)["tracks"])
     say()
+    if view.get("clock_stopped"):
+        say("The clock has stopped, until someone acts.")
     return scenes.show_next(view["state"])
 
 
@@ -124,6 +126,9 @@ def _declared(remote: Remote, view: Json, words: list[str]) -> Json:
     action = read_phrase(words, system, state)
     awaited = [prompt["combatant"] for prompt in state["prompts"]] or [state["turn"]]
     is_deed = system["actions"].get(action["type"], {}).get("x-by") == "combatant"
+    if "actor" not in action and system["actions"].get(action["type"], {}).get("x-by") == "player":
+        own = remote.get("/me")["combatants"]  # Whoever is awaited would be a bad guess at who concedes.
+        return action | {"actor": own[0]} if len(own) == 1 else action
     if is_deed and "actor" not in action and len(awaited) == 1 and awaited[0]:
         # The actor is a guess from this record, so the action must not land on a later one.
         return {"actor": awaited[0], "expected_seq": view["seq"]} | action

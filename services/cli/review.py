@@ -85,11 +85,28 @@ def export(
         if output and output != files.STANDARD:
             files.write(output, pieces)
             warn(f"Wrote {view['name']} to {output}.")
-        elif sys.stdout.isatty():
-            for line in b"".join(pieces).splitlines():
-                print(safe(line.decode("utf-8-sig")))
         else:
-            sys.stdout.buffer.writelines(pieces)
+            _print(pieces)
+
+
+def transcript(
+    fight: Fight,
+    after: Annotated[int, typer.Option(min=0, help="The last record that you have posted.")] = 0,
+    format: Annotated[str, typer.Option(help="markdown or bbcode.")] = "markdown",
+    public: Annotated[bool, typer.Option("--public", help="Only what a spectator sees.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Print what this seat may see of a fight, to post on a forum."""
+    with connected(data_dir) as remote:
+        _print(remote.download(path(find(remote, fight), "/transcript"), after=after, format=format, public=public))
+
+
+def _print(pieces: Iterable[bytes]) -> None:
+    if sys.stdout.isatty():
+        for line in b"".join(pieces).splitlines():
+            print(safe(line.decode("utf-8-sig")))
+    else:
+        sys.stdout.buffer.writelines(pieces)
 
 
 def import_(

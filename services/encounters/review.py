@@ -54,7 +54,7 @@ async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator
 
 
 async def written_out(
-    history: History, latest: LoadedEncounter, viewer: Viewer, writer: Spreadsheet | Transcript
+    history: History, latest: LoadedEncounter, viewer: Viewer, writer: Spreadsheet | Transcript, after: int = 0
 ) -> AsyncIterator[bytes]:
     encounter, head = latest.encounter, latest.moment
     viewer = viewer._replace(quotes_notes=False)
@@ -62,16 +62,28 @@ async def written_out(
     line = lines.to(head.seq)
 
     def written(folded: FoldedRecord, rewinding: Rewinding | None) -> str:
-        return writer.passage(passage(entry(folded, viewer, head.state, line, rewinding), folded.after.state))
+        shown, state = entry(folded, viewer, head.state, line, rewinding), folded.after.state
+        return writer.passage(passage(shown, state, viewer.lens(state, head.state).hidden)) if "text" in shown else ""
 
     text = writer.opening(encounter.name, encounter.id)
-    async for folded in history.replay(encounter, 0, head.seq):
+    async for folded in history.replay(encounter, after, head.seq):
         rewinding = await read_rewinding(history, encounter, lines, folded)
         text += await aside(partial(written, folded, rewinding), folded.after.bulk)
         if len(text) > CHUNK:
             yield text.encode()
             text = ""
     yield (text + writer.closing(head.seq, head.hash)).encode()
+
+
+async def posts(
+    history: History, latest: LoadedEncounter, viewer: Viewer, transcript: Transcript, after: int
+) -> AsyncIterator[bytes]:
+    """The records after `after`, and then how everyone stands."""
+    async for chunk in written_out(history, latest, viewer, transcript, after):
+        yield chunk
+    head = latest.moment
+    seen = await aside(lambda: viewer.view(head, head.state)["state"]["combatants"], head.bulk)
+    yield transcript.health(seen.values(), head.engine.system.tracks).encode()
 
 
 async def _revealed_after(history: History, shared: Segment) -> Record | None:

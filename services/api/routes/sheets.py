@@ -3,16 +3,21 @@
 import asyncio
 import unicodedata
 import zlib
+from functools import reduce
+from operator import or_
 from typing import Annotated, Any
 
 from fastapi import Path, Query
-from typing_extensions import TypedDict
+from pydantic import Field
+from typing_extensions import TypeAliasType, TypedDict
 
 from events.model import Id, Json
+from projections.views.shown import follows
 from rules.common.roster import settle_ids, spoken
 from rules.engine import Engine
 from rules.faults import MAX_FAULTS
 from rules.refusals import Malformed
+from rules.registry import ENGINES
 from services.api import bodies
 from services.api.calls import Call, Owner
 from services.api.routes.rosters import ROSTER_FILE, engine_named
@@ -26,6 +31,14 @@ from services.store.sheets import SavedSheet
 
 router = Router(prefix="/v1/sheets", tags=["Saved sheets"])
 
+
+def _any_sheet() -> Any:
+    alias: Any = TypeAliasType
+    sheets: Any = reduce(or_, (engine.system.sheet for engine in ENGINES.values()))
+    return alias("AnySheet", Annotated[sheets, Field(title="AnySheet")])
+
+
+SheetJson = Annotated[Json, follows(_any_sheet)]
 SheetId = Annotated[Id, Path(alias="sheet", description="What `from` names it by.")]
 
 
@@ -69,7 +82,7 @@ async def save_roster(call: Owner, system: str) -> Made[SavedRoster]:
 
 
 @router.put("/{system}/{sheet}")
-async def save_sheet(call: Owner, system: str, id: SheetId, body: UncheckedBody[Json]) -> SavedSheet:
+async def save_sheet(call: Owner, system: str, id: SheetId, body: UncheckedBody[SheetJson]) -> SavedSheet:
     """The body is the sheet. It takes the place of any with this id, and changes no encounter."""
     (sheet,) = await _checked(call, engine_named(system), [body.declared])
     saved = SavedSheet(system=system, id=id, sheet=sheet)

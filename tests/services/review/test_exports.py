@@ -49,7 +49,7 @@ def test_markdown_shows_what_users_typed_as_text(fight):
     html = MarkdownIt().enable("strikethrough").render(fight.get("/export", format="markdown").text)
     assert set(re.findall(r"<(\w+)", html)) == {"h1", "h2", "p", "strong", "s", "br", "blockquote"}
     assert re.findall(r"<h\d>(.*)</h\d>", html) == [NAME, "Round 1"]
-    assert "# Record 9 &lt;script&gt;x&lt;/script&gt; [a](http://x.test) ![](y) &amp;amp;" in html
+    assert "<p># Record 9<br />\n&lt;script&gt;x&lt;/script&gt; [a](http://x.test) ![](y) &amp;amp;" in html
     assert html.count("<s>") == 2
 
 

@@ -85,6 +85,7 @@ QUESTIONS = {
     f"GET {E}/projections/{{name}}": projections,
     f"GET {E}/stream": stream,
     f"GET {E}/log/{{seq}}": records,
+    f"GET {E}/transcript": lambda twins: [get("/transcript"), get("/transcript", after=2, format="bbcode")],
     f"GET {E}/cast": lambda twins: [get("/cast")],
     f"GET {E}/roster": lambda twins: [get("/roster")],
     f"GET {E}/forks": lambda twins: [get("/forks")],

@@ -11,7 +11,7 @@ from tests.harness.api import Fight, ok
 ABSENT = object()
 """As one half of an `Either`: that twin has no such key or item."""
 
-_VARYING = re.compile(r'\b[0-9a-f]{64}\b|\d{4}-\d\d-\d\dT[\d:.]+Z|(?<="ticket":")[^"]+')
+_VARYING = re.compile(r'\b[0-9a-f]{64}\b|\d{4}-\d\d-\d\d[T ][\d:.]+Z?|(?<="ticket":")[^"]+')
 
 
 class Either(NamedTuple):
