@@ -6,6 +6,7 @@ from pydantic import Field
 
 from events.actions import Seq, SheetT, example
 from events.common import Event
+from events.growth import Added
 from events.model import Flag, Id, Input, Json, Label, Meta, Model, Note
 from events.record import Record
 from events.secrecy import Public, Sealed
@@ -70,6 +71,8 @@ class Created(Event):
     options: Public[Json]
     deadline: Public[int | None]
     meta: dict[str, str]
+    previous: Added[Public[Parent | None]] = None
+    """For a sequel, the record of the earlier fight that it goes on from."""
 
 
 class Rewound(Event):

@@ -45,6 +45,11 @@ class Combatant(Model):
         found = (each for each in self.conditions if not set(things).isdisjoint(each.forbids))
         return min(found, key=lambda each: each.secret, default=None)
 
+    def lasting(self) -> dict[str, Any]:
+        """Beside their tracks and status, the fields that they take along to the next fight."""
+        endless = tuple(each for each in self.conditions if each.last_round is None and each.turns_left is None)
+        return {"pools": self.pools, "conditions": tuple(each.but(mid_turn=False) for each in endless)}
+
     def memo(self) -> dict[object, Any]:
         """For what has been worked out from this very object. It is no part of the value, and no copy inherits it."""
         try:

@@ -42,6 +42,8 @@ class System(Generic[S]):
     """The fields of a combatant that the `hp` projection follows."""
     health: Callable[[Any], tuple[int, int]]
     """What a combatant has left, and has when whole."""
+    gear: tuple[str, ...] = ()
+    """The tracks that a rest between fights does not restore, such as armor."""
     adjustable: Mapping[str, Any] = field(default_factory=dict)
     """The fields of a combatant that a GM may adjust, each with the type of its values. The sheet's always may be."""
 

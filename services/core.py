@@ -7,13 +7,16 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from services.access.callers import Access
+from services.access.seating import Seating
 from services.access.throttle import Throttle
 from services.access.tickets import Tickets
 from services.encounters.amending import Amender
 from services.encounters.bots import Bots
 from services.encounters.history import History
 from services.encounters.referee import Referee
+from services.encounters.sequels import Sequels
 from services.runtime.settings import CannotStart, Settings
+from services.store.campaigns import Campaigns
 from services.store.database import Database, UnknownLayout
 from services.store.deadlines import Deadlines
 from services.store.derived import Derived
@@ -27,6 +30,7 @@ from services.store.rebuilds import Rebuilds
 from services.store.receipts import Receipts
 from services.store.sheets import SavedSheets
 from services.store.simulations import Simulations
+from services.store.trash import Trash
 from services.store.webhooks import Webhooks
 
 
@@ -38,11 +42,14 @@ class Core:
         self.deadlines, self.rebuilds, self.simulations = Deadlines(db), Rebuilds(db), Simulations(db)
         self.webhooks = Webhooks(db, self.feeds)
         self.outboxes = Outboxes(db, self.webhooks)
+        self.campaigns, self.trash = Campaigns(db), Trash(db)
 
+        self.seating = Seating(self.grants, self.log)
         self.history = History(self.log, self.derived)
-        self.referee = Referee(self.log, self.history, self.grants, self.receipts, self.sheets)
+        self.referee = Referee(self.log, self.history, self.seating, self.receipts, self.sheets)
         self.amender = Amender(self.referee, self.history)
         self.bots = Bots(self.referee, self.history, self.receipts)
+        self.sequels = Sequels(self.referee, self.seating, self.campaigns, self.webhooks, self.outboxes)
         self.throttle = Throttle(settings.rate_limit, settings.rate_burst)
         self.projecting: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
         """A lock for each encounter that this process is projecting."""

@@ -134,5 +134,10 @@ class Chain:
                     f"{parent} did not write record {seq - 1}, which says that {writer} did. "
                     "Its export will show whether it shares that record as a fork, or took it from an imported file."
                 )
+        if not last and (previous := record["events"][0].get("previous")):
+            self._report.remark(
+                f"It is a sequel to record {previous['seq']} of {previous['id'][:40]}. "
+                "Only with that export can it be checked that everyone came in as they left."
+            )
         if kind(record) == "imported":
             self._report.remark(f"Record {seq} is an import: whoever made it supplied all the records before it.")

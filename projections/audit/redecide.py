@@ -10,6 +10,7 @@ from events.model import Json
 from events.record import FORMAT, GIVEN, Record, canonical, track_rolls
 from events.rolls import Roll, Source
 from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
+from projections.audit.campaign import first_events_alone
 from projections.audit.dice import possible
 from projections.audit.report import Fault
 from projections.fold.moment import Moment
@@ -47,7 +48,7 @@ def check_author(before: Moment | None, record: Record) -> None:
 def check_outcome(system: System[Any], before: Moment | None, record: Record) -> None:
     """Raises `Fault` if the outcome differs, and `Refusal` or `ValidationError` if there would be none."""
     declared = record["action"]
-    if declared.get("expected_seq") not in (None, record["seq"] - 1):
+    if before and declared.get("expected_seq") not in (None, record["seq"] - 1):
         raise Fault("Its `expected_seq` is not the record before it, so it would have been refused.")
     expected = _played(before, record) if before and is_action(record) else outcome(_about_the_log(before, record))
     events = record["events"] if record["format"] == FORMAT else [lifted(system, event) for event in record["events"]]
@@ -78,6 +79,8 @@ def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
     match before, how:
         case None, "create":
             return first_events(read_creation(asked), RecordedDice(track_rolls(record)))
+        case None, "sequel":
+            return first_events_alone(record, RecordedDice(track_rolls(record)))
         case Moment(), "rewind":
             return [Rewound(how=how, to=Rewind.model_validate(asked).to)]
         case Moment() as moment, "undo" | "redo":

@@ -5,7 +5,7 @@ from typing import Any, Literal, get_args
 
 from events.common import Entanglement, Lock
 from events.model import Json, Model
-from events.secrecy import Public, Sealed, Side, Who
+from events.secrecy import Many, Public, Sealed, Side, Who
 from events.sheets import Visibility
 from projections.fold.moment import Moment
 from projections.views.visibility import Lens, health_word
@@ -48,6 +48,7 @@ class Summary(Model):
     meta: dict[str, str]
     combatants: Public[tuple[Listed, ...]]
     imported: Public[bool] = False
+    awaited: Many = ()
 
 
 def project(moment: Moment) -> Json:
@@ -61,7 +62,7 @@ def project(moment: Moment) -> Json:
         "stats": [{"combatant": id, "counts": own} for id, own in counts.items()],
         "summary": {name: getattr(state, name) for name in ("system", "status", "round", "decided", "winner")}
         | {"seq": moment.seq, "created": moment.setting.began, "updated": moment.time, "meta": moment.setting.meta}
-        | {"imported": moment.setting.imported}
+        | {"imported": moment.setting.imported, "awaited": [] if state.decided else state.awaited}
         | {"combatants": [{"id": id, "name": combatant.name} for id, combatant in state.combatants.items()]},
     }
 

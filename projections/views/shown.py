@@ -8,10 +8,12 @@ from typing import Annotated, Any, Literal, NamedTuple, get_type_hints
 from pydantic import Field, GetPydanticSchema, create_model, with_config
 from typing_extensions import TypeAliasType, TypedDict
 
+from events.common import of_sheet
 from events.model import Json
 from events.record import Record
 from events.rolls import Roll
 from events.secrecy import Public
+from events.sequels import Sequel
 from events.timeline import TIMELINE_EVENTS, DiceMode
 from projections.fold.deadlines import Due
 from rules.creation import creation_model
@@ -35,12 +37,13 @@ class SystemModels(NamedTuple):
     """All that one system adds to the API."""
 
     creation: Any
+    sequel: Any
     state: Any
     actions: tuple[Any, ...]
     events: tuple[Any, ...]
 
     def union(self) -> Any:
-        return reduce(or_, (self.creation, self.state, *self.actions, *self.events))
+        return reduce(or_, (self.creation, self.sequel, self.state, *self.actions, *self.events))
 
 
 @cache
@@ -50,6 +53,7 @@ def models_of(engine: Engine[Any]) -> SystemModels:
     name = literal[engine.system.name]
     return SystemModels(
         create_model("NewEncounter", __base__=creation_model(engine), system=name),
+        create_model("NewSequel", __base__=of_sheet(Sequel, engine.system.sheet)),
         create_model("State", __base__=engine.system.state, system=public[name], waiting_on_gm=Public[bool]),
         tuple(engine.actions.values()),
         tuple(engine.events.values()),
@@ -66,6 +70,7 @@ def _of_any_system(name: str, part: Callable[[SystemModels], Iterable[Any]], *mo
 
 
 CreationJson = Annotated[Json, _of_any_system("NewEncounter", lambda models: [models.creation])]
+SequelJson = Annotated[Json, _of_any_system("NewSequel", lambda models: [models.sequel])]
 StateJson = Annotated[Json, _of_any_system("State", lambda models: [models.state])]
 ActionJson = Annotated[Json, _of_any_system("Action", lambda models: models.actions)]
 EventJson = Annotated[Json, _of_any_system("Event", lambda models: models.events, *TIMELINE_EVENTS.values())]

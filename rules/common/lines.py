@@ -6,7 +6,7 @@ from events import common as e
 from events import timeline
 
 LINES: Mapping[type[e.Event], str] = {
-    timeline.Created: "The encounter is set up: {name}.",
+    timeline.Created: "The encounter is set up: {name}.[{?previous} It goes on from the last fight.]",
     timeline.Rewound: (
         "[{?how=rewind}The GM rewinds the fight][{?how=undo}The GM undoes the last action, back]"
         "[{?how=redo}The GM redoes what was undone, on]"

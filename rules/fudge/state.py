@@ -1,6 +1,6 @@
 """The state of a Fudge fight."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from events.fudge.actions import Intention
 from events.fudge.events import AttackKind, Effect
@@ -27,6 +27,9 @@ class FudgeCombatant(Combatant):
     """The types of action that they have spent seconds on in this round."""
     attack_result: Public[int | None] = None
     """What their attack came to in this round. It may win them the initiative."""
+
+    def lasting(self) -> dict[str, Any]:
+        return super().lasting() | {"bleeding": self.bleeding}
 
 
 class PendingAttack(Model):

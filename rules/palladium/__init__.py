@@ -39,6 +39,7 @@ SYSTEM = System(
     options=PalladiumOptions,
     enter=Fighter.fresh,
     tracks=("hp", "sdc", "armor_sdc", "mdc", "armor_mdc"),
+    gear=("armor_sdc", "armor_mdc"),
     health=lambda fighter: fighter.vitality,
     adjustable=adjust.ADJUSTABLE,
     purposes={

@@ -30,6 +30,8 @@ class Caller(NamedTuple):
 
     author: Author
     seat: Seat | None = None
+    seen_at: int | None = None
+    """For a seat that was remembered and not read again: its encounter's revision then."""
 
     @property
     def id(self) -> str:
@@ -57,6 +59,17 @@ def caller_for(grant: ApiKey | Seat) -> Caller:
     return Caller({"seat": grant.id, "role": "gm", "label": grant.label})
 
 
+class Reseated(Exception):
+    """A remembered caller's seat may have changed."""
+
+
+def holder_of(seat: Seat, encounter: Encounter) -> str:
+    """The encounter whose copy of a seat says whether it reaches this one. A GM's or an auditor's covers forks."""
+    if seat.role not in SEE_EVERYTHING:
+        return encounter.id
+    return seat.encounter if encounter.descends_from(seat.encounter) else encounter.root
+
+
 class Access:
     def __init__(self, grants: Grants, admin_token: str) -> None:
         self._grants, self._admin_hash = grants, token_hash(admin_token)
@@ -73,15 +86,20 @@ class Access:
             raise Problem("unauthorized", "This token has been revoked.")
         return caller_for(grant)
 
-    async def reaches(self, caller: Caller, encounter: Encounter) -> bool:
+    async def at(self, caller: Caller, encounter: Encounter) -> Caller | None:
+        """The caller with the combatants and the label that they have there. None if they do not reach it."""
         if not (seat := caller.seat):
-            return caller.id in (ADMIN.id, encounter.owner)
-        if seat.encounter == encounter.id:
-            return True
-        if seat.role in SEE_EVERYTHING:
-            return encounter.descends_from(seat.encounter)
-        copy = await self._grants.seat(encounter.id, seat.id)
-        return bool(copy and not copy.revoked_at)
+            return caller if caller.id in (ADMIN.id, encounter.owner) else None
+        if (holder := holder_of(seat, encounter)) == seat.encounter:
+            return caller
+        if not (copy := await self._grants.seat(holder, seat.id)) or copy.revoked_at:
+            return None
+        home = copy.carried_from
+        first = seat if home == seat.encounter else await self._grants.seat(home, seat.id) if home else copy
+        return caller_for(copy.but(label=first.label)) if first and not first.revoked_at else None
+
+    async def reaches(self, caller: Caller, encounter: Encounter) -> bool:
+        return bool(await self.at(caller, encounter))
 
     async def revoke_key(self, id: str, by: Author, time: str) -> bool:
         """False if there is no such key. Once this returns, no process admits it."""

@@ -29,7 +29,11 @@ async def chunks(request: Request, limit: int = MAX_BODY) -> AsyncIterator[bytes
 
 
 async def raw(request: Request) -> bytes:
-    return b"".join([chunk async for chunk in chunks(request)])
+    """It is kept with the request, which the express lane may hand to its route a second time."""
+    if "body" not in request.scope:
+        request.scope["body"] = b"".join([chunk async for chunk in chunks(request)])
+    body: bytes = request.scope["body"]
+    return body
 
 
 def parse(body: bytes) -> Any:

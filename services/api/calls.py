@@ -5,7 +5,7 @@ A route states its right by the type of its first parameter, such as `call: Audi
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import orjson
 from fastapi import Depends, Request, params
@@ -55,7 +55,7 @@ class Call:
             raise Malformed("invalid_request", f"An Idempotency-Key has 1 to {MAX_KEY} characters.")
         return IdempotencyKey.of(self.caller.id, self.request.scope["path"], key, body)
 
-    async def reach(self, id: str, *, cached: bool = False) -> LoadedEncounter:
+    async def about(self, id: str, *, cached: bool = False) -> "EncounterCall":
         """Raises `Gone` alike for an encounter that does not exist and for one that is not the caller's."""
         if not keys.is_id(id):
             raise Gone
@@ -65,10 +65,13 @@ class Call:
             head = await self.core.log.head(id)
             missing.extra["current_seq"] = head.seq
             raise (missing if await self.core.access.reaches(self.caller, head.encounter) else Gone()) from None
-        if not await self.core.access.reaches(self.caller, latest.encounter):
+        if not (caller := await self.core.access.at(self.caller, latest.encounter)):
             raise Gone
         asker.set(Asker(latest.encounter.owner, f"{self.caller.id} {id}"))
-        return latest
+        return EncounterCall(self.request, self.core, caller, self.token, latest)
+
+    async def reach(self, id: str) -> LoadedEncounter:
+        return (await self.about(id)).latest
 
     async def lens_at(self, id: str, seq: int) -> Lens:
         """For something that the workers wrote at `seq`."""
@@ -88,6 +91,11 @@ class EncounterCall(Call):
     def encounter(self) -> Encounter:
         return self.latest.encounter
 
+    def needing(self, *roles: Role) -> Self:
+        if (role := self.caller.role) not in roles:
+            raise Problem("forbidden", f"This needs the role {' or '.join(roles)}, and this seat is {role}.")
+        return self
+
 
 def bearer_token(request: Request) -> str:
     scheme, _, token = request.headers.get("authorization", "").partition(" ")
@@ -103,8 +111,7 @@ async def identify(request: Request) -> Call:
 
 async def playing_as(player: Caller, request: Request, token: str) -> EncounterCall:
     """`playing`, for a player whose token is not read again."""
-    call = _admitted(player, request, token)
-    return EncounterCall(request, call.core, player, token, await call.reach(request.path_params["id"], cached=True))
+    return await _admitted(player, request, token).about(request.path_params["id"], cached=True)
 
 
 def _admitted(caller: Caller, request: Request, token: str) -> Call:
@@ -140,12 +147,7 @@ async def _admin(request: Request) -> Call:
 def _with_role(*roles: Role, cached: bool = False) -> Callable[[Request], Awaitable[EncounterCall]]:
     async def encounter_call(request: Request) -> EncounterCall:
         call = await identify(request)
-        latest = await call.reach(request.path_params["id"], cached=cached)
-        if call.caller.role not in roles:
-            raise Problem(
-                "forbidden", f"This needs the role {' or '.join(roles)}, and this seat is {call.caller.role}."
-            )
-        return EncounterCall(request, call.core, call.caller, call.token, latest)
+        return (await call.about(request.path_params["id"], cached=cached)).needing(*roles)
 
     return encounter_call
 

@@ -5,10 +5,12 @@ the same route and the same error handler without them. The route stays register
 A request with a query, such as `dry_run`, goes the long way.
 
 It also saves a player's trip to Redis, by remembering whose a token is. A revocation still takes effect at once, as the
-append script refuses a record by a player whose seat is revoked.
+append script refuses a record by a player whose seat is revoked. So does a change of the seat, which raises the
+encounter's revision.
 """
 
 import re
+from contextlib import suppress
 
 from cachetools import LRUCache
 from fastapi import Request, Response
@@ -16,7 +18,7 @@ from fastapi.routing import APIRoute
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from rules.refusals import Refusal
-from services.access.callers import Caller, token_hash
+from services.access.callers import Caller, Reseated, token_hash
 from services.api.answers import EXPECTED, answer_error
 from services.api.calls import bearer_token, playing, playing_as
 from services.api.routes import play
@@ -50,11 +52,14 @@ class ExpressLane:
         token = bearer_token(request)
         key = id, token_hash(token)
         if player := self._players.get(key):
-            return await self._declare_as(player, request, token)
+            with suppress(Reseated):
+                return await self._declare_as(player, request, token)
+            self._players.pop(key, None)
+        known = request.app.state.core.history.cached(id)  # Before the seat is read, so that no change falls between.
         call = await playing(request)
         # A fork's copy of a seat also ends with the original, which the append script does not read.
-        if call.caller.role == "player" and call.caller.seat and call.caller.seat.encounter == id:
-            self._players[key] = call.caller
+        if known and call.caller.role == "player" and call.caller.seat and call.caller.seat.encounter == id:
+            self._players[key] = call.caller._replace(seen_at=known.encounter.revision)
         response: Response = await _ROUTE.endpoint(call=call)
         return response
 

@@ -2,6 +2,8 @@
 
 from typing import cast
 
+from typing_extensions import TypedDict
+
 from projections.fold.moment import Moment
 from projections.views.shown import EventJson, MomentView, RollJson
 from projections.views.viewer import Viewer
@@ -12,10 +14,21 @@ from services.runtime.pacing import aside
 from services.store.encounter import Encounter, ParentLink
 
 
-class View(MomentView):
+class Placed(TypedDict):
+    """What is known of an encounter beside its log."""
+
     id: str
     name: str
     parent: ParentLink | None
+    archived: bool
+    previous: ParentLink | None
+    """The fight that this one is the sequel of, and its last record then."""
+    next: list[str]
+    """Its sequels."""
+
+
+class View(Placed, MomentView):
+    pass
 
 
 class Outcome(View):
@@ -24,8 +37,19 @@ class Outcome(View):
     text: str
 
 
+def placed(encounter: Encounter) -> Placed:
+    return {
+        "id": encounter.id,
+        "name": encounter.name,
+        "parent": encounter.parent,
+        "archived": encounter.archived,
+        "previous": encounter.previous,
+        "next": list(encounter.next),
+    }
+
+
 def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> View:
-    return {"id": encounter.id, "name": encounter.name, "parent": encounter.parent, **viewer.view(moment, now)}
+    return {**placed(encounter), **viewer.view(moment, now)}
 
 
 async def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:

@@ -51,6 +51,8 @@ class History:
         known = self.cached(id)
         encounter, seq, hash, secret = await self.log.head(id)
         if known and known.moment.hash == hash:
+            if known.encounter != encounter:
+                self.remember(known := known._replace(encounter=encounter))
             return known
         moment = await self._catch_up(known, seq) if known else None
         latest = LoadedEncounter(encounter, moment or await self.at(encounter, seq), secret)

@@ -10,7 +10,9 @@ from events.growth import stored
 from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
-from events.timeline import Fork, Forked, Imported, Parent, Rewound, SecretRevealed
+from events.sequels import Sequel
+from events.timeline import Created, Fork, Forked, Imported, Parent, Rewound, SecretRevealed
+from projections.audit.campaign import settings_kept
 from projections.fold.moment import FoldedRecord, Moment, fold, played
 from projections.fold.snapshots import Snapshot, is_due, snapshot
 from projections.views.visibility import EVERYTHING
@@ -23,6 +25,7 @@ from rules.intake import vet, vet_action
 from rules.permissions import check_given_rolls
 from rules.refusals import Malformed, NotNow
 from rules.registry import ENGINES
+from rules.sequels import arrivals
 from rules.sight import Sight
 from services.encounters.history import LoadedEncounter
 from services.runtime import clock
@@ -48,6 +51,19 @@ def creation(id: str, by: Author, declared: Json) -> PendingRecord:
     engine, secret = ENGINES[asked.system], _new_secret()
     events = first_events(asked, CommittedDice(secret, id, 1, None))
     record = seal(id, None, engine, by, {"type": "create", **declared}, events, commitment=commitment(secret))
+    return PendingRecord(fold(None, record), secret)
+
+
+def sequel(
+    id: str, earlier: LoadedEncounter, by: Author, declared: Json, asked: Sequel[Any], name: str
+) -> PendingRecord:
+    vet(asked)
+    end, secret = earlier.moment, _new_secret()
+    previous = Parent(id=earlier.encounter.id, seq=end.seq, hash=end.hash)
+    created = Created(**settings_kept(end), name=name, meta=asked.meta, previous=previous)
+    dice = CommittedDice(secret, id, 1, None)
+    events = [created, *arrivals(end.engine, end.state.options, asked, end.state.combatants, dice)]
+    record = seal(id, None, end.engine, by, {"type": "sequel", **declared}, events, commitment=commitment(secret))
     return PendingRecord(fold(None, record), secret)
 
 

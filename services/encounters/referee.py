@@ -15,7 +15,8 @@ from events.timeline import Fork, Noted, Rewind
 from projections.fold.moment import FoldedRecord, Moment
 from rules.dice.source import AverageDice, Dice
 from rules.refusals import Malformed, NotNow, Refusal
-from services.access.callers import SEE_EVERYTHING, Caller, check_rights
+from services.access.callers import Caller, Reseated, check_rights
+from services.access.seating import Seating
 from services.encounters import new_record
 from services.encounters.from_saved import filled_in
 from services.encounters.history import History, LoadedEncounter
@@ -25,7 +26,6 @@ from services.runtime.problems import STATUS, Problem
 from services.store import keys
 from services.store.encounter import Encounter
 from services.store.errors import Gone
-from services.store.grants import Grants
 from services.store.log import Log, StaleHead
 from services.store.receipts import NO_KEY, IdempotencyKey, KeyReused, Receipts, Repeated
 from services.store.sheets import SavedSheets
@@ -45,6 +45,7 @@ class NewEncounter(NamedTuple):
     last: PendingRecord
     """The record that makes it appear. Any of its own before this one have been staged with `Log.stage`."""
     seats: Mapping[str, bytes] = {}
+    webhooks: Mapping[str, bytes] = {}
 
 
 Decide = Callable[[LoadedEncounter], Awaitable[PendingRecord]]
@@ -52,9 +53,9 @@ Prepare = Callable[[str], Awaitable[NewEncounter]]
 
 
 class Referee:
-    def __init__(self, log: Log, history: History, grants: Grants, receipts: Receipts, sheets: SavedSheets) -> None:
+    def __init__(self, log: Log, history: History, seating: Seating, receipts: Receipts, sheets: SavedSheets) -> None:
         self.sheets = sheets
-        self.log, self._history, self._grants, self._receipts = log, history, grants, receipts
+        self.log, self._history, self._seating, self._receipts = log, history, seating, receipts
         # Writers in one process take turns, and so race only with other processes.
         self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
@@ -74,7 +75,7 @@ class Referee:
             at = await self._history.moment(parent, asked.at or parent.moment.seq)
             pending = new_record.fork(id, parent, at, caller.author, declared, asked)
             encounter = parent.encounter.forked(id, pending.folded.after.setting.name, at.seq)
-            seats = await self._seats_to_copy(parent.encounter) if asked.copy_seats else {}
+            seats = await self._seating.for_fork(parent.encounter) if asked.copy_seats else {}
             return NewEncounter(encounter, pending, seats)
 
         try:
@@ -104,6 +105,8 @@ class Referee:
             return new_record.action(latest, caller.author, declared, action, dice, sight)
 
         async def decide(latest: LoadedEncounter) -> PendingRecord:
+            if caller.seen_at not in (None, latest.encounter.revision):
+                raise Reseated
             joins = declared.get("type") in ("join", "join_roster")  # With `count`, a few bytes bring many sheets.
             system = latest.moment.state.system
             whole = await filled_in(self.sheets, caller, system, declared, latest.encounter) if joins else declared
@@ -150,13 +153,13 @@ class Referee:
         return await self._earlier_result(id, once.result)
 
     async def begin(self, parent: Encounter | None, idempotency: IdempotencyKey, prepare: Prepare) -> WriteResult:
-        """Makes the encounter that `prepare` builds for a new id: a fork of `parent`, or the first of a family."""
+        """Makes the encounter that `prepare` builds for a new id: a fork or a sequel of `parent`, or one with none."""
         id = keys.new_id(keys.partition_of(parent.id)) if parent else self._receipts.new_id(idempotency)
         async with self._receipts.once(idempotency, parent.id if parent else keys.partition_of(id)) as once:
             await once.check()
-            encounter, last, seats = await prepare(id)
+            encounter, last, seats, webhooks = await prepare(id)
             try:
-                await self.log.begin(encounter, await last.entry(), idempotency, seats)
+                await self.log.begin(encounter, await last.entry(), idempotency, seats, webhooks)
             except (Repeated, KeyReused):
                 # After any other failure the staged records may be live. If they are not, they expire.
                 await self.log.unstage(id)
@@ -173,7 +176,8 @@ class Referee:
         try:
             pending = await decide(latest)
         except Refusal as refusal:
-            if (await self.log.head(encounter.id)).hash != latest.moment.hash:
+            head = await self.log.head(encounter.id)
+            if (head.hash, head.encounter.revision) != (latest.moment.hash, encounter.revision):
                 return None
             raise with_current_seq(refusal, latest.moment) from None
         try:
@@ -194,11 +198,6 @@ class Referee:
             raise Malformed("limit_exceeded", f"Forks nest at most {MAX_FORK_DEPTH} deep: fork an ancestor instead.")
         if await self.log.family_size(parent.root) > MAX_FORKS:
             raise Malformed("limit_exceeded", f"A family has at most {MAX_FORKS:,} forks: export it, and import that.")
-
-    async def _seats_to_copy(self, parent: Encounter) -> dict[str, bytes]:
-        seats = await self._grants.seats(parent.id)
-        guests = (seat for seat in seats if seat.role not in SEE_EVERYTHING and not seat.revoked_at)
-        return {seat.id: seat.model_dump_json().encode() for seat in guests}
 
 
 def check_head(moment: Moment, expected_seq: int | None, *, closing: bool = False) -> None:

@@ -11,7 +11,7 @@ from projections.fold.moment import FoldedRecord
 from services.core import Core
 from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entry, in_spans, read_rewinding
-from services.live.standing import revoked
+from services.live.standing import lapsed
 from services.live.watcher import Reason, Watcher, frame
 from services.runtime.pacing import Pace, aside
 from services.store.errors import Gone, RedisError
@@ -48,12 +48,10 @@ class Channel:
 
     async def dismiss_revoked(self, watchers: Collection[Watcher]) -> None:
         """Call it after learning that a record exists, and before sending it: an earlier revocation shows by then."""
-        callers = {watcher.caller.id: watcher.caller for watcher in watchers}
-        if lapsed := await revoked(self._core.grants, self._encounter.id, callers.values()):
+        if ended := await lapsed(self._core.grants, self._encounter, watchers):
             await self._core.log.head(self._encounter.id)  # Seats also vanish when the encounter is deleted.
-            for watcher in watchers:
-                if watcher.caller.id in lapsed:
-                    watcher.end("revoked")
+            for watcher, reason in ended.items():
+                watcher.end(reason)
 
     async def _run(self) -> None:
         """Ends with the encounter, or with a failure that a fresh channel may not have."""

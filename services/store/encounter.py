@@ -5,6 +5,9 @@ from typing import NamedTuple, Self
 import orjson
 from typing_extensions import TypedDict
 
+HEAD_FIELDS = ("encounter", "name", "archived", "next", "revision")
+"""The fields of a head that `Encounter.decode` takes. The first never changes."""
+
 
 class ParentLink(TypedDict):
     id: str
@@ -20,7 +23,7 @@ class Segment(NamedTuple):
 
 
 class Encounter(NamedTuple):
-    """What never changes about an encounter."""
+    """What is known of an encounter beside its log."""
 
     id: str
     name: str
@@ -28,6 +31,25 @@ class Encounter(NamedTuple):
     """The API key that created its family, or `admin`."""
     ancestors: tuple[Segment, ...] = ()
     """Each encounter that it descends from, root first, with the records shared. A stretch may be empty."""
+    previous: ParentLink | None = None
+    """The fight that its family is the sequel of."""
+    first_fight: str | None = None
+    """For a sequel, the root of the family that began its campaign."""
+    after_fork: bool = False
+    """Whether an earlier fight of its campaign is a fork."""
+    archived: bool = False
+    next: tuple[str, ...] = ()
+    """Its sequels, but for those in the trash."""
+    revision: int = 0
+    """Rises when its name, `archived`, `next` or one of its seats is changed, so that a cached copy is found out."""
+
+    @property
+    def campaign(self) -> str:
+        return self.first_fight or self.root
+
+    @property
+    def what_if(self) -> bool:
+        return bool(self.ancestors) or self.after_fork
 
     @property
     def root(self) -> str:
@@ -50,7 +72,10 @@ class Encounter(NamedTuple):
         return [segment for segment in self._cut(first, last) if segment.first <= segment.last]
 
     def forked(self, id: str, name: str, at: int) -> "Encounter":
-        return Encounter(id, name, self.owner, tuple(self._cut(1, at)))
+        return Encounter(id, name, self.owner, tuple(self._cut(1, at)), self.previous, self.first_fight)
+
+    def continued(self, id: str, name: str, at: int) -> "Encounter":
+        return Encounter(id, name, self.owner, (), {"id": self.id, "seq": at}, self.campaign, self.what_if)
 
     def _cut(self, first: int, last: int) -> list[Segment]:
         whole = (*self.ancestors, Segment(self.id, self.first, last))
@@ -58,12 +83,25 @@ class Encounter(NamedTuple):
 
     def encode(self) -> bytes:
         ancestors = [segment._asdict() for segment in self.ancestors]
-        return orjson.dumps({"name": self.name, "owner": self.owner, "ancestors": ancestors})
+        links = {name: value for name in ("previous", "first_fight", "after_fork") if (value := getattr(self, name))}
+        return orjson.dumps({"name": self.name, "owner": self.owner, "ancestors": ancestors, **links})
 
     @classmethod
-    def decode(cls, id: str, stored: bytes) -> Self:
+    def decode(
+        cls,
+        id: str,
+        stored: bytes,
+        name: bytes | None = None,
+        archived: bytes | None = None,
+        next: bytes | None = None,
+        revision: bytes | None = None,
+    ) -> Self:
         fields = orjson.loads(stored)
-        return cls(id, fields["name"], fields["owner"], tuple(Segment(**segment) for segment in fields["ancestors"]))
+        fields["ancestors"] = tuple(Segment(**segment) for segment in fields["ancestors"])
+        if name:
+            fields["name"] = name.decode()
+        sequels = tuple((next or b"").decode().split())
+        return cls(id, **fields, archived=archived == b"1", next=sequels, revision=int(revision or 0))
 
 
 class Head(NamedTuple):

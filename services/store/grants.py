@@ -1,8 +1,8 @@
 """Seats and API keys. They are outside the game, so no rewind touches them, and only a hash of each token is kept."""
 
 import asyncio
-from collections.abc import Iterable
-from typing import TypeVar
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, TypeVar
 
 import orjson
 
@@ -29,8 +29,21 @@ class ApiKey(Grant):
 
 class Seat(Grant):
     encounter: str
-    """Where it was granted. A fork made with `copy_seats` holds a copy."""
+    """Where it was granted. A fork made with `copy_seats` holds a copy, and so does a sequel."""
     role: Role
+    combatants: tuple[str, ...]
+    carried_from: str | None = None
+    """On a sequel's copy: the first fight that it was carried from, where its label and its revocation are kept."""
+
+
+class Place(NamedTuple):
+    """Where one copy of a seat, or an API key, is stored."""
+
+    key: str
+    id: str
+
+
+class Standing(NamedTuple):
     combatants: tuple[str, ...]
 
 
@@ -41,6 +54,15 @@ if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return end
 redis.call('HDEL', KEYS[1], ARGV[1]) -- Even a full Redis finishes a script that begins by deleting.
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
 """)
+
+
+_CHANGE_SEAT = Script("""
+if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
+if redis.call('EXISTS', KEYS[2]) == 1 then redis.call('HINCRBY', KEYS[2], 'revision', 1) end
+return 1
+""")
+_CARRY_SEAT = Script("return redis.call('EXISTS', KEYS[2]) == 1 and redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])")
 
 
 class Grants:
@@ -56,6 +78,16 @@ class Grants:
 
     async def seats(self, encounter: str) -> list[Seat]:
         return await self._all(Seat, keys.of(encounter, "seats"))
+
+    async def carry_seat(self, sequel: str, copy: Seat) -> None:
+        await self.db.run(_CARRY_SEAT, _seating(sequel), copy.id, copy.model_dump_json())
+
+    async def change_seat(self, encounter: str, id: str, change: Callable[[Seat], Seat]) -> None:
+        """Changes the encounter's own copy, if it has one."""
+        while stored := await self.db.call("HGET", keys.of(encounter, "seats"), id):
+            changed = change(Seat.model_validate_json(stored)).model_dump_json()
+            if await self.db.run(_CHANGE_SEAT, _seating(encounter), id, stored, changed):
+                return
 
     async def revoke_seat(self, encounter: str, id: str, by: Author, time: str) -> bool:
         return await self._revoke(Seat, keys.of(encounter, "seats"), id, by, time)
@@ -73,16 +105,18 @@ class Grants:
     async def revoke_key(self, id: str, by: Author, time: str) -> bool:
         return await self._revoke(ApiKey, _api_keys_of(id), id, by, time)
 
-    async def lapsed(self, seats: Iterable[tuple[str, str]], api_keys: Iterable[str]) -> set[str]:
-        """The ids of the seats and keys that are revoked or gone, in one trip. A seat is `(encounter, id)`."""
+    async def standings(self, places: Iterable[Place]) -> dict[Place, Standing]:
+        """Those that are neither revoked nor gone, in one trip."""
         asked: dict[str, list[str]] = {}
-        for encounter, id in seats:
-            asked.setdefault(keys.of(encounter, "seats"), []).append(id)
-        for id in api_keys:
-            asked.setdefault(_api_keys_of(id), []).append(id)
+        for key, id in places:
+            asked.setdefault(key, []).append(id)
         found = await asyncio.gather(*(self.db.call("HMGET", key, *ids) for key, ids in asked.items()))
-        pairs = (pair for both in zip(asked.values(), found, strict=True) for pair in zip(*both, strict=True))
-        return {id for id, stored in pairs if not stored or orjson.loads(stored)["revoked_at"]}
+        return {
+            Place(key, id): Standing(tuple(grant.get("combatants", ())))
+            for (key, ids), values in zip(asked.items(), found, strict=True)
+            for id, stored in zip(ids, values, strict=True)
+            if stored and not (grant := orjson.loads(stored))["revoked_at"]
+        }
 
     async def _one(self, kind: type[G], key: str, id: str) -> G | None:
         stored = await self.db.call("HGET", key, id)
@@ -95,11 +129,23 @@ class Grants:
 
     async def _revoke(self, kind: type[G], key: str, id: str, by: Author, time: str) -> bool:
         """False if there is no such grant. The first revocation is the one remembered."""
-        if not (stored := await self.db.call("HGET", key, id)):
-            return False
-        if not (grant := kind.model_validate_json(stored)).revoked_at:
+        while stored := await self.db.call("HGET", key, id):
+            if (grant := kind.model_validate_json(stored)).revoked_at:
+                return True
             await self.db.run(_REPLACE, [key], id, stored, grant.but(revoked_at=time, revoked_by=by).model_dump_json())
-        return True
+        return False
+
+
+def seat_place(encounter: str, id: str) -> Place:
+    return Place(keys.of(encounter, "seats"), id)
+
+
+def api_key_place(id: str) -> Place:
+    return Place(_api_keys_of(id), id)
+
+
+def _seating(encounter: str) -> list[str]:
+    return [keys.of(encounter, "seats"), keys.of(encounter, "head")]
 
 
 def _api_keys_of(id: str) -> str:

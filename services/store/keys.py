@@ -1,7 +1,7 @@
 """The name of every Redis key.
 
-Each key carries its partition as a hash tag. A family of forks lives in one partition, which its ids begin with, so
-every script touches one slot of a Redis Cluster.
+Each key carries its partition as a hash tag. A family of forks lives in one partition, which its ids begin with, and so
+do its sequels. So every script touches one slot of a Redis Cluster.
 """
 
 import base64
@@ -29,11 +29,23 @@ Part = Literal[
     "webhooks",
     "simulations",
     "simulation_progress",
+    "trashed_head",
+    "trashed_seats",
 ]
-"""The keys of one encounter. Deleting it deletes each of these."""
+"""The keys of one encounter. Purging it deletes each of these."""
 
 PartitionPart = Literal[
-    "feed", "encounters", "receipts", "api_keys", "list", "parked", "rebuild", "rebuilding", "webhooks_due", "deadlines"
+    "feed",
+    "encounters",
+    "receipts",
+    "api_keys",
+    "list",
+    "parked",
+    "rebuild",
+    "rebuilding",
+    "webhooks_due",
+    "deadlines",
+    "trash",
 ]
 """The keys of one partition."""
 
@@ -93,3 +105,18 @@ def outbox(webhook: str, part: OutboxPart) -> str:
 def followers(encounter: str) -> str:
     """The webhooks that follow an encounter. Not a `Part`: a worker needs it after a deletion, to clear outboxes."""
     return f"fracas:{{{partition_of(encounter)}}}:{encounter}:followers"
+
+
+def fights(campaign: str) -> str:
+    """The root of each family in a campaign that has a sequel, oldest first. Those in the trash are among them."""
+    return f"fracas:{{{partition_of(campaign)}}}:{campaign}:fights"
+
+
+def hosts(campaign: str) -> str:
+    """The encounters whose seats a sequel may have taken along. Their `seats` last as long as the campaign does."""
+    return f"fracas:{{{partition_of(campaign)}}}:{campaign}:hosts"
+
+
+def campaign_of(host: str) -> str:
+    """The id of a host's campaign. Not a `Part`: a token names its host, which may have been deleted."""
+    return f"fracas:{{{partition_of(host)}}}:{host}:campaign"

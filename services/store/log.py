@@ -12,7 +12,7 @@ from rules.refusals import Malformed
 from services.runtime.pacing import Pace
 from services.store import keys, log_scripts, streams
 from services.store.database import Arg, Database, Script
-from services.store.encounter import Encounter, Head
+from services.store.encounter import HEAD_FIELDS, Encounter, Head
 from services.store.errors import Gone
 from services.store.receipts import NO_KEY, IdempotencyKey
 
@@ -48,12 +48,22 @@ class Log:
         self.db = db
 
     async def head(self, id: str) -> Head:
-        encounter, seq, hash, secret = await self.db.call(
-            "HMGET", keys.of(id, "head"), "encounter", "seq", "hash", "secret"
+        seq, hash, secret, *fields = await self.db.call(
+            "HMGET", keys.of(id, "head"), "seq", "hash", "secret", *HEAD_FIELDS
         )
-        if not encounter:
+        if not fields[0]:
             raise Gone
-        return Head(Encounter.decode(id, encounter), int(seq), hash.decode(), (secret or b"").decode())
+        return Head(Encounter.decode(id, *fields), int(seq), hash.decode(), (secret or b"").decode())
+
+    async def exists(self, id: str) -> bool:
+        return bool(await self.db.call("EXISTS", keys.of(id, "head")))
+
+    async def describe(self, id: str, *, name: str | None = None, archived: bool | None = None) -> None:
+        """Changes what lives beside the log. None leaves a field as it is."""
+        fields = {"name": name, "archived": None if archived is None else int(archived)}
+        given = _flat((field, value) for field, value in fields.items() if value is not None)
+        if given and not await self.db.run(log_scripts.DESCRIBE, [keys.of(id, "head")], *given):
+            raise Gone
 
     async def begin(
         self,
@@ -61,28 +71,32 @@ class Log:
         entry: LogEntry,
         idempotency: IdempotencyKey = NO_KEY,
         seats: Mapping[str, bytes] | None = None,
+        webhooks: Mapping[str, bytes] | None = None,
     ) -> None:
         """Makes an encounter exist, with its first own record: a creation, a fork, or the end of an import."""
-        id, partition = encounter.id, keys.partition_of(encounter.id)
-        receipts = keys.receipts(encounter.ancestors[-1].encounter if encounter.ancestors else partition)
-        family = (
-            keys.of(encounter.root, "family"),
-            keys.partition_key(partition, "encounters"),
-            keys.of(encounter.root, "head"),
-        )
-        args = (encounter.encode(), encounter.first, *_flat((seats or {}).items()))
+        id, partition, source = encounter.id, keys.partition_of(encounter.id), encounter.parent or encounter.previous
+        names = [keys.receipts(source["id"] if source else partition), keys.of(id, "seats"), keys.webhooks(id)]
+        names += [keys.of(encounter.root, "family"), keys.partition_key(partition, "encounters")]
+        names += [keys.of(encounter.root, "head")]
+        hosts = []
+        if encounter.previous and not encounter.ancestors:
+            earlier, campaign = (await self.head(encounter.previous["id"])).encounter, encounter.campaign
+            hosts = [*(segment.encounter for segment in earlier.ancestors), earlier.id]
+            names += [keys.of(earlier.id, "head"), keys.fights(campaign), keys.hosts(campaign)]
+            names += map(keys.campaign_of, hosts)
+        beside = {"seats": _texts(seats), "webhooks": _texts(webhooks), "campaign": encounter.campaign, "hosts": hosts}
+        args = (encounter.encode(), encounter.first, orjson.dumps(beside))
         result = f"{entry.record['seq']} {id}"
-        more_keys = (receipts, keys.of(id, "seats"), *family)
-        await self._write(log_scripts.BEGIN, id, encounter.root, entry, idempotency, result, more_keys, args)
+        await self._write(log_scripts.BEGIN, id, encounter.root, entry, idempotency, result, names, args)
 
     async def append(self, encounter: Encounter, entry: LogEntry, idempotency: IdempotencyKey = NO_KEY) -> None:
         """Raises `StaleHead` unless the record follows the head, and `Repeated` or `KeyReused` if the key is spent.
 
-        To a player whose seat has been revoked, the encounter is `Gone`.
+        The head is stale too if `encounter` is. To a player whose seat has been revoked, the encounter is `Gone`.
         """
         id, by, seq = encounter.id, _first(entry)["by"], str(entry.record["seq"])
         more_keys, player = (keys.receipts(id), keys.of(id, "seats")), by["seat"] if by["role"] == "player" else ""
-        args = [player, *_flat(map(_row, entry.leading))]
+        args = [player, encounter.revision, *_flat(map(_row, entry.leading))]
         await self._write(log_scripts.APPEND, id, encounter.root, entry, idempotency, seq, more_keys, args)
 
     async def stage(self, id: str, entries: Sequence[LogEntry], root: str | None = None) -> int:
@@ -135,20 +149,6 @@ class Log:
 
     async def family_size(self, root: str) -> int:
         return int(await self.db.call("LLEN", keys.of(root, "family")))
-
-    async def delete(self, root: Encounter) -> None:
-        partition = keys.partition_of(root.id)
-        shared = [keys.of(root.id, "family"), keys.of(root.id, "head"), keys.receipts(partition)]
-        shared += [
-            keys.partition_key(partition, "encounters"),
-            keys.partition_key(partition, "list"),
-            keys.owned_list(partition, root.owner),
-        ]
-        shared += [keys.partition_key(partition, "parked"), keys.partition_key(partition, "feed")]
-        while family := await self.family(root.id):  # Try again if a fork was made meanwhile.
-            doomed = [*shared, *(key for id in family for key in keys.all_of(id))]
-            if await self.db.run(log_scripts.DELETE, doomed, *family):
-                return
 
     async def _write(
         self,
@@ -206,6 +206,10 @@ def _parts(entries: Iterable[LogEntry]) -> list[Arg]:
 
 def _flat(rows: Iterable[Sequence[Arg]]) -> list[Arg]:
     return [part for row in rows for part in row]
+
+
+def _texts(values: Mapping[str, bytes] | None) -> dict[str, str]:
+    return {name: value.decode() for name, value in (values or {}).items()}
 
 
 def _shared(root: str) -> tuple[str, str]:

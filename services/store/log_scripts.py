@@ -9,7 +9,7 @@ local id, seq, prev, hash, record, mark, snapshot, secret, field, receipt = unpa
 local budget, parts_at = tonumber(ARGV[11]), tonumber(ARGV[12])
 
 -- A client that lost the reply may send the very same append again.
-local there = redis.call('HMGET', head, 'seq', 'hash', 'first')
+local there = redis.call('HMGET', head, 'seq', 'hash', 'first', 'revision')
 if there[1] and there[2] ~= prev then
   local stored = redis.call('XRANGE', log, seq .. '-0', seq .. '-0')[1]
   if stored and stored[2][2] == record then return {'written'} end
@@ -39,28 +39,42 @@ redis.call('INCRBY', family_bytes, bytes)
 """
 APPEND = Script(f"""{_NAMES}
 if not there[1] then return {{'gone'}} end
-local seats, player = KEYS[9], ARGV[13]
+local seats, player, revision = KEYS[9], ARGV[13], ARGV[14]
 if player ~= '' and not string.find(redis.call('HGET', seats, player) or '', '"revoked_at":null', 1, true) then
   return {{'gone'}}
 end
 -- Any records that lead up to this one follow, four arguments each, and `prev` is that of the first.
-local leading_at = 14
+local leading_at = 15
 local first = seq - (parts_at - leading_at) / 4
-if there[2] ~= prev or there[1] + 1 ~= first then return {{'stale'}} end
+if there[2] ~= prev or there[1] + 1 ~= first or (there[4] or '0') ~= revision then return {{'stale'}} end
 if there[3] + redis.call('XLEN', log) ~= first then return {{'damaged'}} end
 {_WRITE}
 return {{'written'}}
 """)
 BEGIN = Script(f"""{_NAMES}
-local seats, family, encounters, root = unpack(KEYS, 9)
-local encounter, first, leading_at = ARGV[13], ARGV[14], parts_at
+local seats, webhooks, family, encounters, root = unpack(KEYS, 9)
+-- Only a sequel has these, and after them the `campaign` key of each host.
+local previous, fights, hosts = unpack(KEYS, 14, 16)
+local encounter, first, beside, leading_at = ARGV[13], ARGV[14], cjson.decode(ARGV[15]), parts_at
 if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
+if previous and redis.call('EXISTS', previous) == 0 then return {{'gone'}} end
 if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
 {_WRITE}
 redis.call('HSET', head, 'encounter', encounter, 'first', first, 'receipt', field)
 -- The record that made it: a fork's is its first, though a simulated run follows it; an import's is its last.
 redis.call('HSET', head, 'made_seq', root == head and seq or first, 'made_entry', entry)
-for at = 15, parts_at - 1, 2 do redis.call('HSET', seats, ARGV[at], ARGV[at + 1]) end
+for name, seat in pairs(beside.seats) do redis.call('HSET', seats, name, seat) end
+for name, webhook in pairs(beside.webhooks) do redis.call('HSET', webhooks, name, webhook) end
+if previous then
+  redis.call('HSET', previous, 'next', (redis.call('HGET', previous, 'next') or '') .. ' ' .. id)
+  redis.call('HINCRBY', previous, 'revision', 1)
+  if redis.call('EXISTS', fights) == 0 then redis.call('RPUSH', fights, beside.campaign) end
+  redis.call('RPUSH', fights, id)
+  for at, host in ipairs(beside.hosts) do
+    redis.call('SADD', hosts, host)
+    redis.call('SET', KEYS[16 + at], beside.campaign)
+  end
+end
 for _, staged in ipairs({{log, marks, snapshots, family_bytes, parts}}) do redis.call('PERSIST', staged) end
 redis.call('RPUSH', family, id)
 redis.call('SADD', encounters, id)
@@ -77,18 +91,8 @@ bytes = redis.call('INCRBY', family_bytes, bytes)
 for at = 1, redis.call('EXISTS', root) == 1 and 3 or 5 do redis.call('EXPIRE', KEYS[at], seconds) end
 return bytes
 """)
-DELETE = Script("""
-local family, root, receipts, encounters, list, owned, parked, feed = unpack(KEYS, 1, 8)
-if redis.call('LLEN', family) ~= #ARGV then return 0 end
--- Even a full Redis finishes a script that begins by deleting, and this one is the way to make room.
-redis.call('HDEL', receipts, redis.call('HGET', root, 'receipt') or '')
-for at = 9, #KEYS do redis.call('UNLINK', KEYS[at]) end
-for _, id in ipairs(ARGV) do
-  redis.call('SREM', encounters, id)
-  redis.call('ZREM', list, id)
-  redis.call('ZREM', owned, id)
-  redis.call('HDEL', parked, id)
-  redis.call('XADD', feed, '*', 'encounter', id, 'seq', 0)
-end
-return 1
+DESCRIBE = Script("""
+if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
+redis.call('HSET', KEYS[1], unpack(ARGV))
+return redis.call('HINCRBY', KEYS[1], 'revision', 1)
 """)

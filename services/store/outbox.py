@@ -132,6 +132,10 @@ class Outbox:
     async def redeliver(self, encounter: str, seq: int, idempotency: IdempotencyKey, scope: str) -> None:
         await self._once(scripts.REDELIVER, idempotency, scope, f"{encounter}:{seq}", seq, Cursor(seq - 1).encode())
 
+    async def pause(self, encounter: str) -> None:
+        """Owes nothing for the encounter until it is next told to, and then goes on from its cursor."""
+        await self._run(scripts.PAUSE, encounter)
+
     async def forget(self, encounter: str) -> None:
         await self._run(scripts.FORGET, encounter)
 

@@ -120,6 +120,19 @@ schedule()
 return 1
 """)
 
+PAUSE = Script(f"""{_NAMES}
+local encounter = ARGV[3]
+for _, lane in ipairs(redis.call('ZRANGE', owed, 0, -1)) do
+  if string.sub(lane, 1, #encounter) == encounter then
+    redis.call('ZREM', owed, lane)
+    local delivered = string.match(redis.call('HGET', cursors, lane), '%d+')
+    redis.call('HDEL', heads, lane)
+    if lane == encounter then redis.call('HSET', heads, lane, delivered) else redis.call('HDEL', cursors, lane) end
+  end
+end
+schedule()
+""")
+
 FORGET = Script(f"""{_NAMES}
 local encounter = ARGV[3]
 redis.call('HDEL', cursors, encounter)

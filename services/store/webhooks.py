@@ -50,6 +50,12 @@ class Webhook(Model):
     forks: bool = False
     feeds: dict[str, str] = Field(default_factory=dict)
     """For all encounters: where each partition's feed ended when it was made."""
+    carried_from: str | None = None
+    """In a sequel: the id that this webhook had in the fight where it was made."""
+
+    @property
+    def first_id(self) -> str:
+        return self.carried_from or self.id
 
     @property
     def ref(self) -> WebhookRef:

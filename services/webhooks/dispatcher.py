@@ -67,7 +67,8 @@ class Dispatcher:
         try:
             await self._deliver(lane)
         except Gone:
-            await self._outbox.forget(lane.encounter)
+            in_trash = await self._core.trash.holds(lane.encounter)
+            await (self._outbox.pause if in_trash else self._outbox.forget)(lane.encounter)
         except RedisError:
             raise
         except Exception:  # One encounter's fault must neither spin nor stop the others.

@@ -19,7 +19,7 @@ SOON_SECONDS = 5
 async def follow(core: Core, latest: LoadedEncounter) -> None:
     encounter = latest.encounter
     webhooks = await core.webhooks.of(encounter.id, encounter.owner)
-    wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.ancestors]
+    wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.what_if]
     await asyncio.gather(*(_owe(core, webhook, encounter.id, latest.moment.seq) for webhook in wanted))
 
 
@@ -55,9 +55,14 @@ async def deliver(core: Core, scope: str, id: str) -> None:
 
 
 async def forget(core: Core, encounter: str) -> None:
-    webhooks = core.webhooks
+    webhooks, in_trash = core.webhooks, await core.trash.holds(encounter)
+    if not in_trash and await core.log.exists(encounter):  # Restored meanwhile.
+        return
     for ref in await webhooks.followers(encounter):
         outbox = core.outboxes.of(ref)
+        if in_trash:
+            await outbox.pause(encounter)
+            continue
         await (outbox.remove() if ref.scope == encounter else outbox.forget(encounter))
         await webhooks.drop_follower(encounter, ref)
 

@@ -84,7 +84,12 @@ class WebhookManager:
         return {"webhooks": views}
 
     async def delete(self, id: str) -> None:
-        await self._core.outboxes.of((await self._find(id)).ref).remove()
+        """With its copies in the other fights of the campaign."""
+        webhook, core = await self._find(id), self._core
+        fights = await core.campaigns.fights(self._latest.encounter.campaign) if self._latest else []
+        copies = [each.ref for each in await self._webhooks.of(*fights) if each.first_id == webhook.first_id]
+        for ref in [*(ref for ref in copies if ref != webhook.ref), webhook.ref]:
+            await core.outboxes.of(ref).remove()
 
     async def deliveries(self, id: str) -> reports.Deliveries:
         attempts = await self._core.outboxes.of((await self._find(id)).ref).attempts()

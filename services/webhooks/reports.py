@@ -44,6 +44,8 @@ class WebhookView(Model):
     forks: bool
     created_at: str
     created_by: Author
+    carried_from: str | None
+    """In a sequel: the id that this webhook had in the fight where it was made."""
     status: Status = "active"
     backlog: tuple[Backlog, ...] = ()
     """What is still to be delivered, for each encounter; stalled ones first."""

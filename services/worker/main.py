@@ -16,7 +16,7 @@ from services.simulations import hooks as simulations
 from services.store.errors import RedisError
 from services.store.jobs import Job
 from services.webhooks import hooks as webhooks
-from services.worker import bots, deadlines, heartbeat, rebuild
+from services.worker import bots, deadlines, heartbeat, rebuild, trash
 from services.worker.consumer import ABANDONED_MS, Consumer
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,7 @@ ALL_HOOKS = (
     simulations.HOOKS,
     heartbeat.HOOKS,
     webhooks.HOOKS,
+    trash.HOOKS,
     bots.HOOKS,
 )
 SWEEP_SECONDS, TIDY_SECONDS, RETRY_SECONDS = 1.0, 15.0, 0.5

@@ -1,17 +1,27 @@
-"""Creating, reading and deleting an encounter."""
+"""Creating, reading and changing an encounter."""
 
 from typing import Annotated
 
 from fastapi import Query
 
+from events.actions import example
+from events.model import Flag, Input, Label
 from projections.views.shown import CreationJson
 from services.api.calls import Owner, Running, Watching
-from services.api.routing import Made, Router, UncheckedBody
+from services.api.routing import Body, Made, Router, UncheckedBody
 from services.api.views import View, view, view_after
 from services.runtime.pacing import aside
-from services.runtime.problems import Problem
 
 router = Router(prefix="/v1/encounters", tags=["Encounters"])
+
+
+class EncounterChange(Input):
+    """What is left out stays as it is."""
+
+    model_config = example(name="The ford")
+    name: Label | None = None
+    archived: Flag | None = None
+    """Leaves it out of the list, unless that is asked for."""
 
 
 @router.post("")
@@ -27,10 +37,9 @@ async def read_encounter(
     return await aside(lambda: view(call.viewer, call.encounter, moment, call.latest.moment.state), moment.bulk)
 
 
-@router.delete("/{id}")
-async def delete_encounter(call: Running) -> None:
-    """Deletes the first encounter of a family, with all its forks."""
-    if call.encounter.ancestors:
-        detail = f"A fork shares its family's records, and goes only with them: delete {call.encounter.root}."
-        raise Problem("not_the_root", detail, current_seq=call.latest.moment.seq)
-    await call.core.log.delete(call.encounter)
+@router.patch("/{id}")
+async def change_encounter(call: Running, body: Body[EncounterChange]) -> View:
+    """The name and `archived` live beside the log: they make no record, and can change after `close`."""
+    await call.core.log.describe(call.encounter.id, name=body.asked.name, archived=body.asked.archived)
+    encounter, moment, _ = await call.core.history.latest(call.encounter.id)
+    return await aside(lambda: view(call.viewer, encounter, moment, moment.state), moment.bulk)

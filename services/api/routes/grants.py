@@ -1,4 +1,4 @@
-"""Seats at an encounter, and API keys for integrations."""
+"""Whose a token is, and API keys for integrations."""
 
 from contextlib import suppress
 from typing import Literal
@@ -8,32 +8,19 @@ from pydantic.json_schema import SkipJsonSchema
 from typing_extensions import TypedDict
 
 from events.actions import example
-from events.model import Id, Input, Json, Label
+from events.model import Input, Json, Label
 from events.record import Role
-from events.sheets import MAX_COMBATANTS
-from rules.common.gate import check_name
-from rules.refusals import Malformed
 from services.access import callers
-from services.api.bodies import read_as
-from services.api.calls import Admin, Anyone, Auditing, Call, Running
-from services.api.routing import Body, Made, Router, UncheckedBody
+from services.api.calls import Admin, Anyone, Call, Watching
+from services.api.routing import Body, Made, Router
 from services.runtime import clock
 from services.runtime.problems import Problem
 from services.store import keys
-from services.store.errors import Gone, OutOfMemoryError
+from services.store.errors import Gone
 from services.store.grants import ApiKey, Grant, Seat
 from services.webhooks.makers import delete_webhooks_of
 
 router = Router(prefix="/v1", tags=["Access"])
-
-
-class NewSeat(Input):
-    model_config = example(role="player", combatants=["kara"], label="Kara's player")
-    role: Role
-    combatants: tuple[Id, ...] = Field(default=(), max_length=MAX_COMBATANTS)
-    """Whom a player acts for."""
-    label: Label | None = None
-    """Written into each record that this seat makes."""
 
 
 class NewKey(Input):
@@ -47,27 +34,18 @@ class Me(TypedDict):
     label: str | None
     role: Role
     encounter: str | None
+    """Where the seat was granted."""
     combatants: tuple[str, ...]
+    latest: str | None
+    """The newest fight of its campaign that the seat reaches, if any is left."""
 
 
 class GrantView(Grant):
     token_hash: SkipJsonSchema[str] = Field(exclude=True)
 
 
-class SeatView(GrantView, Seat):
-    pass
-
-
 class GrantedKey(GrantView):
     token: str
-
-
-class GrantedSeat(SeatView):
-    token: str
-
-
-class Seats(TypedDict):
-    seats: list[SeatView]
 
 
 class Keys(TypedDict):
@@ -77,6 +55,16 @@ class Keys(TypedDict):
 @router.get("/me")
 async def read_caller(call: Anyone) -> Me:
     """Whose token this is."""
+    return await _me(call)
+
+
+@router.get("/encounters/{id}/me")
+async def read_caller_here(call: Watching) -> Me:
+    """As `/v1/me`, with the combatants that the seat has in this fight."""
+    return await _me(call)
+
+
+async def _me(call: Call) -> Me:
     caller, seat = call.caller, call.caller.seat
     return {
         "kind": "seat" if seat else "admin" if caller is callers.ADMIN else "key",
@@ -85,47 +73,19 @@ async def read_caller(call: Anyone) -> Me:
         "role": caller.role,
         "encounter": seat.encounter if seat else None,
         "combatants": seat.combatants if seat else (),
+        "latest": await _latest(call, seat) if seat else None,
     }
 
 
-@router.post("/encounters/{id}/seats")
-async def grant_seat(call: Running, body: UncheckedBody[NewSeat]) -> Made[GrantedSeat]:
-    """The token is in this answer and nowhere else."""
-    encounter, grants = call.encounter.id, call.core.grants
-    id, nonce = keys.new_id(keys.partition_of(encounter)), callers.new_nonce()
-
-    def token() -> str:
-        return callers.seat_token(encounter, id, callers.derive_secret(call.token, nonce))
-
-    async with call.core.receipts.once(body.idempotency, encounter, f"{id} {nonce}") as once:
-        asked = read_as(NewSeat, body.declared)
-        if asked.combatants and asked.role != "player":
-            raise Malformed.of([("combatants", f"Only a player has combatants, not a {asked.role}.")])
-        for combatant in asked.combatants:
-            check_name(combatant, call.latest.moment.state.combatants)
-        seat = Seat(encounter=encounter, **dict(asked), **_granting(call, id, token()))
-        await grants.add_seat(seat, body.idempotency, once.result)
-    id, nonce = once.result.split()
-    return Made(GrantedSeat(**_as_granted(await grants.seat(encounter, id)), token=token()), once.repeated)
-
-
-@router.get("/encounters/{id}/seats")
-async def list_seats(call: Auditing) -> Seats:
-    """Revoked seats too, with when and by whom each was granted and revoked."""
-    grants, seats = call.core.grants, []
-    for seat in await grants.seats(call.encounter.id):
-        copied = seat.encounter != call.encounter.id and not seat.revoked_at
-        seats.append((copied and await grants.seat(seat.encounter, seat.id)) or seat)
-    return {"seats": [SeatView(**dict(seat)) for seat in seats]}
-
-
-@router.delete("/encounters/{id}/seats/{seat}")
-async def revoke_seat(call: Running, seat: str) -> None:
-    """A seat that a fork copied is revoked for that fork alone."""
-    if not await call.core.grants.revoke_seat(call.encounter.id, seat, call.caller.author, clock.now()):
-        raise Problem("not_found", "This encounter has no such seat.")
-    with suppress(OutOfMemoryError):  # Its streams then end a few seconds later, at their next heartbeat.
-        await call.core.feeds.wake(call.encounter.id)
+async def _latest(call: Call, seat: Seat) -> str | None:
+    for id in (*reversed(await call.core.campaigns.hosted_by(seat.encounter)), seat.encounter):
+        with suppress(Gone):
+            encounter = (await call.core.log.head(id)).encounter
+            # A GM's link is not to open on what followed a what-if.
+            astray = encounter.after_fork and id != seat.encounter and seat.role in callers.SEE_EVERYTHING
+            if not astray and await call.core.access.reaches(call.caller, encounter):
+                return id
+    return None
 
 
 @router.post("/keys")
@@ -136,11 +96,11 @@ async def make_key(call: Admin, body: Body[NewKey]) -> Made[GrantedKey]:
     def token() -> str:
         return callers.key_token(id, callers.derive_secret(call.token, nonce))
 
-    key = ApiKey(label=body.asked.label, **_granting(call, id, token()))
+    key = ApiKey(label=body.asked.label, **granting(call, id, token()))
     async with call.core.receipts.once(body.idempotency, keys.partition_of(id), f"{id} {nonce}") as once:
         await call.core.grants.add_key(key, body.idempotency, once.result)
     id, nonce = once.result.split()
-    return Made(GrantedKey(**_as_granted(await call.core.grants.key(id)), token=token()), once.repeated)
+    return Made(GrantedKey(**as_granted(await call.core.grants.key(id)), token=token()), once.repeated)
 
 
 @router.get("/keys")
@@ -156,7 +116,7 @@ async def revoke_key(call: Admin, key: str) -> None:
     await delete_webhooks_of(call.core, key)
 
 
-def _granting(call: Call, id: str, token: str) -> Json:
+def granting(call: Call, id: str, token: str) -> Json:
     return {
         "id": id,
         "granted_at": clock.now(),
@@ -165,7 +125,7 @@ def _granting(call: Call, id: str, token: str) -> Json:
     }
 
 
-def _as_granted(grant: Grant | None) -> Json:
+def as_granted(grant: Grant | None) -> Json:
     """A repeat gets the first answer, even if the token has been revoked since."""
     if not grant:
         raise Gone

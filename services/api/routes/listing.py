@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime
 from typing import Annotated, Literal
 
 from fastapi import Query
@@ -11,11 +13,13 @@ from typing_extensions import TypedDict
 
 from events.model import Input, Json
 from events.secrecy import Public
+from projections.review.filters import Time
 from projections.views.readings import Summary
 from projections.views.shown import follows
 from services.access.callers import ADMIN
 from services.api.calls import Anyone, Call
 from services.api.routing import Router
+from services.api.views import placed
 from services.store.derived import LIST_PAGE, Place
 from services.store.encounter import ParentLink
 from services.store.errors import Gone
@@ -34,6 +38,16 @@ class ListQuery(Input):
     status: Literal["setup", "active", "closed"] | None = None
     forks: bool = True
     """Whether forks are listed too."""
+    archived: bool = False
+    """Whether archived encounters are listed too."""
+    campaign: str | None = None
+    """The id of its first fight."""
+    awaited: bool | None = None
+    """Whether play waits for one of this seat's combatants."""
+    since: Time | None = None
+    """Last played at this time or later. UTC, unless it gives an offset."""
+    until: Time | None = None
+    """Begun at this time or earlier."""
     meta: list[Annotated[str, Field(pattern="^[^=]+=")]] = Field(default_factory=list)
     """`name=value`, which the encounter's `meta` must hold."""
     limit: int = Field(default=50, ge=1, le=200)
@@ -47,6 +61,11 @@ class ListQuery(Input):
             and self.system in (None, listing["system"])
             and self.status in (None, listing["status"])
             and (self.forks or not listing["parent"])
+            and (self.archived or not listing["archived"])
+            and self.campaign in (None, listing["campaign"])
+            and self.awaited in (None, listing["awaits_you"])
+            and not (self.since and datetime.fromisoformat(listing["updated"]) < self.since)
+            and not (self.until and datetime.fromisoformat(listing["created"]) > self.until)
             and all(listing.get("meta", {}).get(name) == value for name, _, value in wanted_meta)
         )
 
@@ -55,6 +74,12 @@ class Listing(Summary):
     id: Public[str]
     name: Public[str]
     parent: Public[ParentLink | None]
+    archived: Public[bool]
+    previous: Public[ParentLink | None]
+    next: Public[list[str]]
+    campaign: Public[str]
+    """The id of its campaign's first fight."""
+    awaits_you: Public[bool]
 
 
 class Listings(TypedDict):
@@ -84,8 +109,12 @@ async def _places(call: Call, before: Place | None) -> AsyncIterator[list[Place]
         async for page in call.core.derived.listed(None if call.caller is ADMIN else call.caller.id, before):
             yield page
         return
-    family = await call.core.log.family((await call.core.log.head(seat.encounter)).encounter.root)
-    places = await call.core.derived.places(family)
+    roots = set(await call.core.campaigns.hosted_by(seat.encounter))
+    with suppress(Gone):
+        roots.add((await call.core.log.head(seat.encounter)).encounter.root)
+    families = await asyncio.gather(*map(call.core.log.family, roots))
+    members = [id for family in families for id in family]
+    places = await call.core.derived.places(members) if members else []
     newest_first = sorted((place for place in places if not before or place < before), reverse=True)
     for at in range(0, len(newest_first), LIST_PAGE):
         yield newest_first[at : at + LIST_PAGE]
@@ -97,8 +126,9 @@ async def _listing(call: Call, id: str) -> Json | None:
         (encounter, *_), (_, stored) = await asyncio.gather(
             call.core.log.head(id), call.core.derived.projection(id, "summary")
         )
-        if stored and await call.core.access.reaches(call.caller, encounter):
+        if stored and (caller := await call.core.access.at(call.caller, encounter)):
             summary = Summary.model_validate_json(stored)
-            lens = await call.lens_at(id, summary.seq)
-            return {"id": id, "name": encounter.name, "parent": encounter.parent, **lens.show(summary)}
+            lens = await replace(call, caller=caller).lens_at(id, summary.seq)
+            awaits_you = not lens.own.isdisjoint(summary.awaited)
+            return {**placed(encounter), "campaign": encounter.campaign, "awaits_you": awaits_you, **lens.show(summary)}
     return None

@@ -59,7 +59,7 @@ async def _by_token_or_ticket(
         core: Core = request.app.state.core
         call = Call(request, core, await core.tickets.holder(ticket, id), token="")
         core.throttle.admit(f"tickets of {call.caller.id}")  # One that leaks cannot use up its holder's own requests.
-    return EncounterCall(request, call.core, call.caller, call.token, await call.reach(id))
+    return await call.about(id)
 
 
 _ANSWERS: dict[int | str, Json] = {

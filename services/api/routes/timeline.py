@@ -30,6 +30,7 @@ class Family(TypedDict):
     id: str
     name: str
     parent: ParentLink | None
+    archived: bool
     seq: int
     forks: list["Family"]
 
@@ -102,6 +103,7 @@ async def read_family(call: Watching) -> Family:
                 "id": encounter.id,
                 "name": encounter.name,
                 "parent": encounter.parent,
+                "archived": encounter.archived,
                 "seq": seq,
                 "forks": [],
             }

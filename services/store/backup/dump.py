@@ -11,7 +11,7 @@ from tempfile import SpooledTemporaryFile
 from typing import IO, Any, NamedTuple, get_args
 
 from services.runtime import clock
-from services.store import keys, streams
+from services.store import keys, streams, trash
 from services.store.backup.file import Kind, Piece, StoreLayout, Writer
 from services.store.backup.survey import lasting, lasting_keys
 from services.store.database import Database, Script
@@ -68,11 +68,15 @@ async def _dump_loose(db: Database, loose: list[list[str]], writer: Writer, feed
     The logs are read later, so nothing written here refers to a record that the backup lacks.
     """
     indexes, feed_keys = {keys.partition_key(partition, "encounters") for partition in db.partitions}, Feeds(db).all
+    trashes = {keys.partition_key(partition, "trash") for partition in db.partitions}
     ids = []
     for together in loose:
         for held in await _read(db, together):
             if held.key in indexes:
                 ids += sorted(id.decode() for id in held.values)
+                continue
+            if held.key in trashes:
+                ids += [entry.decode().split()[0] for entry in held.values[::2]]
                 continue
             write = feeds.writelines if held.key in feed_keys else writer.add
             async for piece in _pieces(db, held):
@@ -91,6 +95,9 @@ async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
             loose[partition or key].add(key)
         elif key not in keys.all_of(encounter) or key == keys.webhooks(encounter):  # Its id may be an API key's.
             unlisted[encounter].add(key)
+    for id in unlisted:
+        if keys.campaign_of(id) in unlisted[id]:  # Its seats may outlast it, even if it is purged while this runs.
+            loose[keys.partition_of(id)] |= {keys.of(id, "seats"), *unlisted[id] - {keys.webhooks(id)}}
     for id in [id for id in unlisted if not await db.call("EXISTS", keys.of(id, "head"))]:
         # The id may be a webhook's. Its keys come and go as it works, and a scan can miss one.
         loose[keys.partition_of(id)] |= unlisted.pop(id) | {keys.outbox(id, part) for part in get_args(keys.OutboxPart)}
@@ -98,24 +105,35 @@ async def _survey(db: Database) -> tuple[list[list[str]], dict[str, set[str]]]:
 
 
 async def _dump_family(db: Database, root: str, unlisted: dict[str, set[str]], writer: Writer) -> int:
-    """Writes a family, and gives its size: 0 if `root` is a fork, which goes with its own root, or has been deleted."""
+    """Writes a family, and gives its size: 0 if `root` is a fork, which goes with its own root, or has been purged."""
     family, found = await _read_family(db, root, unlisted)
     if not family:
         return 0
     # An encounter exists once it has a head. With those last, a restore that is cut short shows no half of a fight.
-    heads = {keys.of(id, "head"): place for place, id in enumerate(reversed(family), 1)}
-    listed = _Held(
-        keys.partition_key(keys.partition_of(root), "encounters"), "set", None, [id.encode() for id in family]
-    )
+    heads = {head: place for place, id in enumerate(reversed(family), 1) for head in _heads(id)}
     with SpooledTemporaryFile(SPOOLED_BYTES) as spool:
-        for held in sorted([*found, listed], key=lambda held: heads.get(held.key, 0)):
+        for held in sorted([*found, _index_of(family, found)], key=lambda held: heads.get(held.key, 0)):
             async for piece in _pieces(db, held):
                 spool.write(piece.line())
-        if not await db.call("EXISTS", keys.of(root, "head")):  # Deleted meanwhile, so its logs may have broken off.
+        if not await db.call("EXISTS", *_heads(root)):  # Purged meanwhile, so its logs may have broken off.
             return 0
         spool.seek(0)
         writer.add(spool)
     return len(family)
+
+
+def _heads(id: str) -> tuple[str, str]:
+    return keys.of(id, "head"), keys.of(id, "trashed_head")
+
+
+def _index_of(family: list[str], found: list[_Held]) -> _Held:
+    """What lists the family: among the encounters, or in the trash."""
+    root, partition = family[0], keys.partition_of(family[0])
+    for held in found:
+        if held.key == keys.of(root, "trashed_head"):
+            row = trash.index_row(root, dict(zip(held.values[::2], held.values[1::2], strict=True)))
+            return _Held(keys.partition_key(partition, "trash"), "zset", None, row)
+    return _Held(keys.partition_key(partition, "encounters"), "set", None, [id.encode() for id in family])
 
 
 async def _read_family(db: Database, root: str, unlisted: dict[str, set[str]]) -> tuple[list[str], list[_Held]]:

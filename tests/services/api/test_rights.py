@@ -42,7 +42,14 @@ RIGHTS = {
     "POST /v1/rebuild": ADMIN,
     "GET /v1/rebuild": ADMIN,
     f"GET {E}": WATCHERS,
+    f"PATCH {E}": GMS,
     f"DELETE {E}": GMS,
+    f"GET {E}/me": WATCHERS,
+    f"POST {E}/sequels": GMS,
+    f"GET {E}/previous": AUDITORS,
+    "GET /v1/trash": OWNERS,
+    "POST /v1/trash/{id}/restore": OWNERS,
+    f"PATCH {E}/seats/{{seat}}": GMS,
     f"POST {E}/actions": PLAYERS,
     f"POST {E}/autoplay": GMS,
     f"POST {E}/roster": GMS,
@@ -123,7 +130,9 @@ def answer_to(api: Api, fight: Fight, route, token):
     method, path = route.split()
     path = re.sub(r"{\w+}", "nothing", path.replace("{id}", fight.id))
     headers = {"Authorization": f"Bearer {token}" if token else ""}
-    with api.http.stream(method, path, headers=headers, content=b"[[" if method == "POST" else None) as response:
+    with api.http.stream(
+        method, path, headers=headers, content=b"[[" if method in ("POST", "PUT", "PATCH") else None
+    ) as response:
         if response.is_success:
             return response.status_code, ""
         response.read()
@@ -145,7 +154,7 @@ def test_each_caller_is_let_in_or_kept_out(api, table, outsiders, route):
             assert status not in (401, 403) and status < 500 and not unreached, (who, status, detail)
         elif who in NO_TOKEN:
             assert status == 401, who
-        elif who in OUTSIDERS and "{id}" in route:
+        elif who in OUTSIDERS and E in route:
             assert unreached, (who, status, detail)
         else:
             assert status == 403, (who, status, detail)

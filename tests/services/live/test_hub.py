@@ -50,7 +50,7 @@ async def test_with_no_wake_up_at_all_it_still_finds_each_record_and_beats(core,
         assert await anext(stream) == HEARTBEAT
         await remark(core, id)
         assert seqs(await take(stream, 1)) == [2]
-        await core.log.delete((await core.log.head(id)).encounter)
+        await core.trash.purge((await core.log.head(id)).encounter)
         assert await take(stream, 1) == ["deleted"]
 
 

@@ -87,7 +87,7 @@ async def test_one_that_raises_an_error_fails_and_is_not_tried_again(core):
 async def test_deleting_the_encounter_deletes_its_simulations_and_frees_their_places(core):
     latest, simulation = await asked(core)
     await SimulationManager(core).record(simulation, Standing(status="running", progress=Progress.fresh(1)))
-    await core.log.delete(latest.encounter)
+    await core.trash.purge(latest.encounter)
     await hooks.HOOKS.jobs[JOB](core)
     assert await core.db.call("KEYS", "*simulation*") == []
 

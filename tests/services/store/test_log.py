@@ -8,6 +8,7 @@ from services.store.encounter import Encounter
 from services.store.errors import Gone
 from services.store.log import Log, LogDamaged, StaleHead
 from services.store.receipts import IdempotencyKey, KeyReused, Repeated
+from services.store.trash import Trash
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 KEY = IdempotencyKey.of("admin", "/actions", "key-1", b"{}")
@@ -111,7 +112,7 @@ async def test_deleting_a_family_leaves_nothing_of_it_and_spares_its_neighbors(d
     root, log = Encounter(keys.new_id("03"), "Doomed", "admin"), Log(db)
     await log.begin(root, first := entry(), KEY)
     await forked(db, root, [first], at=1, length=3, snapshot=b"snapshot")
-    await log.delete(root)
+    await Trash(db).purge(root)
     assert {key async for key in db.client.scan_iter()} == before
     assert await read(db, neighbor) == records(kept)
     with pytest.raises(Gone):

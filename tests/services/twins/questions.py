@@ -69,7 +69,7 @@ def projections(twins):
 def listings(twins):
     for fight in twins.fights:
         fight.projection("hp")
-    queries = ({}, {"q": "lurker"}, {"meta": "plot=one"})
+    queries = ({}, {"q": "lurker"}, {"meta": "plot=one"}, {"awaited": True})
     return [lambda seat, query=query: seat.api.get("/encounters", **query) for query in queries]
 
 
@@ -86,6 +86,7 @@ QUESTIONS = {
     f"GET {E}/stream": stream,
     f"GET {E}/log/{{seq}}": records,
     f"GET {E}/transcript": lambda twins: [get("/transcript"), get("/transcript", after=2, format="bbcode")],
+    f"GET {E}/me": lambda twins: [get("/me")],
     f"GET {E}/cast": lambda twins: [get("/cast")],
     f"GET {E}/roster": lambda twins: [get("/roster")],
     f"GET {E}/forks": lambda twins: [get("/forks")],

@@ -223,7 +223,7 @@ async def test_deleting_leaves_nothing_behind(bench, receiver):
     await bench.write(id)
     await bench.follow(id)
 
-    await bench.core.log.delete((await bench.core.history.latest(id)).encounter)
+    await bench.core.trash.purge((await bench.core.history.latest(id)).encounter)
     await hooks.forget(bench.core, id)
     assert not [key for key in await bench.keys() if id in key or ("outbox" in key and wide.ref.id not in key)]
     assert (await wide.cursor(id), await wide.behind(10), await bench.core.outboxes.due()) == (None, [], [])

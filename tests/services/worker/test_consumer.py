@@ -78,7 +78,7 @@ async def test_a_backlog_of_forks_folds_each_encounter_once(core, parent):
 
 async def test_the_wakeups_of_a_deleted_encounter_are_simply_dropped(core):
     id = await fight(core)
-    await core.log.delete((await core.log.head(id)).encounter)
+    await core.trash.purge((await core.log.head(id)).encounter)
     async with working(core):
         await drained(core)
     assert (await core.feeds.parked(), await core.db.client.keys(f"*{id}*")) == ({}, [])

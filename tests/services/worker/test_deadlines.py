@@ -148,7 +148,7 @@ async def test_a_deleted_encounter_is_forgotten(post):
     await post.start()
     await post.act(STRIKE)
     await post.at(1)
-    await post.core.log.delete((await post.latest()).encounter)
+    await post.core.trash.purge((await post.latest()).encounter)
     await post.job(post.id)
     assert await post.scheduled() == []
 
