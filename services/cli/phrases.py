@@ -24,8 +24,8 @@ def read_phrase(words: Sequence[str], system: Json, state: Json) -> Json:
     action: Json = {"type": kind}
     given = pairs(word for word in words[1:] if "=" in word)
     for field, among in _COMMON.items():  # First, so that `condition.rounds=2` can change it.
-        if field in schema["properties"] and among in system and not given.get(field, "{").startswith("{"):
-            action[field] = _common(field, given.pop(field), system[among])
+        if field in schema["properties"] and not given.get(field, "{").startswith("{"):
+            action[field] = _common(field, given.pop(field), system["stock"][among])
     for name, value in given.items():
         field, _, inner = name.replace("-", "_").partition(".")
         if not inner:
