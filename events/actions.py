@@ -77,6 +77,10 @@ class Deed(Action):
     actor: Who
     modifier: Annotated[Int, Of("actor")] = 0
 
+    @property
+    def is_defense(self) -> bool:
+        return not self.gives_up and (self.defends or "defend" in self.answers or "impact" in self.answers)
+
 
 class Pass(Deed):
     """Do nothing."""

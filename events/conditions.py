@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from events.actions import Action, example
 from events.common import Event
-from events.formula import FormulaText, parse
+from events.formula import Formula, FormulaText, parse
 from events.model import Count, Flag, Input, Int, Label, Model
 from events.names import ByName, Name
 from events.secrecy import Public, Sealed, Who
@@ -30,11 +30,28 @@ def _number_or_formula(given: Any) -> Any:
 Amount = Annotated[Count | FormulaText, BeforeValidator(_number_or_formula)]
 
 
-class EachRound(Input):
-    """What befalls the bearer as each round ends. It ignores armor."""
-
+class Amounts(Input):
     damage: Amount | None = None
+    """A formula or a number."""
     heal: Amount | None = None
+    """A formula or a number."""
+
+    @property
+    def purpose(self) -> str:
+        return "damage" if self.heal is None else "heal"
+
+    @property
+    def formula(self) -> Formula | None:
+        amount = self.damage if self.heal is None else self.heal
+        return None if amount is None else parse(str(amount))
+
+    @property
+    def mega(self) -> bool:
+        return isinstance(self.damage, str) and parse(self.damage).mega
+
+
+class EachRound(Amounts):
+    """What befalls the bearer as each round ends. It ignores armor."""
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:

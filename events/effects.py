@@ -6,7 +6,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from events.actions import Action, example
 from events.common import Event
-from events.conditions import Amount, Concealable, Condition
+from events.conditions import Amounts, Concealable, Condition
 from events.model import Flag, Input, Int, Label
 from events.names import Name
 from events.rolls import Sum
@@ -32,13 +32,11 @@ class Save(Input):
     """How much of the damage or healing a success leaves. A half is rounded down."""
 
 
-class Effect(Input):
+class Effect(Amounts):
+    """Its damage or healing is rolled once, for all targets."""
+
     name: Label | None = None
     """For a move, its id by default."""
-    damage: Amount | None = None
-    """A formula or a number, rolled once for all targets."""
-    heal: Amount | None = None
-    """A formula or a number, rolled once for all targets."""
     armor: Flag = True
     """Whether worn armor meets the damage."""
     save: Save | None = None

@@ -6,7 +6,10 @@ from typing import Generic, Literal, NamedTuple
 
 from events.actions import Action, Deed
 from events.model import Json
+from events.moves import Use
 from rules.state import S
+
+SHARED_ROLLS: Mapping[type[Action], tuple[str, ...]] = {Use: ("damage", "heal")}
 
 
 class Tie(NamedTuple):

@@ -10,6 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from events import actions as a
 from events.actions import Action, Deed
+from events.checks import Check
 from events.common import (
     Decided,
     Declared,
@@ -22,11 +23,12 @@ from events.common import (
     RollSupplied,
     of_sheet,
 )
+from events.conditions import EndCondition
 from events.model import Json, unknown
 from events.rolls import Roll
 from events.secrecy import named
 from events.sheets import Options, Sheet
-from rules.common import gm, order
+from rules.common import checks, conditions, durations, effects, gm, order
 from rules.common.gate import admit, check_names
 from rules.common.given import read_rolls
 from rules.common.orders import ordered
@@ -41,6 +43,7 @@ from rules.system import System
 
 # Two sheets that always counter could trade blows for ever. Past this many, the next question is asked after all.
 MAX_ORDERS_FOLLOWED = 500
+UNREVEALING = ("pass", "check")
 
 
 class Decision(NamedTuple, Generic[S]):
@@ -70,6 +73,9 @@ class Engine(Generic[S]):
             a.Ruling: gm.rule,
             a.Close: gm.close,
             a.Reorder: partial(order.reorder, system),
+            system.extras.check: checks.check,
+            system.extras.effect: partial(effects.effect, system),
+            EndCondition: conditions.end_condition,
             **system.deciders,
         }
         for opener in self._deciders.keys() & {a.Start, a.NextRound}:
@@ -195,9 +201,10 @@ class Engine(Generic[S]):
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:
             self._carry_out_admitted(play, action, prompt)
-            if play.state.status == "active" and not isinstance(action, a.Ruling):
+            if play.state.status == "active" and not isinstance(action, a.Ruling | Check):
                 self._settle(play, modifiers)
         except RollNeeded as need:
+            assert not state.waiting, "the gate lets a check past a `roll` prompt only with its own roll"
             awaited = RollAwaited(
                 id=f"{seq}-1",
                 combatant=need.combatant,
@@ -210,7 +217,8 @@ class Engine(Generic[S]):
         except Refusal as refusal:
             assert not play.rolls, f"refused after a roll: {refusal.detail}"
             raise
-        self._judge(play)
+        if not isinstance(action, Check):  # Even while it waits for its roll, it decides nothing.
+            self._judge(play)
         return Decision(play.events, play.state, play.rolls)
 
     def carry_out(self, play: Play[S], action: Action) -> None:
@@ -221,19 +229,21 @@ class Engine(Generic[S]):
         play.prompt = prompt
         if prompt:
             play.emit(PromptClosed(id=prompt.id, combatant=prompt.combatant))
-        if isinstance(action, Deed) and action.type != "pass" and play.state[action.actor].visibility == "hidden":
+        if (
+            isinstance(action, Deed)
+            and action.type not in UNREVEALING
+            and play.state[action.actor].visibility == "hidden"
+        ):
             play.emit(Revealed(combatant=action.actor))
         self._deciders[type(action)](play, action)
 
     def _settle(self, play: Play[S], modifiers: Mapping[str, int]) -> None:
-        self.system.settle(play)
+        steps = durations.lose_turns(self.system, play)
         play.modifiers = modifiers  # The action's own modifier does not reach what standing orders do after it.
-        for _ in range(MAX_ORDERS_FOLLOWED):
-            if not (deed := self.standing_order(play.state)):
-                return
+        while steps < MAX_ORDERS_FOLLOWED and (deed := self.standing_order(play.state)):
             play.emit(OrderFollowed(combatant=deed.actor, answer=deed.type))
             self.carry_out(play, deed)
-            self.system.settle(play)
+            steps += 1 + durations.lose_turns(self.system, play)
 
     def _judge(self, play: Play[S]) -> None:
         state = play.state

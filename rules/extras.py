@@ -1,11 +1,11 @@
 """What is a system's own in the checks, effects, conditions and moves that `rules.common` plays for all of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from events.checks import Check
-from events.effects import ApplyEffect
+from events.effects import ApplyEffect, Effect
 from events.formula import Formula, parse
 from events.model import Json
 from events.moves import SpecialMove
@@ -13,6 +13,16 @@ from events.rolls import Sum
 from rules.state import Combatant
 
 P = TypeVar("P")
+
+
+class Spender(Protocol):
+    """A move or a weapon."""
+
+    @property
+    def id(self) -> str | None: ...
+
+    @property
+    def spends(self) -> Mapping[str, int]: ...
 
 
 class Harm(NamedTuple):
@@ -51,6 +61,8 @@ class Extras(Generic[P]):
     mega_damage: bool = False
     """Whether a formula may be in M.D."""
     effect: type[ApplyEffect] = ApplyEffect
+    after_effect: Callable[[P, Effect, str | None, str], None] = lambda play, effect, actor, target: None
+    """For each target who did not save."""
 
     # Conditions
     lose_turn: Callable[[P, str], None] | None = None
@@ -58,6 +70,10 @@ class Extras(Generic[P]):
 
     # Moves
     moves: Callable[[Any], Sequence[SpecialMove]] = lambda sheet: ()
-    """Those of a sheet."""
+    weapons: Callable[[Any], Sequence[Spender]] = lambda sheet: ()
 
     stock: Stock = Stock()  # noqa: RUF009
+
+    @property
+    def purposes(self) -> dict[str, Formula | None]:
+        return {"check": self.die, "save": self.die, "damage": None, "heal": None}

@@ -6,6 +6,7 @@ A seat's choices, odds and refusals are worked out from it, so no rule has to be
 |---|---|
 | someone veiled | an ordinary fighter, on a side of their own, who has the fields that show |
 | someone hidden | nobody; or `UNSEEN`, in a blow, a hold or a lock that involves one of the seat's own |
+| a secret condition, or the prompt for a roll of the GM's own | nothing |
 | any other withheld field | its default, or else an empty value |
 """
 
@@ -127,7 +128,7 @@ def _known(model: M, sight: Sight, *, involved: bool, stand_in: Model | None = N
 
 def _within(value: Any, sight: Sight, involved: bool) -> Any:
     def noticed(model: Model) -> bool:
-        return sight.sees(model) or involved or not sight.own.isdisjoint(named(model))
+        return sight.sees(model) or (not model.gm_only and (involved or not sight.own.isdisjoint(named(model))))
 
     if isinstance(value, tuple):
         return tuple(_within(item, sight, involved) for item in value if not isinstance(item, Model) or noticed(item))

@@ -1,6 +1,7 @@
 """What a role may declare, and what a dice mode allows. The referee enforces these, and the verifier checks them."""
 
 from events.actions import Action, Deed
+from events.checks import Check
 from events.timeline import DiceMode
 from rules.refusals import Malformed
 
@@ -13,6 +14,16 @@ def may_declare(role: str, action: type[Action] | None) -> bool:
 def may_give_modifier(role: str, dice: DiceMode) -> bool:
     """Whoever may not give a roll must not choose what is added to it either."""
     return role == "gm" or takes_given_rolls(dice)
+
+
+def reserved_field(role: str, dice: DiceMode, action: Action) -> str | None:
+    """A field of a deed that only a GM may give, if someone else has given one."""
+    if role == "gm" or not isinstance(action, Deed):
+        return None
+    if isinstance(action, Check) and action.secret:
+        return "secret"
+    judged = () if may_give_modifier(role, dice) else action.gm_judges
+    return next((name for name in judged if getattr(action, name) != type(action).model_fields[name].default), None)
 
 
 def takes_given_rolls(dice: str) -> bool:

@@ -1,21 +1,26 @@
 """One action being decided: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Generic, NamedTuple, Protocol
+from typing import Any, Generic, NamedTuple, Protocol
 
 from events.common import Event, Prompt, PromptClosed, PromptOpened
 from events.formula import Formula
 from events.rolls import Roll, Sum
+from events.secrecy import GM
 from rules.dice.carried import CarriedDice
 from rules.dice.source import Dice, RollNeeded, TableDice
+from rules.extras import Extras
 from rules.state import S
 
 
-class HasPurposes(Protocol):
+class Rules(Protocol):
     """All that a play needs of a `System`, which is itself made of functions that take a play."""
 
     @property
     def purposes(self) -> Mapping[str, Formula | None]: ...
+
+    @property
+    def extras(self) -> Extras[Any]: ...
 
 
 class Question(NamedTuple):
@@ -33,9 +38,12 @@ def roll_key(combatant: str, purpose: str, earlier: Iterable[Roll]) -> str:
 class Play(Generic[S]):
     """A scratch pad that lives for one call of `decide`, so that a rule reads top to bottom."""
 
+    forecasts = False
+    """Whether it only works out the odds of an answer, in which what conditions do each round has no part."""
+
     def __init__(
         self,
-        system: HasPurposes,
+        system: Rules,
         evolve: Callable[[S, Event], S],
         state: S,
         dice: Dice,
@@ -62,15 +70,16 @@ class Play(Generic[S]):
     def accept(self) -> None:
         """Says that no refusal follows, as a roll does. A decider need say it only before long work."""
 
-    def roll(self, combatant: str, purpose: str) -> Sum:
-        """The purpose's own dice, plus any `modifier` that the roller declared."""
+    def roll(self, combatant: str, purpose: str, formula: Formula | None = None) -> Sum:
+        """The purpose's own dice, plus any `modifier` that the roller declared, and their conditions."""
         modifier = self.modifiers.get(combatant, 0)
         if self._given and self.modifiers:  # Only a roll that was given can have a modifier of its own.
             modifier += self.modifiers.get(roll_key(combatant, purpose, self.rolls), 0)
-        return self.plain_roll(combatant, purpose).plus(modifier, "modifier")
+        roll = self.plain_roll(combatant, purpose, formula).plus(modifier, "modifier")
+        return roll if combatant == GM else self.state[combatant].modified(roll, purpose)
 
     def plain_roll(self, combatant: str, purpose: str, formula: Formula | None = None, kept: Roll | None = None) -> Sum:
-        """A roll that no `modifier` touches, such as damage. `kept` is what `set_aside` returned earlier."""
+        """A roll that nothing adds to, such as damage. `kept` is what `set_aside` returned earlier."""
         formula = formula or self.system.purposes[purpose]
         assert formula, f"{purpose} has no dice of its own"
         if not formula.dice:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Self, TypeVar, get_args
 
 from events.model import Model
 from events.rolls import Sum
-from events.secrecy import Mark, Of, Private, marks, named, naming_fields
+from events.secrecy import Mark, Of, Private, marks, named, naming_fields, subjects_field
 from events.sheets import Visibility
 from rules.state import AnyState, Combatant
 from rules.system import System
@@ -65,9 +65,14 @@ class Sight:
         return id not in self.veiled and id not in self.hidden
 
     def sees(self, model: Model) -> bool:
-        """False for a model that would not make sense without someone who is hidden."""
-        hidden = self.hidden
-        return not hidden or hidden.isdisjoint([getattr(model, name) for name in subject_fields(type(model))])
+        """False for a model that is the GM's alone, or would not make sense without someone who is hidden."""
+        if self.restricted and model.gm_only:
+            return False
+        if not (hidden := self.hidden):
+            return True
+        if (group := subjects_field(type(model))) and hidden.issuperset(getattr(model, group)):
+            return False
+        return hidden.isdisjoint([getattr(model, name) for name in subject_fields(type(model))])
 
     def sees_unmarked(self, model: Model, *, inner: bool) -> bool:
         """An `inner` model that names nobody is plain data, allowed with its parent."""
@@ -79,7 +84,9 @@ class Sight:
         return bool(subject_fields(kind)) and all(map(self.sees_all_of, named(model)))
 
     def waits_on_gm(self, state: AnyState) -> bool:
-        """Whether all whom play is waiting for are hidden."""
+        """Whether all whom play is waiting for are hidden, or it waits for a roll of the GM's own."""
+        if self.restricted and state.prompts and not state.awaited:
+            return True
         return bool(self.hidden and state.awaited) and self.hidden.issuperset(state.awaited)
 
     def read(self, model: Model, name: str) -> Any:
@@ -118,7 +125,9 @@ class Guard(NamedTuple):
 def guards(model: type[Model]) -> tuple[Guard, ...]:
     """The fields that need a look even when the unmarked ones are seen."""
     every = (
-        Guard(name, _rule(mark or Mark.PUBLIC), _has_marks(model.model_fields[name].annotation))
+        Guard(
+            name, _for_field(model, name, _rule(mark or Mark.PUBLIC)), _has_marks(model.model_fields[name].annotation)
+        )
         for name, mark in marks(model).items()
     )
     return tuple(guard for guard in every if guard.nests or guard.rule is not _whole)
@@ -126,7 +135,18 @@ def guards(model: type[Model]) -> tuple[Guard, ...]:
 
 @cache
 def _rules(model: type[Model]) -> dict[str, Rule]:
-    return {name: _rule(mark) if mark else _unmarked for name, mark in marks(model).items()}
+    return {name: _for_field(model, name, _rule(mark) if mark else _unmarked) for name, mark in marks(model).items()}
+
+
+def _for_field(model: type[Model], name: str, rule: Rule) -> Rule:
+    annotation = model.model_fields[name].annotation
+    return partial(_unnamed, rule) if Sum in (annotation, *get_args(annotation)) else rule
+
+
+def _unnamed(rule: Rule, sight: Sight, model: Model, value: Any) -> Any:
+    """A secret condition shows in a sum as a modifier with no name."""
+    seen = rule(sight, model, value)
+    return seen.without_secrets() if type(seen) is Sum else seen
 
 
 def _rule(mark: Mark | Of | Private) -> Rule:

@@ -49,7 +49,7 @@ class System(Generic[S]):
 
     # Dice
     purposes: Mapping[str, Formula | None]
-    """Each purpose with its dice, or with None if `formula_for` must say."""
+    """Each purpose with its dice, or with None if `formula_for` must say. Those of checks and effects are added."""
     formula_for: Callable[[S, Action, str, str], Formula | None] = lambda state, action, combatant, purpose: None
     """The dice that this action could lead a combatant to roll or to set aside for a purpose."""
     sealed_purposes: frozenset[str] = frozenset()
@@ -86,3 +86,7 @@ class System(Generic[S]):
     formats: Mapping[str, Callable[[int], str]] = field(default_factory=dict)
     tallies: Mapping[type[Event], Callable[[Any], Tally]] = field(default_factory=dict)
     """What an event adds to the `stats` projection."""
+
+    def __post_init__(self) -> None:
+        shared = {purpose: dice for purpose, dice in self.extras.purposes.items() if purpose not in self.purposes}
+        object.__setattr__(self, "purposes", {**self.purposes, **shared})

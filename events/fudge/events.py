@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from events.common import Event
 from events.fudge.actions import Intention
-from events.fudge.moves import FudgeMove
+from events.fudge.moves import FudgeSpecialMove
 from events.growth import Added
 from events.rolls import Sum
 from events.secrecy import Many, MaybeWho, Of, Public, Who
@@ -63,7 +63,7 @@ class Attacked(Event):
     roll: ActorsRoll
     difficulty: Public[int]
     missed: Public[bool]
-    move: Added[Annotated[FudgeMove | None, Of("actor")]] = None
+    move: Added[Annotated[FudgeSpecialMove | None, Of("actor")]] = None
 
 
 class Defended(Event):

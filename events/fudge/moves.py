@@ -36,5 +36,5 @@ class FudgeApplyEffect(ApplyEffect):
     save: FudgeSave | None = None
 
 
-class FudgeMove(SpecialMove):
+class FudgeSpecialMove(SpecialMove):
     effect: FudgeEffect | None = None

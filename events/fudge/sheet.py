@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from events.actions import example
 from events.fudge.ladder import FAIR, POOR, Ladder, spell
-from events.fudge.moves import FudgeMove
+from events.fudge.moves import FudgeSpecialMove
 from events.growth import Added
 from events.model import Count, Flag, Input, Int, Json, Positive
 from events.moves import Moves, Spends
@@ -57,7 +57,7 @@ class FudgeSheet(Sheet):
     armor: Count = 0
     shield: Flag = False
     weapons: Weapons[Weapon] = ()
-    moves: Moves[FudgeMove] = ()
+    moves: Moves[FudgeSpecialMove] = ()
     """Spells and special attacks."""
 
     def skill(self, name: str) -> int:

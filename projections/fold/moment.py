@@ -111,7 +111,10 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     is_answer, by_bot = "answers" in record, record["by"]["role"] == "bot"
-    undo_to = before.undo_to if is_answer or before.halfway or (by_bot and before.in_bots_run) else before.seq
+    mid_prompt = record["action"]["type"] == "check" and before.state.prompts
+    undo_to = (
+        before.undo_to if is_answer or mid_prompt or before.halfway or (by_bot and before.in_bots_run) else before.seq
+    )
     in_run = (
         by_bot and not before.halfway and (before.in_bots_run or not is_answer) and state.round == before.state.round
     )

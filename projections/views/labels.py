@@ -7,15 +7,18 @@ from typing_extensions import TypedDict
 
 from events.actions import Action, Deed
 from events.model import Json
+from events.moves import Use
 from events.secrecy import naming_fields
 from projections.views.drawing import purposes_of
 from projections.views.names import display_name
 from projections.views.visibility import Lens
+from rules.common.given import dice_for
 from rules.engine import Engine
 from rules.state import AnyState
 from rules.words import capitalized, listed, words
 
 _MOST_NAMED = 3
+_AS_TYPED = ("move", "name", "formula")
 
 
 class ChoiceLabel(TypedDict):
@@ -59,13 +62,15 @@ class Labeller:
         action = self._engine.read_action(self._state.waiting.declared.action)
         if not self._lens.sees(action):
             return None
-        if not (actor := getattr(action, "actor", None)):
+        if (actor := getattr(action, "actor", None)) not in self._names:
             return self._text(action, {})
         is_open = isinstance(action, Deed) and all(map(self._lens.sees_all_of, [actor, *self._target_ids(action)]))
         return f"{self._names[actor]}: {self._text(action, self._fields(action) if is_open else {})}"
 
     def _text(self, action: Action, fields: Json) -> str:
         detail = self._said(fields)
+        if isinstance(action, Use) and detail:
+            return f"Use {detail} on {self._targets(action)}"
         return " ".join(
             filter(None, (capitalized(words(action.type)), self._targets(action), detail and f"({detail})"))
         )
@@ -92,9 +97,11 @@ class Labeller:
     def _phrase(self, name: str, value: object) -> str:
         if value is True:
             return words(name)
+        if name in ("against", "under"):
+            return f"{name} {value}"
         if isinstance(value, int):
             return f"{value} {words(name)}"
-        text = str(value) if name in self._display.weapon_fields else words(str(value))
+        text = str(value) if name in (*self._display.weapon_fields, *_AS_TYPED) else words(str(value))
         return self._display.phrases.get(name, "{}").format(text)
 
     def _rolls(self, action: Action) -> Iterator[tuple[str, str]]:
@@ -105,6 +112,6 @@ class Labeller:
             if self._display.skips(state, action, purpose):
                 continue
             for id, prefix in rollers.items():
-                formula = system.purposes[purpose] or system.formula_for(state, action, id, purpose)
+                formula = dice_for(system, state, action, id, purpose)
                 if formula and formula.dice:
                     yield prefix + purpose, formula.text

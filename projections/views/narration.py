@@ -17,9 +17,11 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from events.common import Adjusted, Change, Event
+from events.conditions import ActiveCondition
 from events.rolls import Sum
 from events.secrecy import NAMING, Mark, marks
 from projections.views.adjustments import VISIBILITY, tell_changes, tell_visibility
+from projections.views.conditions import tell_terms
 from projections.views.names import display_name
 from projections.views.visibility import Lens
 from rules.common.lines import LINES
@@ -104,6 +106,8 @@ def _words(value: Any, format: str | None, system: System[Any]) -> str:
     spell = system.formats[format] if format else str
     if isinstance(value, Sum):
         return f"{value.working} = {spell(value.total)}" if value.steps else spell(value.total)
+    if isinstance(value, ActiveCondition):
+        return tell_terms(value)
     if isinstance(value, Aloud):
         return spell(value.total)
     if isinstance(value, tuple) and value and isinstance(value[0], Change):

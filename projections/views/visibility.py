@@ -42,7 +42,7 @@ class Lens(Sight):
         }
         shown["waiting_on_gm"] = not self.hidden.isdisjoint(state.awaited)
         if self.waits_on_gm(state):
-            shown["turn"] = None
+            shown |= {"turn": None, "waiting_on_gm": True}
         return shown
 
     def _show_combatant(self, system: System[Any], combatant: Combatant) -> Json:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from events.actions import Deed
-from events.common import Entanglement, HoldEnded, StatusChanged
+from events.common import Entanglement, HoldEnded, OrderSet, StatusChanged
 from events.model import unknown
 from rules.common.gate import OUT_OF_REACH
 from rules.play import Play
@@ -41,6 +41,13 @@ def set_status(play: Play[S], id: str, status: str) -> None:
             for hold in play.state.entanglements:
                 if id in (hold.holder, hold.held):
                     end_hold(play, hold)
+
+
+def go_last(play: Play[S], *ids: str) -> None:
+    """Newcomers, or someone revived who rolled no initiative."""
+    state = play.state
+    if state.status == "active" and (late := [id for id in ids if state[id].active and id not in state.order]):
+        play.emit(OrderSet(order=(*state.order, *late)))
 
 
 def end_hold(play: Play[S], hold: Entanglement) -> None:

@@ -2,10 +2,13 @@
 
 from collections.abc import Collection
 
-from events.actions import Action, Adjust, Deed, Leave
+from events.actions import Action, Adjust, Deed, Leave, SupplyRoll
+from events.checks import Check
 from events.common import Prompt
+from events.conditions import DEFENSES, EndCondition
+from events.effects import ApplyEffect
 from events.model import unknown
-from events.secrecy import named
+from events.secrecy import GM, named
 from rules.refusals import Malformed, NotNow
 from rules.state import AnyState, Combatant
 
@@ -13,7 +16,7 @@ OUT_OF_REACH = ("dead", "defeated", "left")
 
 
 def check_names(action: Action, known: Collection[str]) -> None:
-    for id in named(action):
+    for id in () if _is_gms_roll(action) else named(action):
         check_name(id, known)
 
 
@@ -30,8 +33,11 @@ def admit(state: AnyState, action: Action) -> Prompt | None:
     if action.prompt is not None and not (prompt and prompt.id == action.prompt):
         raise NotNow("stale_prompt", f"Prompt {action.prompt!r} is not open to this actor. Read the state again.")
     if isinstance(action, Deed):
-        return _admit_deed(state, action, prompt)
-    if state.waiting and isinstance(action, Adjust | Leave):
+        prompt = _admit_check(state, action) if isinstance(action, Check) else _admit_deed(state, action, prompt)
+        if action.actor != GM and state[action.actor].conditions:
+            _require_allowed(state[action.actor], action, prompt)
+        return prompt
+    if state.waiting and isinstance(action, Adjust | Leave | ApplyEffect | EndCondition):
         raise NotNow(
             "roll_awaited", f"An action is waiting for a roll. Give the roll, or undo, before `{action.type}`."
         )
@@ -52,6 +58,27 @@ def require_target(actor: Combatant, target: Combatant, *, active: bool = False)
         raise NotNow("bad_target", f"{target.name} cannot be a target: their status is `{target.status}`.")
 
 
+def _is_gms_roll(action: Action) -> bool:
+    return type(action) is SupplyRoll and action.actor == GM
+
+
+def _admit_check(state: AnyState, check: Check) -> Prompt | None:
+    """At any time, and it answers nothing. But only one action can wait for a roll."""
+    rolling = state.waiting or any(prompt.kind == "roll" for prompt in state.prompts)
+    if rolling and {"check", f"{check.actor}.check"}.isdisjoint(check.rolls or ()):
+        raise NotNow("roll_awaited", "An action is waiting for a roll already, so give this check's roll with it.")
+    return None
+
+
+def _require_allowed(actor: Combatant, deed: Deed, prompt: Prompt | None) -> None:
+    """So that play can always go on, no condition forbids a pass, taking a hit, or every answer to a prompt."""
+    if deed.gives_up or (prompt and all(actor.forbidding(option) for option in prompt.options) and not deed.is_defense):
+        return
+    if deed.type != "roll" and (condition := actor.forbidding(deed.type, *[DEFENSES] * deed.is_defense)):
+        what = f"`{deed.type}`" if deed.type in condition.forbids else "every defense"
+        raise NotNow("against_the_rules", f"{actor.name}'s condition, {condition.name!r}, forbids {what}.")
+
+
 def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | None:
     if not state.prompts:  # `start` itself may be waiting for a roll.
         require_started(state)
@@ -59,6 +86,8 @@ def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | 
         return prompt
     if state.prompts:
         raise _prompt_open(state, prompt or state.prompts[0], with_options=prompt is not None)
+    if deed.actor == GM:
+        raise NotNow("no_prompt", "No roll of the GM's is awaited.")
     actor = state[deed.actor]
     if not deed.on_turn:
         raise NotNow("no_prompt", f"`{deed.type}` answers a prompt, and {actor.name} has not been asked anything.")
@@ -75,5 +104,5 @@ def _admit_deed(state: AnyState, deed: Deed, prompt: Prompt | None) -> Prompt | 
 
 def _prompt_open(state: AnyState, prompt: Prompt, *, with_options: bool = False) -> NotNow:
     options = f" with one of: {', '.join(f'`{option}`' for option in prompt.options)}" if with_options else ""
-    detail = f"{state[prompt.combatant].name} must first answer the `{prompt.kind}` prompt{options}."
-    return NotNow("prompt_open", detail)
+    asked = "The GM" if prompt.combatant == GM else state[prompt.combatant].name
+    return NotNow("prompt_open", f"{asked} must first answer the `{prompt.kind}` prompt{options}.")

@@ -1,11 +1,17 @@
 """The `rolls` of an action: whose each one is, and which dice it must be."""
 
 from events.actions import Action
+from events.checks import Check
 from events.common import Prompt
-from events.formula import parse
+from events.effects import Effect
+from events.formula import Formula, parse
 from events.model import unknown
+from events.moves import Use
 from events.rolls import FoundryRoll, Roll, Roll20Roll
+from events.secrecy import GM
+from rules.common.checks import check_dice
 from rules.common.gate import check_name
+from rules.common.moves import find_move
 from rules.dice import given
 from rules.state import S
 from rules.system import System
@@ -28,7 +34,7 @@ def read_rolls(
         seen.add(whose)
         if awaited and awaited.formula and whose == (awaited.combatant, awaited.purpose):
             formula = parse(awaited.formula)
-        elif found := system.purposes[purpose] or system.formula_for(state, action, combatant, purpose):
+        elif found := dice_for(system, state, action, combatant, purpose):
             formula = found
         else:
             if isinstance(value, FoundryRoll | Roll20Roll):
@@ -43,12 +49,37 @@ def read_rolls(
     return rolls, reduced
 
 
+def dice_for(system: System[S], state: S, action: Action, combatant: str, purpose: str) -> Formula | None:
+    """The dice that this action could lead a combatant, or the GM, to roll for a purpose."""
+    own = combatant == action.roller
+    if own and isinstance(action, Check) and purpose == "check":
+        return check_dice(system.extras, action)
+    if own and (effect := _effect_of(system, state, action)) and effect.purpose == purpose:
+        return effect.formula
+    if combatant == GM:
+        return None
+    fixed = system.purposes[purpose]
+    if fixed and own and purpose in system.display.rolls.get(type(action), ()):
+        return fixed
+    each_round = (condition.each_round for condition in state[combatant].conditions if not condition.secret)
+    lingering = next((amounts.formula for amounts in each_round if amounts and amounts.purpose == purpose), None)
+    return (lingering or fixed) if fixed else system.formula_for(state, action, combatant, purpose) or lingering
+
+
+def _effect_of(system: System[S], state: S, action: Action) -> Effect | None:
+    if isinstance(action, Use):
+        return find_move(system.extras.moves(state[action.actor].sheet), action.move).effect
+    return action if isinstance(action, Effect) else None
+
+
 def _whose(system: System[S], state: S, action: Action, key: str) -> tuple[str, str]:
     combatant, dot, purpose = key.rpartition(".")
     if purpose not in system.purposes:
         raise given.bad_roll(key, unknown("purpose", purpose, system.purposes))
     if dot:
         check_name(combatant, state.combatants)
-    elif not (combatant := getattr(action, "actor", "")):
+        if isinstance(action, Check) and (combatant, purpose) == (action.actor, "check"):
+            combatant = action.roller
+    elif not (combatant := action.roller or ""):
         raise given.bad_roll(key, f"`{action.type}` has no actor, so say whose roll this is: `COMBATANT.{purpose}`.")
     return combatant, purpose

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from events.actions import Adjust, Close, Deed, Join, JoinRoster, Leave, Ruling, Start
-from events.common import Adjusted, Closed, OrderSet, Ruled, of_sheet
+from events.common import Adjusted, Closed, Ruled, of_sheet
 from events.model import unknown
 from events.sheets import Sheet
 from rules.common.adjust import adjusted
 from rules.common.entering import enter
-from rules.common.fighters import set_status
+from rules.common.fighters import go_last, set_status
 from rules.common.roster import allied, check_size, settle_ids
+from rules.common.terms import check_sheet
 from rules.play import Play
 from rules.refusals import Malformed, NotNow
 from rules.state import S
@@ -40,10 +41,11 @@ def enlist(system: System[S], play: Play[S], sheets: Sequence[Sheet]) -> None:
     check_size([*settled, *(each.sheet for each in present.values())])
     for sheet in settled:
         _check_orders(system, sheet)
+        check_sheet(system, sheet)
     for sheet in settled:
         enter(system, play, sheet)
     newcomers = [str(sheet.id) for sheet in settled]
-    _go_last(play, *newcomers)
+    go_last(play, *newcomers)
     for id in newcomers:
         system.after_join(play, id)
 
@@ -60,6 +62,7 @@ def adjust(system: System[S], play: Play[S], action: Adjust) -> None:
     sides = (each.side for each in play.state.combatants.values() if each is not before)
     tracks, sheet, changes = adjusted(before, action, system.adjustable, sides)
     _check_orders(system, sheet)
+    check_sheet(system, sheet)
     if sheet != before.sheet:
         check_size(sheet if each is before else each.sheet for each in play.state.combatants.values())
     event = of_sheet(Adjusted, system.sheet)
@@ -67,7 +70,7 @@ def adjust(system: System[S], play: Play[S], action: Adjust) -> None:
         event(combatant=before.id, changes=changes, tracks=tracks, sheet=sheet if sheet != before.sheet else None)
     )
     system.after_adjust(play, before)
-    _go_last(play, before.id)
+    go_last(play, before.id)
 
 
 def rule(play: Play[S], action: Ruling) -> None:
@@ -76,13 +79,6 @@ def rule(play: Play[S], action: Ruling) -> None:
 
 def close(play: Play[S], action: Close) -> None:
     play.emit(Closed())
-
-
-def _go_last(play: Play[S], *ids: str) -> None:
-    """Newcomers, or someone revived who rolled no initiative."""
-    state = play.state
-    if state.status == "active" and (late := [id for id in ids if state[id].active and id not in state.order]):
-        play.emit(OrderSet(order=(*state.order, *late)))
 
 
 def _check_orders(system: System[S], sheet: Sheet) -> None:

@@ -3,7 +3,14 @@
 from collections.abc import Mapping
 
 from events import common as e
+from events import conditions as c
 from events import timeline
+from events.checks import Checked
+from events.effects import EffectBegan, Unaffected
+from events.moves import PoolSpent
+
+CHECK = "{actor} [{?save}tries to save against][{!save}makes a check of] {name}[{?secret}, in secret]: "
+VERDICT = "[, needing {under} or less].[{?success} It succeeds.][{?success=False} It fails.]"
 
 LINES: Mapping[type[e.Event], str] = {
     timeline.Created: "The encounter is set up: {name}.[{?previous} It goes on from the last fight.]",
@@ -34,6 +41,17 @@ LINES: Mapping[type[e.Event], str] = {
     e.OrderFollowed: "{combatant} follows standing orders[: {answer:words}].",
     e.HoldTaken: "{holder} holds {held}['s {weapon}], with a score of {score}.",
     e.HoldEnded: "{holder} no longer holds {held}.",
+    Checked: CHECK + "{roll}[, needing {against}][{?against=0}, needing 0]" + VERDICT,
+    EffectBegan: (
+        "[{?actor}{actor} uses {name} on][{!actor}The GM applies {name} to] {targets}"
+        "[{!mega}, for {damage} damage][{?mega}, for {damage} mega-damage][, to heal {heal}]."
+    ),
+    Unaffected: "It does nothing to {combatant}.",
+    c.ConditionBegan: "{combatant} gains the condition {name}[{?secret}, in secret][: {condition}].",
+    c.ConditionFelt: "{combatant} feels the condition {name}.",
+    c.ConditionEnded: "{combatant} loses the condition {name}[{?expired}, which has run out].",
+    c.TurnLost: "{combatant} loses the turn[ ({condition})].",
+    PoolSpent: "{combatant} spends {spent} {pool:words}[ ({left} left)][{!left} (none left)].",
     e.Ruled: "The GM rules.",
     e.Decided: "[{?decided}The fight is decided][ in favor of {winner}][{?decided}.]",
     e.Closed: "The encounter is closed.",

@@ -5,6 +5,7 @@ from typing import Any
 
 from events.actions import NextRound, Reorder, Start
 from events.common import OrderSet, TurnGiven, TurnPassed
+from rules.common.durations import end_turn
 from rules.common.gate import require_started
 from rules.play import Play
 from rules.refusals import NotNow
@@ -42,6 +43,7 @@ def reorder(system: System[S], play: Play[S], action: Reorder) -> None:
     if order != state.order:
         play.emit(OrderSet(order=order))
     if turn:
+        end_turn(play, state.turn, turns=0)
         play.emit(TurnGiven(combatant=turn))
         play.emit(TurnPassed(to=turn))
         system.after_turn_given(play, turn)

@@ -4,7 +4,13 @@ from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 from events import common as e
+from events import conditions as c
+from events.checks import Checked
 from events.common import Entanglement, Event, Prompt, of_sheet
+from events.conditions import ActiveCondition
+from events.effects import EffectBegan, Unaffected
+from events.moves import PoolSpent
+from events.names import folded
 from rules.state import AnyState, Waiting, identity
 from rules.system import System
 
@@ -52,6 +58,23 @@ def _hold_ended(state: AnyState, event: e.HoldEnded) -> AnyState:
     return state.but(entanglements=tuple(hold for hold in state.entanglements if hold.holder != event.holder))
 
 
+def _bearing(state: AnyState, id: str, name: str, *instead: ActiveCondition) -> AnyState:
+    others = (each for each in state[id].conditions if folded(each.name) != folded(name))
+    return state.changing(id, conditions=(*others, *instead))
+
+
+def _condition_counted(state: AnyState, event: c.ConditionCounted) -> AnyState:
+    counted = (
+        each.but(turns_left=event.turns_left, mid_turn=False) if each.name == event.name else each
+        for each in state[event.combatant].conditions
+    )
+    return state.changing(event.combatant, conditions=tuple(counted))
+
+
+def _pool_spent(state: AnyState, event: PoolSpent) -> AnyState:
+    return state.changing(event.combatant, pools=state[event.combatant].pools | {event.pool: event.left})
+
+
 def reducers(system: System[Any]) -> Mapping[type[Event], Reducer]:
     _, combatant = get_args(system.state.model_fields["combatants"].annotation)
 
@@ -77,6 +100,11 @@ def reducers(system: System[Any]) -> Mapping[type[Event], Reducer]:
         e.OrderFollowed: unchanged,
         e.HoldTaken: _hold_taken,
         e.HoldEnded: _hold_ended,
+        **dict.fromkeys((Checked, EffectBegan, Unaffected, c.ConditionFelt, c.TurnLost), unchanged),
+        c.ConditionBegan: lambda state, event: _bearing(state, event.combatant, event.name, event.condition),
+        c.ConditionCounted: _condition_counted,
+        c.ConditionEnded: lambda state, event: _bearing(state, event.combatant, event.name),
+        PoolSpent: _pool_spent,
         e.Ruled: unchanged,
         e.Decided: lambda state, event: state.but(decided=event.decided, winner=event.winner),
         e.Closed: lambda state, event: state.but(status="closed", turn=None, prompts=(), waiting=None),

@@ -1,10 +1,13 @@
 """The simplest flow of play: initiative once, then one action each, round after round."""
 
+from collections.abc import Callable, Iterable
+
 from events.actions import Deed
 from events.common import Passed, RoundOpened
+from rules.common import durations
 from rules.common.turns import following, give_turn, roll_initiative
 from rules.play import Play
-from rules.state import S
+from rules.state import AnyState, S
 
 
 def start(play: Play[S]) -> None:
@@ -19,13 +22,32 @@ def settle(play: Play[S]) -> None:
         end_turn(play)
 
 
-def end_turn(play: Play[S]) -> None:
-    """For a decider to call last. After the last in the order, the next round opens."""
-    state = play.state
-    later, earlier = ([id for id in ids if state[id].active] for ids in following(state, state.turn))
-    if earlier and not later:
-        play.emit(RoundOpened(round=state.round + 1))
-    give_turn(play, next(iter(later + earlier), None))
+def end_turn(play: Play[S], *, pending: Callable[[S], bool] = lambda state: False) -> None:
+    """For a decider to call last. After the last in the order, the round ends and the next opens.
+
+    If conditions have taken everyone's turns for good and nothing is `pending`, that round waits for the GM.
+    """
+    turn = play.state.turn
+    durations.end_turn(play, turn)
+    later, _ = following(play.state, turn)
+    to = _first_active(play.state, later) if turn else None
+    if not to:
+        if turn and play.state.standing:
+            durations.end_round(play)
+        if turn and play.state.standing:
+            play.emit(RoundOpened(round=play.state.round + 1))
+        goes_on = any(map(durations.will_have_a_turn, play.state.combatants.values())) or pending(play.state)
+        to = _first_active(play.state, play.state.order) if goes_on else None
+    give_turn(play, to)
+
+
+def _first_active(state: AnyState, ids: Iterable[str]) -> str | None:
+    return next((id for id in ids if state[id].active), None)
+
+
+def lose_turn(play: Play[S], id: str) -> None:
+    """For `Extras`."""
+    end_turn(play)
 
 
 def pass_turn(play: Play[S], action: Deed) -> None:

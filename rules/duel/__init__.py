@@ -4,9 +4,10 @@ from events.actions import Action, Pass
 from events.duel import actions as a
 from events.duel.sheet import DuelOptions, DuelSheet
 from events.formula import parse
+from events.moves import Use
 from events.tracks import full
 from rules.common.fighters import release
-from rules.duel import blows, defenses, gm, locks, maneuvers, movement, recovery, restraint, shots, stock, turns
+from rules.duel import blows, defenses, effects, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
 from rules.duel.candidates import candidates
 from rules.duel.display import DISPLAY
 from rules.duel.lines import LINES
@@ -14,11 +15,11 @@ from rules.duel.reducers import REDUCERS
 from rules.duel.state import Duel, enter
 from rules.duel.tactics import TACTICS
 from rules.duel.tallies import TALLIES
-from rules.extras import Extras, Stock
 from rules.system import System
 
 _ONE_A_TURN: dict[type[Action], turns.Decider] = {
     a.Attack: blows.attack,
+    Use: effects.use,
     a.Disarm: maneuvers.maneuver,
     a.Knockdown: maneuvers.maneuver,
     a.Restrain: maneuvers.maneuver,
@@ -68,7 +69,7 @@ SYSTEM = System(
     candidates=candidates,
     tactics=TACTICS,
     display=DISPLAY,
-    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS)),
+    extras=effects.EXTRAS,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

@@ -4,6 +4,8 @@ from collections.abc import Iterator
 
 from events.actions import Deed, Pass
 from events.duel import actions as a
+from rules.common.moves import attacks_with, uses
+from rules.duel.blows import means
 from rules.duel.state import Duel, Duelist
 
 
@@ -23,6 +25,7 @@ def candidates(state: Duel, id: str) -> Iterator[Deed]:
         if actor.incoming:
             yield from _defenses(actor, far)
         yield from _attacks(state, actor, others, near)
+        yield from uses(state, actor, actor.sheet.moves)
         yield from (kind(actor=id, target=target) for kind in (a.EnterStrike, a.StepIn) for target in far)
         yield from _the_rest(state, actor)
     yield a.UseForce(actor=id)
@@ -54,6 +57,9 @@ def _attacks(state: Duel, actor: Duelist, others: list[str], near: list[str]) ->
         yield from (a.Attack(actor=id, target=target) for target in near)
         if len(foes) > 1:
             yield a.Attack(actor=id, targets=foes)
+    for move, held in attacks_with(actor.sheet.moves, [weapon, None] if weapon else [None], means):
+        special = a.Attack(actor=id, target=id, move=move.id, **({"unarmed": True} if weapon and not held else {}))
+        yield from (special.but(target=target) for target in (others if held and held.shoots else near))
     armed = [other for other in near if state[other].wielding]
     for kind, targets in ((a.EvasiveStrike, near), (a.Disarm, armed), (a.Knockdown, near), (a.Restrain, near)):
         yield from (kind(actor=id, target=target) for target in targets)

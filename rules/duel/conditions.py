@@ -1,5 +1,6 @@
 """What being held, prone or in cover forbids: refused when declared, and lost when it comes about mid-action."""
 
+from events.conditions import TURNS
 from events.duel.events import ActionLost, Hindrance, Part
 from events.duel.sheet import DuelWeapon
 from rules.duel.state import Duel, Duelist
@@ -42,12 +43,14 @@ def still_may(play: Play[Duel], id: str, part: Part, weapon: DuelWeapon | None =
 
 def still_standing(play: Play[Duel], id: str) -> bool:
     """The same, for the actions that even the held may take."""
-    return play.state[id].active or still_may(play, id, "action")
+    return (play.state[id].active and not play.state[id].forbidding(TURNS)) or still_may(play, id, "action")
 
 
 def _hindrance(state: Duel, actor: Duelist, part: Part, weapon: DuelWeapon | None) -> Hindrance | None:
     if not actor.active:
         return "defeated"
+    if actor.forbidding(TURNS):
+        return "hindered"
     if state.holds_on(actor.id):
         return "held"
     if part == "move" and actor.prone:

@@ -3,16 +3,15 @@
 from events.actions import Action
 from events.duel import actions as a
 from events.model import Json
-from rules.display import Display, Tie
-from rules.duel.blows import melee_weapon
+from rules.display import SHARED_ROLLS, Display, Tie
+from rules.duel.blows import weapon_for
 from rules.duel.state import Duel
 
 
 def _implied(state: Duel, action: Action) -> Json:
     if not isinstance(action, a.Offense):
         return {}
-    actor = state[action.actor]
-    weapon = actor.weapon if isinstance(action, a.Attack) and not action.unarmed else melee_weapon(actor, action)
+    weapon = weapon_for(state[action.actor], action)
     return {"weapon": weapon.id} if weapon else {"unarmed": True}
 
 
@@ -20,6 +19,7 @@ DISPLAY = Display[Duel](
     blows=(Tie("blow", "incoming", "from", None, "score", ("kind",)),),
     near="in_range_of",
     rolls={
+        **SHARED_ROLLS,
         a.Attack: ("attack", "damage"),
         a.EnterStrike: ("attack", "damage"),
         a.Counter: ("block", "attack", "damage"),

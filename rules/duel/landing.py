@@ -3,7 +3,9 @@
 from events.common import HoldTaken
 from events.duel.events import AttackLanded, AttackLapsed, DamageTaken, Disarmed, FailedDefense, Lapse, PostureChanged
 from events.rolls import Sum
+from rules.common.durations import count_as_lost
 from rules.common.fighters import end_hold, set_status
+from rules.common.moves import follow_through, multiplied, with_bonus
 from rules.duel.state import Duel, Duelist, Incoming
 from rules.play import Play
 
@@ -15,6 +17,7 @@ def land_all(play: Play[Duel], id: str) -> None:
     play.accept()
     for attack in play.state[id].incoming:
         land(play, id, attack, defense="none")
+    count_as_lost(play, id)
 
 
 def land(play: Play[Duel], id: str, attack: Incoming, defense: FailedDefense) -> None:
@@ -35,12 +38,14 @@ def land(play: Play[Duel], id: str, attack: Incoming, defense: FailedDefense) ->
             score = min(attack.score, STRONGEST_HOLD)
             play.emit(HoldTaken(kind="restraint", holder=attacker, held=id, weapon=None, score=score))
         case _:
-            hurt(play, id, attack.damage, by=attacker)
+            damage = with_bonus(multiplied(Sum.of(attack.damage), attack.move), attack.move)
+            hurt(play, id, (damage.with_steps(attack.bonus.steps) if attack.bonus else damage).at_least(0), by=attacker)
+            follow_through(play, attack.move, attacker, id)
 
 
-def hurt(play: Play[Duel], id: str, damage: int, by: str) -> None:
-    hp = Sum.of(play.state[id].hp).plus(-damage, "").at_least(0)
-    play.emit(DamageTaken(combatant=id, by=by, damage=damage, hp=hp))
+def hurt(play: Play[Duel], id: str, damage: Sum, by: str | None) -> None:
+    hp = Sum.of(play.state[id].hp).plus(-damage.total, "").at_least(0)
+    play.emit(DamageTaken(combatant=id, by=by, damage=damage.total, hp=hp, working=damage if damage.steps else None))
     if hp.total == 0:
         set_status(play, id, "defeated")
 

@@ -8,7 +8,7 @@ from events.duel import events as e
 _ATTACKS = (
     "{actor} [{?kind=melee}strikes at][{?kind=shot}shoots at][{?kind=disarm}tries to disarm]"
     "[{?kind=knockdown}tries to knock down][{?kind=restrain}tries to restrain] [{targets}][{!targets}someone]"
-    "[ ({weapon})][{!weapon} (unarmed)]: {score}."
+    "[ ({weapon})][{!weapon} (unarmed)][, using {move}]: {score}."
 )
 _ATTACK = (
     "{attacker}'s [{?kind=melee}blow][{?kind=shot}shot][{?kind=disarm}disarm][{?kind=knockdown}knockdown]"
@@ -39,7 +39,8 @@ LINES: Mapping[type[Event], str] = {
     e.LockRolled: "{actor} strains in the lock: {roll}.",
     e.LockTied: "{attacker} and {defender} tie for the [{?ties=2}second][{?ties=3}third] time.",
     e.LockEnded: "[{winner} wins the lock][{!winner}The lock between {attacker} and {defender} ends with no damage].",
-    e.DamageTaken: "{combatant} takes[ {damage}][{?damage=0} no] damage[: HP {hp}].",
+    e.DamageTaken: "{combatant} takes[ {damage}][{?damage=0} no] damage[ ({working})][: HP {hp}].",
+    e.Healed: "{combatant} is healed[: HP {hp}].",
     e.Disarmed: "{combatant} is disarmed[, and drops the {weapon}].",
     e.WeaponReadied: "{combatant} [{?recovered}recovers][{!recovered}readies] a weapon[: {weapon}].",
     e.WeaponRemoved: "{combatant} no longer has the {weapon}.",

@@ -3,6 +3,7 @@
 from events.common import Lock
 from events.duel.actions import RollLock
 from events.duel.events import LockEnded, LockRolled, LockTied
+from events.rolls import Sum
 from rules.duel.landing import hurt, lapse_if_down
 from rules.duel.state import Duel
 from rules.play import Play, Question
@@ -30,7 +31,7 @@ def _compare(play: Play[Duel], lock: Lock) -> None:
     loser, winner = sorted(rolls, key=lambda id: rolls[id])
     if rolls[winner] > rolls[loser]:
         _end(play, lock, winner)
-        hurt(play, loser, max(rolls[winner], 0), by=winner)
+        hurt(play, loser, Sum.of(max(rolls[winner], 0)), by=winner)
         lapse_if_down(play, loser)
         return
     play.emit(LockTied(attacker=lock.attacker, defender=lock.defender, ties=lock.ties + 1))

@@ -19,6 +19,8 @@ def _attack_made(state: Duel, event: e.AttackMade) -> Duel:
         twenty=event.twenty,
         blockable=event.blockable,
         avoidable=event.avoidable,
+        move=event.move,
+        bonus=event.bonus,
     )
     return _replacing(state, (state[id].but(incoming=(*state[id].incoming, attack)) for id in event.targets))
 
@@ -105,6 +107,7 @@ REDUCERS: Mapping[type[Event], Callable[[Duel, Any], Duel]] = {
     e.LockTied: _lock_tied,
     e.LockEnded: _lock_ended,
     e.DamageTaken: lambda state, event: state.changing(event.combatant, hp=event.hp.total),
+    e.Healed: lambda state, event: state.changing(event.combatant, hp=event.hp.total),
     e.Disarmed: _disarmed,
     e.WeaponReadied: _weapon_readied,
     e.WeaponRemoved: _weapon_removed,

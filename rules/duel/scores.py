@@ -4,23 +4,40 @@ from typing import Literal
 
 from events.duel.events import DefenseRolled
 from events.duel.sheet import DuelWeapon
+from events.moves import SpecialMove
 from events.rolls import Sum
-from rules.duel.state import Duel
+from rules.common.moves import aimed
+from rules.common.pools import pay
+from rules.duel.state import Duel, Duelist
 from rules.play import Play
 
 UNARMED = -4
 EACH_EXTRA_OPPONENT = -2
 
 
-def roll_attack(play: Play[Duel], id: str, weapon: DuelWeapon | None, targets: int, halved: str = "") -> Sum:
+def roll_attack(
+    play: Play[Duel],
+    id: str,
+    weapon: DuelWeapon | None,
+    targets: int,
+    halved: str = "",
+    move: SpecialMove | None = None,
+) -> Sum:
     """`halved` is the reason, if it is."""
     sheet = play.state[id].sheet
-    score = play.roll(id, "attack").plus(sheet.modifiers.attack, "armor/form")
+    pay(play, id, weapon, move)
+    score = aimed(play.roll(id, "attack").plus(sheet.modifiers.attack, "armor/form"), move)
     if weapon:
         score = score.plus(weapon.attack, weapon.id)
     elif not sheet.martial_arts:
         score = score.plus(UNARMED, "unarmed")
     return _finished(play.state, score, halved, targets, "targets")
+
+
+def damage_bonus(attacker: Duelist) -> Sum | None:
+    """From their conditions as they attack, which may have run out by the time that it lands."""
+    bonus = attacker.modified(Sum.of(0), "damage") if attacker.conditions else None
+    return bonus if bonus and bonus.steps else None
 
 
 def roll_defense(play: Play[Duel], id: str, defense: Literal["block", "avoid"], halved: str = "") -> int:

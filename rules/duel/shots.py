@@ -3,12 +3,14 @@
 from events.duel.actions import LeaveCover, TakeCover
 from events.duel.events import AttackMade, AttackMissed, CoverChanged, Miss
 from events.duel.sheet import DuelWeapon
+from events.model import Json
+from events.moves import SpecialMove
 from events.rolls import Sum
 from rules.common.gate import require_target
 from rules.duel.conditions import require_footing, require_free, still_may
 from rules.duel.landing import land_all
 from rules.duel.restraint import contest_hold
-from rules.duel.scores import roll_attack
+from rules.duel.scores import damage_bonus, roll_attack
 from rules.duel.state import Duel, Duelist
 from rules.play import Play
 from rules.refusals import NotNow
@@ -16,7 +18,9 @@ from rules.refusals import NotNow
 SEMI_COVER_STOPS = 13
 
 
-def shoot(play: Play[Duel], actor: Duelist, gun: DuelWeapon, targets: tuple[str, ...]) -> None:
+def shoot(
+    play: Play[Duel], actor: Duelist, gun: DuelWeapon, targets: tuple[str, ...], move: SpecialMove | None
+) -> None:
     if len(targets) > 1:
         raise NotNow("against_the_rules", "A shot has one target. To strike several in range, set `unarmed`.")
     target = play.state[targets[0]]
@@ -25,12 +29,13 @@ def shoot(play: Play[Duel], actor: Duelist, gun: DuelWeapon, targets: tuple[str,
     land_all(play, actor.id)
     if not still_may(play, actor.id, "attack", gun):
         return
-    score = roll_attack(play, actor.id, gun, 1, halved="from cover" if actor.cover == "semi" else "")
+    score = roll_attack(play, actor.id, gun, 1, "from cover" if actor.cover == "semi" else "", move)
+    shot: Json = {"actor": actor.id, "targets": targets, "kind": "shot", "weapon": gun.id, "score": score, "move": move}
     if why := _miss(gun, score, target):
-        play.emit(AttackMissed(actor=actor.id, targets=targets, kind="shot", weapon=gun.id, score=score, why=why))
+        play.emit(AttackMissed(**shot, why=why))
     else:
-        shot = AttackMade(actor=actor.id, targets=targets, kind="shot", weapon=gun.id, score=score, damage=score.total)
-        play.emit(shot.but(blockable=gun.blockable, avoidable=gun.avoidable))
+        made = AttackMade(**shot, damage=score.total, bonus=damage_bonus(play.state[actor.id]))
+        play.emit(made.but(blockable=gun.blockable, avoidable=gun.avoidable))
     contest_hold(play, actor.id, targets)
 
 

@@ -7,6 +7,8 @@ from pydantic import Field
 from events.duel.events import Cover, Kind
 from events.duel.sheet import DuelOptions, DuelSheet, DuelWeapon
 from events.model import Model
+from events.moves import SpecialMove
+from events.rolls import Sum
 from events.secrecy import Many, Mark, Of, Public, Sealed, Who
 from events.tracks import full
 from rules.state import Combatant, State, identity
@@ -24,6 +26,9 @@ class Incoming(Model):
     twenty: Annotated[bool, Of("attacker")]
     blockable: Annotated[bool, Of("attacker")]
     avoidable: Annotated[bool, Of("attacker")]
+    move: Annotated[SpecialMove | None, Of("attacker")] = None
+    bonus: Annotated[Sum | None, Of("attacker")] = None
+    """What the attacker's conditions add to its damage."""
 
     @property
     def in_melee(self) -> bool:

@@ -19,7 +19,9 @@ def _landed(event: e.AttackLanded) -> Tally:
 
 
 def _damaged(event: e.DamageTaken) -> Tally:
-    return [(str(event.by), "damage_dealt", event.damage), (event.combatant, "damage_taken", event.damage)]
+    if event.by:
+        yield event.by, "damage_dealt", event.damage
+    yield event.combatant, "damage_taken", event.damage
 
 
 TALLIES: Mapping[type[Event], Callable[[Any], Tally]] = {

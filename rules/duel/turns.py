@@ -5,11 +5,14 @@ from typing import Any
 
 from events.actions import Pass
 from events.common import Passed, RoundOpened
-from events.duel.actions import UseForce
+from events.duel.actions import Offense, UseForce
 from events.duel.events import AllEngaged, ForceUsed, TurnSpent
-from rules.common.turns import following, give_turn, roll_initiative
+from rules.common import round_robin
+from rules.common.pools import require_pools
+from rules.common.turns import roll_initiative
+from rules.duel.blows import weapon_for
 from rules.duel.conditions import still_standing
-from rules.duel.landing import land_all
+from rules.duel.landing import land_all, lapse_if_down
 from rules.duel.locks import fight_locks
 from rules.duel.state import Duel
 from rules.play import Play
@@ -28,6 +31,9 @@ def whole_turn(decider: Decider) -> Decider:
     """Makes an action spend the turn. If it ends in a lock, the turn passes when the last lock does."""
 
     def decide(play: Play[Duel], action: Any) -> None:
+        actor = play.state[action.actor]
+        if actor.pools and isinstance(action, Offense):
+            require_pools(actor, weapon_for(actor, action))
         decider(play, action)
         play.emit(TurnSpent(actor=action.actor))
         if not play.state.locks:
@@ -54,6 +60,11 @@ def do_nothing(play: Play[Duel], action: Pass) -> None:
     land_all(play, action.actor)
 
 
+def lose_turn(play: Play[Duel], id: str) -> None:
+    land_all(play, id)
+    _pass_turn(play)
+
+
 def use_force(play: Play[Duel], action: UseForce) -> None:
     land_all(play, action.actor)
     if still_standing(play, action.actor):
@@ -61,9 +72,6 @@ def use_force(play: Play[Duel], action: UseForce) -> None:
 
 
 def _pass_turn(play: Play[Duel]) -> None:
-    state = play.state
-    later, earlier = following(state, state.turn)
-    to = next((id for id in (*later, *earlier) if state[id].active), None)
-    if to in earlier:
-        play.emit(RoundOpened(round=state.round + 1))
-    give_turn(play, to)
+    if play.state.turn:
+        lapse_if_down(play, play.state.turn)
+    round_robin.end_turn(play, pending=pending)

@@ -4,8 +4,8 @@ from events.actions import NextRound, Pass
 from events.formula import parse
 from events.fudge import actions as a
 from events.fudge.sheet import FudgeOptions, FudgeSheet
-from rules.extras import Extras, Stock
-from rules.fudge import attack, defense, gm, healing, initiative, presence, repartee, rounds, seconds, stock
+from events.moves import Use
+from rules.fudge import attack, defense, effects, gm, healing, initiative, presence, repartee, rounds, seconds
 from rules.fudge.candidates import candidates
 from rules.fudge.display import DISPLAY
 from rules.fudge.lines import FORMATS, LINES
@@ -31,6 +31,7 @@ SYSTEM = System(
     purposes=dict.fromkeys(_PURPOSES, parse("4dF")),
     deciders={
         a.Attack: attack.attack,
+        Use: effects.use,
         a.Parry: defense.parry,
         a.Block: defense.block,
         a.Dodge: defense.dodge,
@@ -55,7 +56,7 @@ SYSTEM = System(
     candidates=candidates,
     tactics=TACTICS,
     display=DISPLAY,
-    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS)),
+    extras=effects.EXTRAS,
     reducers=REDUCERS,
     lines=LINES,
     formats=FORMATS,

@@ -4,8 +4,11 @@ from events.fudge import ladder
 from events.fudge.actions import Attack, Range
 from events.fudge.events import Attacked, AttackKind, Thrown
 from events.fudge.sheet import Weapon
+from events.moves import Means
 from rules.common.fighters import find_weapon
 from rules.common.gate import require_target
+from rules.common.moves import aimed, way_of_attacking
+from rules.common.pools import pay, require_pools
 from rules.fudge.checks import skill_check
 from rules.fudge.seconds import spend
 from rules.fudge.state import FudgeCombatant, FudgePlay, FudgeState
@@ -27,8 +30,11 @@ def attack(play: FudgePlay, action: Attack) -> None:
     weapon = ready_weapon(actor, action.weapon) if action.weapon else BARE_HANDS
     require_target(actor, play.state[action.target])
     difficulty = _difficulty(play.state, action, weapon)
-    spend(play, action)
-    roll = skill_check(play, actor.id, "attack", weapon.skill_name)
+    move = way_of_attacking(actor.sheet.moves, action.move, means(weapon))
+    require_pools(actor, weapon, move)
+    spend(play, action, move.cost if move else 1)
+    pay(play, actor.id, weapon, move)
+    roll = aimed(skill_check(play, actor.id, "attack", weapon.skill_name), move)
     play.emit(
         Attacked(
             actor=actor.id,
@@ -39,6 +45,7 @@ def attack(play: FudgePlay, action: Attack) -> None:
             roll=roll,
             difficulty=difficulty,
             missed=roll.total < difficulty,
+            move=move,
         )
     )
     if weapon.thrown:
@@ -50,6 +57,10 @@ def ready_weapon(owner: FudgeCombatant, id: str) -> Weapon:
     if not weapon.ready:
         raise NotNow("against_the_rules", f"{owner.name}'s {id} is not ready: it takes a `draw`, on their own turn.")
     return weapon
+
+
+def means(weapon: Weapon) -> Means:
+    return "unarmed" if weapon is BARE_HANDS else "ranged" if weapon.ranged else "melee"
 
 
 def _difficulty(state: FudgeState, action: Attack, weapon: Weapon) -> int:

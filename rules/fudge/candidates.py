@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from events.actions import Deed, Pass
 from events.fudge import actions as a
+from events.fudge.sheet import Weapon
 from rules.common.fighters import targets_for
-from rules.fudge.attack import BARE_HANDS
+from rules.common.moves import attacks_with, uses
+from rules.fudge.attack import BARE_HANDS, means
 from rules.fudge.defense import parrying_weapons
 from rules.fudge.seconds import YARDS_A_SECOND
 from rules.fudge.state import FudgeCombatant, FudgeState
@@ -25,6 +27,7 @@ def _turn(state: FudgeState, actor: FudgeCombatant) -> Iterator[Deed]:
     others = targets_for(state, actor)
     if "attack" not in actor.done:
         yield from _attacks(actor, others)
+    yield from uses(state, actor, actor.sheet.moves)
     if state.may_press == actor.id:
         yield from (a.Press(actor=actor.id, target=other.id) for other in others)
     yield from (a.Heal(actor=actor.id, target=patient.id) for patient in (actor, *others[::-1]) if patient.bleeding)
@@ -36,9 +39,16 @@ def _turn(state: FudgeState, actor: FudgeCombatant) -> Iterator[Deed]:
 def _attacks(actor: FudgeCombatant, targets: list[FudgeCombatant]) -> Iterator[Deed]:
     weapons = [*(weapon for weapon in actor.sheet.weapons if weapon.ready), BARE_HANDS]
     weapons.sort(key=lambda weapon: -actor.sheet.skill(weapon.skill_name) - weapon.damage)
+    specials = attacks_with(actor.sheet.moves, weapons, means)
     for target in targets:
         for weapon in weapons:
-            yield a.Attack(actor=actor.id, target=target.id, weapon=None if weapon is BARE_HANDS else weapon.id)
+            yield a.Attack(actor=actor.id, target=target.id, weapon=_named(weapon))
+        for move, weapon in specials:
+            yield a.Attack(actor=actor.id, target=target.id, weapon=_named(weapon), move=move.id)
+
+
+def _named(weapon: Weapon) -> str | None:
+    return None if weapon is BARE_HANDS else weapon.id
 
 
 def _words(actor: FudgeCombatant, listeners: list[FudgeCombatant]) -> Iterator[Deed]:

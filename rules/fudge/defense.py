@@ -3,6 +3,7 @@
 from events.fudge.actions import Answer, Block, Dodge, Parry, TakeHit
 from events.fudge.events import AttackDropped, Defended, Undefended
 from events.fudge.sheet import Weapon
+from rules.common.conditions import may_defend
 from rules.common.gate import OUT_OF_REACH
 from rules.fudge.attack import ready_weapon
 from rules.fudge.checks import skill_check
@@ -60,7 +61,7 @@ def _defenses(target: FudgeCombatant, attack: PendingAttack) -> list[str]:
         "block": target.sheet.shield,
         "dodge": "dodge" not in target.done,
     }
-    return [defense for defense, allowed in possible.items() if allowed]
+    return [defense for defense, allowed in possible.items() if allowed and may_defend(target, defense)]
 
 
 def _parrying_weapon(defender: FudgeCombatant, id: str | None) -> Weapon:

@@ -4,7 +4,7 @@ from events.actions import Deed
 from events.fudge import actions as a
 from events.model import Json
 from rules.common.fighters import find_weapon
-from rules.display import Display, Tie
+from rules.display import SHARED_ROLLS, Display, Tie
 from rules.fudge.attack import USUAL_RANGE
 from rules.fudge.state import FudgeState
 
@@ -19,7 +19,7 @@ def _implied(state: FudgeState, deed: Deed) -> Json:
 
 DISPLAY = Display(
     blows=(Tie("blow", "attack", "actor", "target", "result", ("weapon", "kind")),),
-    rolls={a.Heal: ("healing",)},
+    rolls={**SHARED_ROLLS, a.Heal: ("healing",)},
     implied=_implied,
     asks=("range", "intention"),
     phrases={"range": "{} range"},

@@ -18,6 +18,12 @@ def after_adjust(play: FudgePlay, before: FudgeCombatant) -> None:
         play.emit(PenaltyChanged(combatant=now.id, penalty=penalty))
     if now.exhausted != (now.stamina == 0):
         play.emit(ExhaustionChanged(combatant=now.id, exhausted=now.stamina == 0))
+    follow_body(play, before, by_decree=by_decree)
+
+
+def follow_body(play: FudgePlay, before: FudgeCombatant, *, by_decree: bool = False) -> None:
+    """The status and the bleeding that go with a new body, unless the GM has set the bleeding `by_decree`."""
+    now = play.state[before.id]
     set_status(play, now.id, _status(now))
     set_bleeding(play, now.id, now.bleeding if by_decree else _bleeds(before, now))
     if now.id not in play.state.order:

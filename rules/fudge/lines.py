@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Mapping
 
+from events.checks import Checked
 from events.common import Event, InitiativeRolled
 from events.fudge import events as e
 from events.fudge.ladder import spell
+from rules.common.lines import CHECK, VERDICT
 
 FORMATS: Mapping[str, Callable[[int], str]] = {
     "ladder": lambda value: f"{spell(value)} ({value:+})" if value else f"{spell(value)} (0)",
@@ -14,12 +16,16 @@ FORMATS: Mapping[str, Callable[[int], str]] = {
 
 LINES: Mapping[type[Event], str] = {
     InitiativeRolled: "{combatant} rolls initiative[{?tie_break} again]: {roll:ladder}.",
+    Checked: (
+        CHECK + "[{?plain}{roll}][{?plain}, needing {against}][{?plain}{?against=0}, needing 0][{!plain}{roll:ladder}]"
+        "[{!plain}, needing {against:ladder}][{!plain}{?against=0}, needing Fair (0)]" + VERDICT
+    ),
     e.Spent: "[{?on=other}{actor} is busy for {seconds:seconds}.]",
     e.Moved: "{actor} moves {yards:yards}.",
     e.Drawn: "{actor} readies a weapon[: {weapon}].",
     e.Attacked: (
         "{actor} [{?kind=melee}attacks][{?kind=ranged}shoots at][{?kind=thrown}throws at] {target}[ with {weapon}]"
-        "[{!weapon} bare-handed]: {roll:ladder}, needing {difficulty:ladder}.[{?missed} It misses.]"
+        "[{!weapon} bare-handed][ ({move})]: {roll:ladder}, needing {difficulty:ladder}.[{?missed} It misses.]"
     ),
     e.Defended: (
         "{actor} tries to {defense}[ with {weapon}]: {roll:ladder}, "
@@ -30,6 +36,14 @@ LINES: Mapping[type[Event], str] = {
     e.Hit: (
         "{actor} hits {target} by {degree}[, for {force} damage][, against armor {armor}]"
         "[{?armor}, which leaves {damage}][{!damage}, and does no harm]."
+    ),
+    e.Hurt: (
+        "{target} is hit[ for {force} damage][, against armor {armor}]"
+        "[{?armor}, which leaves {damage}][{!damage}, and takes no harm]."
+    ),
+    e.Healed: (
+        "{combatant} is healed[, and regains {gained} body][{?gained}, up to {body}][{?gained}{!body}, up to 0]"
+        "[ ({penalty} to rolls)]."
     ),
     e.BodyLost: (
         "{combatant} [{?cause=blow}is wounded][{?cause=bleeding}bleeds][ and loses {lost} body]"

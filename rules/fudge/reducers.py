@@ -37,6 +37,7 @@ def _attacked(state: FudgeState, event: e.Attacked) -> FudgeState:
         weapon_damage=event.weapon_damage,
         result=event.roll.total,
         difficulty=event.difficulty,
+        move=event.move,
     )
     return state.but(attack=attack)
 
@@ -76,6 +77,8 @@ REDUCERS: Mapping[type[Event], Reducer] = {
     e.Undefended: _attack_over,
     e.AttackDropped: _attack_over,
     e.Hit: unchanged,
+    e.Hurt: unchanged,
+    e.Healed: lambda state, event: state.changing(event.combatant, body=event.body, penalty=event.penalty),
     e.BodyLost: lambda state, event: state.changing(event.combatant, body=event.body, penalty=event.penalty),
     e.PenaltyChanged: lambda state, event: state.changing(event.combatant, penalty=event.penalty),
     e.ConsciousnessRolled: unchanged,

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from events.actions import NextRound, Pass
 from events.common import Passed, RoundOpened
 from events.fudge.events import Refilled
+from rules.common import durations
 from rules.common.turns import following, give_turn, require_round_over
 from rules.fudge import defense, fatigue, initiative, wounds
 from rules.fudge.state import SECONDS_A_ROUND, FudgeCombatant, FudgePlay
@@ -17,8 +18,10 @@ def start(play: FudgePlay) -> None:
 
 def next_round(play: FudgePlay, action: NextRound) -> None:
     require_round_over(play.state, action)
+    durations.end_turn(play, play.state.turn)
     wounds.bleed(play)
     fatigue.roll_fatigue(play)
+    durations.end_round(play)
     ended = play.state
     play.emit(Refilled(seconds=SECONDS_A_ROUND))
     initiative.contest(play, ended)
@@ -27,14 +30,14 @@ def next_round(play: FudgePlay, action: NextRound) -> None:
 
 def pass_turn(play: FudgePlay, action: Pass) -> None:
     play.emit(Passed(actor=action.actor))
-    _end_turn(play)
+    end_turn(play)
 
 
 def settle(play: FudgePlay) -> None:
     if play.state.attack:
         defense.ask_or_resolve(play, play.state.attack)
     if not play.state.prompts and play.state.turn and not _can_act(play.state[play.state.turn]):
-        _end_turn(play)
+        end_turn(play)
 
 
 def admit_latecomer(play: FudgePlay, id: str) -> None:
@@ -48,7 +51,8 @@ def _open_round(play: FudgePlay) -> None:
     _turn_to_first_of(play, play.state.order)
 
 
-def _end_turn(play: FudgePlay) -> None:
+def end_turn(play: FudgePlay) -> None:
+    durations.end_turn(play, play.state.turn)
     still_to_come, _ = following(play.state, play.state.turn)
     _turn_to_first_of(play, still_to_come)
 

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from events.fudge.actions import Intention
 from events.fudge.events import AttackKind, Effect
+from events.fudge.moves import FudgeSpecialMove
 from events.fudge.sheet import FudgeOptions, FudgeSheet
 from events.model import Model
 from events.secrecy import MaybeWho, Of, Public, Who
@@ -42,6 +43,7 @@ class PendingAttack(Model):
     weapon_damage: Annotated[int, Of("actor")]
     result: Public[int]
     difficulty: Public[int]
+    move: Annotated[FudgeSpecialMove | None, Of("actor")] = None
 
 
 class ReparteeResult(Model):

@@ -14,6 +14,10 @@ TALLIES: Mapping[type[Event], Callable[[Any], Tally]] = {
     e.Pressed: lambda event: [(event.actor, "actions", 1)],
     e.Attacked: lambda event: [(event.actor, "attacks", 1)],
     e.Defended: lambda event: [(event.actor, "defenses", 1), (event.actor, "stopped", int(event.stopped))],
+    e.Hurt: lambda event: [
+        (event.target, "damage_taken", event.damage),
+        *([(event.actor, "damage_dealt", event.damage)] if event.actor else ()),
+    ],
     e.Hit: lambda event: [
         (event.actor, "hits", 1),
         (event.actor, "damage_dealt", event.damage),

@@ -15,7 +15,7 @@ DEATH = -5
 def wound(play: FudgePlay, id: str, levels: int) -> None:
     _lose_body(play, id, levels, "blow")
     if play.state[id].active and play.state[id].body <= 0:
-        roll = survival_check(play, id, play.plain_roll(id, "mettle"))
+        roll = survival_check(play, id, play.state[id].modified(play.plain_roll(id, "mettle"), "mettle"))
         play.emit(ConsciousnessRolled(combatant=id, roll=roll, conscious=roll.total >= FAIR))
         if roll.total < FAIR:
             set_status(play, id, "unconscious")

@@ -51,9 +51,13 @@ class HighestDice:
         return tuple(die[-1] for die in formula.dice)
 
 
+class Foresight(Play[S]):
+    forecasts = True
+
+
 def cost(engine: Engine[S], state: S, deed: Deed) -> int:
     """What the rules charge for it, which is the same however the dice fall."""
-    play = Play(engine.system, engine.evolve, state, LowestDice(), 0)
+    play = Foresight(engine.system, engine.evolve, state, LowestDice(), 0)
     engine.carry_out(play, deed)
     return sum(map(engine.system.tactics.cost, play.events))
 
@@ -150,7 +154,7 @@ class Forecast(Generic[S]):
         self._budget -= 1 + len(state.combatants) // 50
         if self._budget < 0:
             raise TooLarge
-        return Play(self._system, self._engine.evolve, state, dice, 0)
+        return Foresight(self._system, self._engine.evolve, state, dice, 0)
 
     def _harm(self, state: S) -> Outlook:
         if not self._with_harm:

@@ -2,10 +2,10 @@
 
 from events.actions import NextRound, Pass
 from events.formula import parse
+from events.moves import Use
 from events.palladium import actions as a
 from events.palladium.sheet import PalladiumOptions, PalladiumSheet
 from rules.common.fighters import release
-from rules.extras import Extras, Stock
 from rules.palladium import (
     adjust,
     attacks,
@@ -13,12 +13,12 @@ from rules.palladium import (
     damage,
     defense,
     dodge,
+    effects,
     entangle,
     impact,
     parry,
     rounds,
     simultaneous,
-    stock,
     strike,
 )
 from rules.palladium.display import DISPLAY
@@ -52,6 +52,7 @@ SYSTEM = System(
         NextRound: rounds.next_round,
         a.Fall: impact.fall,
         a.Strike: strike.strike,
+        Use: effects.use,
         a.BreakFree: entangle.break_free,
         a.Other: attacks.other,
         Pass: attacks.pass_turn,
@@ -74,7 +75,7 @@ SYSTEM = System(
     candidates=choices.candidates,
     tactics=TACTICS,
     display=DISPLAY,
-    extras=Extras(stock=Stock(stock.MOVES, stock.CONDITIONS, stock.SAVES)),
+    extras=effects.EXTRAS,
     reducers=REDUCERS,
     lines=LINES,
     tallies=TALLIES,

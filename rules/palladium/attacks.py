@@ -2,6 +2,7 @@
 
 from events.actions import Pass
 from events.common import Passed
+from events.moves import SpecialMove
 from events.palladium.actions import Other
 from events.palladium.outcomes import Acted, AttackSpent, AttacksRefilled
 from rules.palladium.state import Fighter, Melee
@@ -17,6 +18,15 @@ def require_attacks(fighter: Fighter, cost: int, what: str) -> None:
 
 def spend_attack(play: Play[Melee], id: str, *, on_turn: bool = False) -> None:
     play.emit(AttackSpent(combatant=id, attacks_left=play.state[id].attacks_left - 1, on_turn=on_turn))
+
+
+def pay_for_turn(play: Play[Melee], id: str, move: SpecialMove | None) -> None:
+    """One attack, or the move's cost."""
+    if move:
+        require_attacks(play.state[id], move.cost, f"The move {move.id!r}")
+    play.emit(
+        AttackSpent(combatant=id, attacks_left=play.state[id].attacks_left - (move.cost if move else 1), on_turn=True)
+    )
 
 
 def refill(play: Play[Melee], fighter: Fighter) -> None:

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from events.palladium.outcomes import BlowLapsed, Bounced, HitTaken
+from rules.common.conditions import may_defend
 from rules.common.gate import OUT_OF_REACH
+from rules.common.moves import follow_through
 from rules.palladium.armor import bouncing_ar
 from rules.palladium.damage import land
 from rules.palladium.dodge import require_auto_dodge, require_dodge
@@ -44,10 +46,12 @@ def _step(play: Play[Melee]) -> Question | None:
         play.emit(HitTaken(actor=blow.target, at="defend", forced=True))
     elif (natural_ar := bouncing_ar(state)) is not None:
         play.emit(Bounced(target=blow.target, natural_ar=natural_ar))
+        follow_through(play, blow.move, blow.actor, blow.target)
     elif can_roll_with_it(state):
         return Question(blow.target, "impact", ("roll_with_punch", "take_hit"))
     else:
         land(play)
+        follow_through(play, blow.move, blow.actor, blow.target)
     return None
 
 
@@ -56,6 +60,8 @@ def _defenses(state: Melee) -> Iterator[str]:
     if not defender.active:
         return
     for defense, require in _DEFENSES.items():
+        if not may_defend(defender, defense):
+            continue
         try:
             require(state, defender)
         except NotNow:

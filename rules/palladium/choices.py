@@ -7,11 +7,12 @@ from events.actions import Deed, Pass
 from events.formula import parse
 from events.palladium import actions as a
 from rules.common.fighters import targets_for
+from rules.common.moves import attacks_with, uses
 from rules.palladium.losses import MEGA
 from rules.palladium.parry import parrying_arms
 from rules.palladium.simultaneous import returning_arms
 from rules.palladium.state import Fighter, Melee
-from rules.palladium.weapons import Arm, free_arms, is_melee_weapon
+from rules.palladium.weapons import Arm, free_arms, is_melee_weapon, means
 
 
 def candidates(state: Melee, id: str) -> Iterator[Deed]:
@@ -43,10 +44,13 @@ _PLAIN_ANSWERS = {
 def _on_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
     id, arms = fighter.id, hardest_first(free_arms(state, fighter))
     pair = pairable(fighter, arms)
+    specials = attacks_with(fighter.sheet.moves, arms, means)
     for target in targets_for(state, fighter):
         yield from (a.Strike(actor=id, target=target.id, weapon=arm.id) for arm in arms)
         if pair:
             yield a.Strike(actor=id, target=target.id, weapon=pair[0].id, second_weapon=pair[1].id)
+        yield from (a.Strike(actor=id, target=target.id, weapon=arm.id, move=move.id) for move, arm in specials)
+    yield from uses(state, fighter, fighter.sheet.moves)
     yield from (a.BreakFree(actor=id, holder=hold.holder) for hold in state.holds_on(id))
     if state.hold_by(id):
         yield a.Release(actor=id)

@@ -2,13 +2,15 @@
 
 from events.actions import Action
 from events.formula import Formula, parse
+from events.model import Json
 from events.palladium.actions import Fall, Simultaneous, Strike
 from events.palladium.outcomes import Damaged
 from events.rolls import Sum
 from rules.common.fighters import set_status
+from rules.common.moves import multiplied, with_bonus
 from rules.palladium.attributes import ps_bonus
-from rules.palladium.losses import losses
-from rules.palladium.state import Blow, Melee
+from rules.palladium.losses import Losses, losses
+from rules.palladium.state import Blow, Fighter, Melee
 from rules.palladium.weapons import arm
 from rules.play import Play
 
@@ -16,28 +18,27 @@ from rules.play import Play
 def land(play: Play[Melee]) -> None:
     blow = play.state.blow
     target, damage = play.state[blow.target], _roll_damage(play, blow)
-    lost = losses(play.state, damage.total)
-    play.emit(
-        Damaged(
-            actor=blow.actor,
-            target=target.id,
-            fall=blow.kind == "fall",
-            damage=damage,
-            mega=blow.mega,
-            scaled=lost.scaled,
-            armor_lost=lost.armor_sdc,
-            sdc_lost=lost.sdc,
-            hp_lost=lost.hp,
-            armor_mdc_lost=lost.armor_mdc,
-            mdc_lost=lost.mdc,
-            armor_sdc=_less(target.armor_sdc, lost.armor_sdc),
-            sdc=target.sdc - lost.sdc,
-            hp=_less(target.hp, lost.hp),
-            armor_mdc=_less(target.armor_mdc, lost.armor_mdc),
-            mdc=_less(target.mdc, lost.mdc),
-        )
-    )
+    tracks = tracks_after(target, losses(play.state, damage.total))
+    fall = blow.kind == "fall"
+    play.emit(Damaged(actor=blow.actor, target=target.id, fall=fall, damage=damage, mega=blow.mega, **tracks))
     update_status(play, target.id)
+
+
+def tracks_after(target: Fighter, lost: Losses) -> Json:
+    """As a `Loss` has them."""
+    return {
+        "scaled": lost.scaled,
+        "armor_lost": lost.armor_sdc,
+        "sdc_lost": lost.sdc,
+        "hp_lost": lost.hp,
+        "armor_mdc_lost": lost.armor_mdc,
+        "mdc_lost": lost.mdc,
+        "armor_sdc": _less(target.armor_sdc, lost.armor_sdc),
+        "sdc": target.sdc - lost.sdc,
+        "hp": _less(target.hp, lost.hp),
+        "armor_mdc": _less(target.armor_mdc, lost.armor_mdc),
+        "mdc": _less(target.mdc, lost.mdc),
+    }
 
 
 def _less(track: int | None, lost: int) -> int | None:
@@ -60,7 +61,7 @@ def damage_formula(state: Melee, action: Action, combatant: str, purpose: str) -
         first = action.damage
     elif blow := next((blow for blow in state.blows if blow.actor == combatant), None):
         first, second = blow.damage, blow.second_damage
-    text = first if purpose == "damage" else second
+    text = {"damage": first, "second_damage": second}.get(purpose)
     return parse(text) if text else None
 
 
@@ -69,13 +70,17 @@ def _roll_damage(play: Play[Melee], blow: Blow) -> Sum:
     damage = play.plain_roll(blow.actor, "damage", parse(blow.damage), blow.kept)
     if blow.second_damage:
         second = play.plain_roll(blow.actor, "second_damage", parse(blow.second_damage), blow.second_kept)
-        damage = damage.plus(second.total, "second weapon")
+        second = play.state[blow.actor].modified(second, "second_damage")
+        damage = damage.plus(second.base, "second weapon").with_steps(second.steps)
+    damage = multiplied(damage, blow.move)
     doubles = play.state.options.critical_doubles if blow.critical else None
     if doubles == "dice":
         damage = damage.times(2, "critical")
     if blow.takes_bonuses:
         sheet = play.state[blow.actor].sheet
         damage = damage.plus(ps_bonus(sheet), "PS").plus(sheet.bonuses.damage, "skill")
+    if blow.kind != "fall":
+        damage = play.state[blow.actor].modified(with_bonus(damage, blow.move), "damage")
     damage = damage.at_least(0)
     if doubles == "total":
         damage = damage.times(2, "critical")

@@ -2,7 +2,7 @@
 
 from events.actions import Action, NextRound
 from events.palladium import actions as a
-from rules.display import Display, Tie
+from rules.display import SHARED_ROLLS, Display, Tie
 from rules.palladium.state import Melee
 
 
@@ -17,6 +17,7 @@ DISPLAY = Display(
     traits=("auto_dodge",),
     blows=(Tie("blow", "blows", "actor", "target", "total", ("weapon", "kind")),),
     rolls={
+        **SHARED_ROLLS,
         NextRound: ("initiative",),
         a.Strike: ("strike", "damage", "second_damage"),
         a.Simultaneous: ("strike", "parry", "damage", "second_damage"),

@@ -40,11 +40,13 @@ def can_be_held(fighter: Fighter, weapon: str | None) -> bool:
 
 
 def ask_upkeep(play: Play[Melee], holders: Iterable[str]) -> None:
-    """Makes upkeep the open question. A holder who cannot pay for it lets go."""
+    """Makes upkeep the open question. A holder who cannot pay for it, or may not, lets go."""
     questions = []
     for hold in filter(None, map(play.state.hold_by, holders)):
-        if play.state[hold.holder].attacks_left:
-            questions.append(Question(hold.holder, "upkeep", ("keep_entangle", "release")))
+        holder = play.state[hold.holder]
+        if holder.attacks_left and not holder.forbidding("keep_entangle"):
+            options = ("keep_entangle",) if holder.forbidding("release") else ("keep_entangle", "release")
+            questions.append(Question(holder.id, "upkeep", options))
         else:
             end_hold(play, hold)
     play.ask(*questions)

@@ -3,6 +3,7 @@
 from events.formula import parse
 from events.palladium.actions import Fall, RollWithPunch
 from events.palladium.outcomes import Fell, RolledWithPunch
+from rules.common.conditions import may_defend
 from rules.common.gate import OUT_OF_REACH, require_started
 from rules.palladium.attacks import spend_attack
 from rules.palladium.defense import needs_20
@@ -14,8 +15,8 @@ FALL_HALVED_ON = 14
 
 
 def can_roll_with_it(state: Melee) -> bool:
-    blow = state.blow
-    return blow.awaits == "impact" and blow.blunt and state[blow.target].can_act
+    blow, target = state.blow, state[state.blow.target]
+    return blow.awaits == "impact" and blow.blunt and target.can_act and may_defend(target, "roll_with_punch")
 
 
 def roll_with_punch(play: Play[Melee], action: RollWithPunch) -> None:

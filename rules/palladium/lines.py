@@ -7,9 +7,20 @@ from events.palladium import outcomes as e
 
 _ATTACK = (
     "{actor} [{!ranged}strikes][{?ranged}shoots][{?returned} back at] {target}"
-    "[ with {weapon}][{!weapon} bare-handed][ and {second_weapon}]: {roll}"
+    "[ with {weapon}][{!weapon} bare-handed][ and {second_weapon}][ ({move})]: {roll}"
 )
 _AGAINST = "{roll} against {against}[{?needed_20}, needing a natural 20]"
+_LOSSES = (
+    "[{?scaled=down} Against MDC, only each full 100 counts.]"
+    "[ {target}'s armor takes {armor_mdc_lost} ({armor_mdc} MDC left).]"
+    "[{!armor_mdc} {target}'s armor takes {armor_mdc_lost} and is destroyed.]"
+    "[{?scaled=up} Against SDC and hit points, each point is 100.]"
+    "[ {target}'s armor takes {armor_lost} ({armor_sdc} left).]"
+    "[{!armor_sdc} {target}'s armor takes {armor_lost} and is destroyed.]"
+    "[ {target} loses {sdc_lost} SDC ({sdc} left).][{!sdc} {target} loses {sdc_lost} SDC (none left).]"
+    "[ {target} loses {hp_lost} HP (now {hp}).][{!hp} {target} loses {hp_lost} HP (now 0).]"
+    "[ {target} loses {mdc_lost} MDC (now {mdc}).][{!mdc} {target} loses {mdc_lost} MDC (now 0).]"
+)
 
 LINES: Mapping[type[Event], str] = {
     e.AttackBorrowed: "{combatant} borrows an attack from the next round ({attacks_borrowed} so far).",
@@ -36,16 +47,13 @@ LINES: Mapping[type[Event], str] = {
     e.Bounced: "The blow bounces off {target}['s natural AR of {natural_ar}].",
     e.Damaged: (
         "[{!fall}{?actor}{actor} hits {target}][{!fall}{!actor}{target} is hit][{?fall}{target} hits the ground]"
-        "[{!mega} for {damage} damage][{?mega} for {damage} mega-damage]."
-        "[{?scaled=down} Against MDC, only each full 100 counts.]"
-        "[ {target}'s armor takes {armor_mdc_lost} ({armor_mdc} MDC left).]"
-        "[{!armor_mdc} {target}'s armor takes {armor_mdc_lost} and is destroyed.]"
-        "[{?scaled=up} Against SDC and hit points, each point is 100.]"
-        "[ {target}'s armor takes {armor_lost} ({armor_sdc} left).]"
-        "[{!armor_sdc} {target}'s armor takes {armor_lost} and is destroyed.]"
-        "[ {target} loses {sdc_lost} SDC ({sdc} left).][{!sdc} {target} loses {sdc_lost} SDC (none left).]"
-        "[ {target} loses {hp_lost} HP (now {hp}).][{!hp} {target} loses {hp_lost} HP (now 0).]"
-        "[ {target} loses {mdc_lost} MDC (now {mdc}).][{!mdc} {target} loses {mdc_lost} MDC (now 0).]"
+        "[{!mega} for {damage} damage][{?mega} for {damage} mega-damage]." + _LOSSES
+    ),
+    e.Hurt: "{target} is hit[{!mega} for {damage} damage][{?mega} for {damage} mega-damage]." + _LOSSES,
+    e.Healed: (
+        "{combatant} is healed.[ {combatant} regains {hp_gained} HP (now {hp}).]"
+        "[{!hp} {combatant} regains {hp_gained} HP (now 0).][ {combatant} regains {sdc_gained} SDC (now {sdc}).]"
+        "[ {combatant} regains {mdc_gained} MDC (now {mdc}).][{!mdc} {combatant} regains {mdc_gained} MDC (now 0).]"
     ),
     e.BlowLapsed: "What was about to hit {target} comes to nothing.",
     e.HoldRenewed: "{actor} keeps the hold: {roll}.",

@@ -38,6 +38,7 @@ def _struck(state: Melee, event: e.Struck) -> Melee:
         kept=event.kept,
         second_kept=event.second_kept,
         mega=event.mega,
+        move=event.move,
     )
     return state.but(blows=(*state.blows, blow))
 
@@ -65,8 +66,8 @@ def _hit_taken(state: Melee, event: e.HitTaken) -> Melee:
     return _blow_now(state, awaits="impact" if event.at == "defend" else "damage")
 
 
-def _damaged(state: Melee, event: e.Damaged) -> Melee:
-    return _blow_over(state, event).changing(
+def _lost(state: Melee, event: e.Loss) -> Melee:
+    return state.changing(
         event.target, armor_sdc=event.armor_sdc, sdc=event.sdc, hp=event.hp, armor_mdc=event.armor_mdc, mdc=event.mdc
     )
 
@@ -103,7 +104,9 @@ REDUCERS: Mapping[type[Event], Reducer] = {
     e.RolledWithPunch: lambda state, event: _blow_now(state, awaits="damage", halved=event.halved),
     e.HitTaken: _hit_taken,
     e.Bounced: _blow_over,
-    e.Damaged: _damaged,
+    e.Damaged: lambda state, event: _lost(_blow_over(state, event), event),
+    e.Hurt: _lost,
+    e.Healed: lambda state, event: state.changing(event.combatant, hp=event.hp, sdc=event.sdc, mdc=event.mdc),
     e.BlowLapsed: _blow_over,
     e.HoldRenewed: unchanged,
     e.EscapeTried: unchanged,

@@ -3,6 +3,7 @@
 from events.actions import NextRound
 from events.common import RoundOpened, TurnPassed
 from events.palladium.outcomes import TurnSkipped
+from rules.common.durations import end_round, end_turn
 from rules.common.turns import following, give_turn, require_round_over, roll_initiative
 from rules.palladium.attacks import refill
 from rules.palladium.blows import settle_blows
@@ -14,7 +15,9 @@ from rules.play import Play
 
 def next_round(play: Play[Melee], action: NextRound) -> None:
     require_round_over(play.state, action)
+    end_turn(play, play.state.turn)
     give_turn(play, None)
+    end_round(play)
     open_round(play)
 
 
@@ -44,6 +47,7 @@ def _pass_the_turn(play: Play[Melee]) -> None:
     state = play.state
     if state.turn and not state.turn_spent and state[state.turn].can_act:
         return
+    end_turn(play, state.turn)
     later, earlier = following(state, state.turn)
     to = _first_not_skipped(play, [state[id] for id in (*later, *earlier) if state[id].can_act])
     if to or state.turn:  # Even to the same fighter: it is a new turn.
@@ -61,4 +65,5 @@ def _first_not_skipped(play: Play[Melee], able: list[Fighter]) -> str | None:
     for place, fighter in enumerate(able):
         if skipped := first.turns_to_skip + (place < passed_over):
             play.emit(TurnSkipped(combatant=fighter.id, turns_to_skip=fighter.turns_to_skip - skipped))
+            end_turn(play, fighter.id, skipped)
     return first.id

@@ -2,7 +2,9 @@
 
 from events.palladium.actions import Simultaneous
 from events.palladium.outcomes import HitTaken
+from rules.common.conditions import may_defend
 from rules.common.gate import OUT_OF_REACH
+from rules.common.pools import can_pay, require_pools
 from rules.palladium.attacks import require_attacks, spend_attack
 from rules.palladium.defense import require_first_blow
 from rules.palladium.paired_weapons import other_weapon
@@ -18,10 +20,13 @@ def simultaneous(play: Play[Melee], action: Simultaneous) -> None:
     state, defender = play.state, play.state[action.actor]
     weapon, second = wielded(state, action)
     guard = other_weapon(state, defender, weapon, action.parry_with) if action.parry_with else None
+    require_pools(defender, weapon, second)
     require_simultaneous(state, defender)
     if weapon not in returning_arms(state, defender):
         raise NotNow("against_the_rules", "Only a ranged weapon strikes back at a ranged attack: name one in `weapon`.")
     if guard:
+        if not may_defend(defender, "parry"):
+            raise NotNow("against_the_rules", f"A condition forbids {defender.name} to parry: leave out `parry_with`.")
         require_parry(state, defender)
         require_attacks(defender, 1 + parry_cost(defender), "Without hand to hand training, striking back and parrying")
     spend_attack(play, defender.id)
@@ -44,4 +49,5 @@ def require_simultaneous(state: Melee, defender: Fighter) -> None:
 
 def returning_arms(state: Melee, defender: Fighter) -> list[Arm]:
     """Only a ranged weapon answers a ranged one (ruling)."""
-    return [arm for arm in free_arms(state, defender) if arm.ranged or state.blow.kind != "ranged"]
+    loaded = (arm for arm in free_arms(state, defender) if not arm.spends or can_pay(defender, arm))
+    return [arm for arm in loaded if arm.ranged or state.blow.kind != "ranged"]

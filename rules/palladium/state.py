@@ -3,6 +3,7 @@
 from typing import Literal, Self
 
 from events.model import Model
+from events.moves import SpecialMove
 from events.palladium.outcomes import Actors, Targets
 from events.palladium.sheet import PalladiumOptions, PalladiumSheet
 from events.rolls import Kept
@@ -83,6 +84,7 @@ class Blow(Model):
     kept: Kept
     second_kept: Kept = None
     mega: Actors[bool] = False
+    move: Actors[SpecialMove | None] = None
 
     @property
     def takes_bonuses(self) -> bool:

@@ -3,15 +3,18 @@
 from typing import Any
 
 from events.formula import parse
+from events.moves import SpecialMove
 from events.palladium.actions import Simultaneous, Strike
 from events.palladium.outcomes import Missed, Struck
 from events.rolls import Sum
 from rules.common.gate import require_target
-from rules.palladium.attacks import spend_attack
+from rules.common.moves import aimed, way_of_attacking
+from rules.common.pools import pay, require_pools
+from rules.palladium.attacks import pay_for_turn
 from rules.palladium.attributes import pp_bonus
 from rules.palladium.paired_weapons import drop_guard, other_weapon
 from rules.palladium.state import Fighter, Melee
-from rules.palladium.weapons import Arm, free_arm
+from rules.palladium.weapons import Arm, free_arm, means
 from rules.play import Play
 from rules.refusals import NotNow
 
@@ -20,9 +23,12 @@ MELEE_HITS_ON, RANGED_HITS_ON = 5, 8
 
 def strike(play: Play[Melee], action: Strike) -> None:
     weapon, second = wielded(play.state, action)
-    require_target(play.state[action.actor], play.state[action.target])
-    spend_attack(play, action.actor, on_turn=True)
-    swing(play, action.actor, action.target, weapon, second)
+    striker = play.state[action.actor]
+    move = way_of_attacking(striker.sheet.moves, action.move, means(weapon))
+    require_target(striker, play.state[action.target])
+    require_pools(striker, weapon, second, move)
+    pay_for_turn(play, striker.id, move)
+    swing(play, striker.id, action.target, weapon, second, move)
 
 
 def wielded(state: Melee, action: Strike | Simultaneous) -> tuple[Arm, Arm | None]:
@@ -35,11 +41,19 @@ def wielded(state: Melee, action: Strike | Simultaneous) -> tuple[Arm, Arm | Non
 
 
 def swing(
-    play: Play[Melee], actor: str, target: str, weapon: Arm, second: Arm | None, *, returned: bool = False
+    play: Play[Melee],
+    actor: str,
+    target: str,
+    weapon: Arm,
+    second: Arm | None,
+    move: SpecialMove | None = None,
+    *,
+    returned: bool = False,
 ) -> None:
     """Two weapons make one roll, with the first one's WP, and are blunt only if both are."""
     striker = play.state[actor]
-    roll = _strike_roll(play, striker, weapon)
+    pay(play, actor, weapon, second, move)
+    roll = aimed(_strike_roll(play, striker, weapon), move)
     attack: dict[str, Any] = {
         "actor": actor,
         "target": target,
@@ -48,6 +62,7 @@ def swing(
         "ranged": weapon.ranged,
         "returned": returned,
         "roll": roll,
+        "move": move,
     }
     if _misses(roll, weapon):
         play.emit(Missed(**attack, fumble=roll.base == 1))

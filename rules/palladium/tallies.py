@@ -24,11 +24,21 @@ def _defended(event: e.Defended) -> Tally:
 
 
 def _damaged(event: e.Damaged) -> Tally:
-    lost = event.armor_lost + event.sdc_lost + event.hp_lost + event.armor_mdc_lost + event.mdc_lost
+    lost = _lost(event)
     yield event.target, "damage_taken", lost
     if event.actor and not event.fall:
         yield event.actor, "hits", 1
         yield event.actor, "damage_dealt", lost
+
+
+def _hurt(event: e.Hurt) -> Tally:
+    yield event.target, "damage_taken", _lost(event)
+    if event.actor:
+        yield event.actor, "damage_dealt", _lost(event)
+
+
+def _lost(event: e.Loss) -> int:
+    return event.armor_lost + event.sdc_lost + event.hp_lost + event.armor_mdc_lost + event.mdc_lost
 
 
 TALLIES: Mapping[type[Event], Callable[[Any], Tally]] = {
@@ -37,4 +47,5 @@ TALLIES: Mapping[type[Event], Callable[[Any], Tally]] = {
     e.Struck: _attack,
     e.Defended: _defended,
     e.Damaged: _damaged,
+    e.Hurt: _hurt,
 }

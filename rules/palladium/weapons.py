@@ -1,8 +1,10 @@
 """What a fighter strikes and parries with: a weapon or the bare arm, so long as it is not pinned."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from events.formula import parse
+from events.moves import Means
 from events.palladium.sheet import PalladiumWeapon
 from rules.common.fighters import find_weapon
 from rules.palladium.state import Fighter, Melee
@@ -17,6 +19,7 @@ class BareArm(NamedTuple):
     ranged: bool = False
     wp_strike: int = 0
     wp_parry: int = 0
+    spends: Mapping[str, int] = {}
 
 
 Arm = PalladiumWeapon | BareArm
@@ -40,6 +43,10 @@ def free_arm(state: Melee, fighter: Fighter, id: str | None) -> Arm:
         detail = f"{fighter.name}'s {id or 'bare arm'} is pinned, and can neither strike nor parry."
         raise NotNow("against_the_rules", f"{detail} Use something else, or `break_free` on a turn.")
     return found
+
+
+def means(held: Arm) -> Means:
+    return "unarmed" if held.id is None else "ranged" if held.ranged else "melee"
 
 
 def is_melee_weapon(held: Arm) -> bool:

@@ -13,7 +13,7 @@ from events.actions import Action, Deed
 from events.record import Author, Role
 from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
-from rules.permissions import may_declare, may_give_modifier
+from rules.permissions import may_declare, reserved_field
 from services.runtime.problems import Problem
 from services.store import keys
 from services.store.encounter import Encounter
@@ -131,10 +131,9 @@ def check_rights(caller: Caller, action: Action, moment: Moment) -> None:
         raise Problem("forbidden", f"This seat acts for {', '.join(own) or 'nobody'}, and no one else.")
     if any(key.rpartition(".")[0] not in ("", *own) for key in action.rolls or ()):
         raise Problem("forbidden", "Only a GM may give another combatant's roll.")
-    if not may_give_modifier(caller.role, moment.setting.dice):
-        for name in action.gm_judges:
-            if name in action.model_fields_set and getattr(action, name) != type(action).model_fields[name].default:
-                raise Problem("forbidden", f"With the server's dice, only a GM may give `{name}`.")
+    if name := reserved_field(caller.role, moment.setting.dice, action):
+        when = "With the server's dice, only" if name in action.gm_judges else "Only"
+        raise Problem("forbidden", f"{when} a GM may give `{name}`.")
 
 
 def token_hash(token: str) -> str:
