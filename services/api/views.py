@@ -1,55 +1,21 @@
-"""An encounter as a viewer sees it, which is the answer to most writes."""
+"""The answers to writes, which are mostly the view."""
 
 from typing import cast
 
-from typing_extensions import TypedDict
-
-from projections.fold.moment import Moment
-from projections.views.shown import EventJson, MomentView, RollJson
+from projections.views.shown import EventJson, RollJson
 from projections.views.viewer import Viewer
-from rules.state import AnyState
 from services.api.routing import Made
 from services.encounters.referee import WriteResult
+from services.encounters.viewing import View, placed, view
 from services.runtime.pacing import aside
-from services.store.encounter import Encounter, ParentLink
 
-
-class Placed(TypedDict):
-    """What is known of an encounter beside its log."""
-
-    id: str
-    name: str
-    parent: ParentLink | None
-    archived: bool
-    previous: ParentLink | None
-    """The fight that this one is the sequel of, and its last record then."""
-    next: list[str]
-    """Its sequels."""
-
-
-class View(Placed, MomentView):
-    pass
+__all__ = ["Outcome", "View", "outcome", "placed", "view", "view_after"]
 
 
 class Outcome(View):
     events: list[EventJson]
     rolls: list[RollJson]
     text: str
-
-
-def placed(encounter: Encounter) -> Placed:
-    return {
-        "id": encounter.id,
-        "name": encounter.name,
-        "parent": encounter.parent,
-        "archived": encounter.archived,
-        "previous": encounter.previous,
-        "next": list(encounter.next),
-    }
-
-
-def view(viewer: Viewer, encounter: Encounter, moment: Moment, now: AnyState) -> View:
-    return {**placed(encounter), **viewer.view(moment, now)}
 
 
 async def view_after(viewer: Viewer, written: WriteResult) -> Made[View]:

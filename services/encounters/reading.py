@@ -8,11 +8,13 @@ from events.model import Json
 from events.record import Record
 from events.timeline import is_action, replayed_by, rewound_to
 from projections.fold.line import Line, Lines, spans
-from projections.fold.moment import FoldedRecord
+from projections.fold.moment import FoldedRecord, Moment
+from projections.views.awaiting import awaited
 from projections.views.corrections import Correction, tell_correction
 from projections.views.rewinds import tell_rewound
 from projections.views.viewer import Viewer
 from rules.state import AnyState
+from services.encounters import viewing
 from services.encounters.history import History, LoadedEncounter
 from services.runtime.pacing import aside
 from services.store.encounter import Encounter
@@ -29,14 +31,21 @@ class Rewinding(NamedTuple):
 
 
 async def entries(
-    history: History, latest: LoadedEncounter, viewer: Viewer, after: int, last: int
+    history: History, latest: LoadedEncounter, viewer: Viewer, after: int, last: int, *, view: bool = False
 ) -> AsyncGenerator[Json, None]:
-    """The records after `after`, up to `last`."""
+    """The records after `after`, up to `last`. With `view`, each also has its `aftermath`."""
     lines = await history.lines(latest.encounter, latest.moment.seq)
     line = lines.to(latest.moment.seq)
     async for folded in history.replay(latest.encounter, after, last):
         rewinding = await read_rewinding(history, latest.encounter, lines, folded)
-        yield await aside(partial(entry, folded, viewer, latest.moment.state, line, rewinding), folded.after.bulk)
+        shown = await aside(partial(entry, folded, viewer, latest.moment.state, line, rewinding), folded.after.bulk)
+        yield shown | await aftermath(viewer, latest.encounter, folded.after, latest.moment.state) if view else shown
+
+
+async def aftermath(viewer: Viewer, encounter: Encounter, after: Moment, now: AnyState) -> Json:
+    """Who is awaited just after a record, and the view, so that a follower need not ask."""
+    seen = await aside(partial(viewing.view, viewer, encounter, after, now), after.bulk)
+    return {"awaited": awaited(after.state, viewer.lens(after.state, now)), "view": seen}
 
 
 async def read_rewinding(

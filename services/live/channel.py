@@ -10,7 +10,7 @@ from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 from services.core import Core
 from services.encounters.history import LoadedEncounter
-from services.encounters.reading import entry, in_spans, read_rewinding
+from services.encounters.reading import aftermath, entry, in_spans, read_rewinding
 from services.live.standing import lapsed
 from services.live.watcher import Reason, Watcher, frame
 from services.runtime.pacing import Pace, aside
@@ -119,12 +119,14 @@ class Channel:
         marks.update(
             {after.seq: rewound_to(record) or 0 for record, _, after in folded_records if not is_action(record)}
         )
+        if any(watcher.view for watcher in self.watchers):  # Its name or its sequels may have changed.
+            self._encounter = (await self._core.log.head(self._encounter.id)).encounter
         lines, history = Lines(marks), self._core.history
         rewindings = [await read_rewinding(history, self._encounter, lines, folded) for folded in folded_records]
         self._moment = now = folded_records[-1].after
         line, pace = lines.to(now.seq), Pace()
         for folded, rewinding in zip(folded_records, rewindings, strict=True):
-            frames: dict[tuple[frozenset[str] | None, bool, bool], bytes] = {}
+            frames: dict[tuple[frozenset[str] | None, bool, bool, bool], bytes] = {}
             for watcher in tuple(self.watchers):  # One who joins meanwhile catches up from the log.
                 viewer = watcher.viewer
                 # Seats with the same combatants see the same, except that an author sees all that they declared.
@@ -132,9 +134,12 @@ class Channel:
                     viewer.own,
                     viewer.own is not None and viewer.seat == folded.record["by"]["seat"],
                     watcher.spans,
+                    watcher.view,
                 )
                 if view not in frames:
                     shown = await aside(partial(entry, folded, viewer, now.state, line, rewinding), folded.after.bulk)
+                    if watcher.view:
+                        shown |= await aftermath(viewer, self._encounter, folded.after, now.state)
                     frames[view] = frame(in_spans(shown) if watcher.spans else shown)
                     await pace.rest()
                 watcher.offer(folded.after.seq, frames[view])

@@ -40,10 +40,10 @@ class Hub:
             await stop_tasks([*tasks, *(channel.task for channel in self.channels.values())])
 
     async def stream(
-        self, caller: Caller, latest: LoadedEncounter, after: int, *, spans: bool = False
+        self, caller: Caller, latest: LoadedEncounter, after: int, *, spans: bool = False, view: bool = False
     ) -> AsyncGenerator[bytes]:
         """The body of a stream: the records after `after`, then each new one, then why it ended."""
-        watcher = Watcher(caller, after, spans=spans)
+        watcher = Watcher(caller, after, spans=spans, view=view)
         # It joins before it catches up, so that the two overlap and no record can fall between them.
         with self._joined(watcher, latest) as channel:
             yield OPENING
@@ -66,7 +66,7 @@ class Hub:
         await channel.dismiss_revoked([watcher])
         page: list[bytes] = []
         head, size = latest.moment.seq, 0
-        async with aclosing(entries(history, latest, watcher.viewer, watcher.sent, head)) as missed:
+        async with aclosing(entries(history, latest, watcher.viewer, watcher.sent, head, view=watcher.view)) as missed:
             async for entry in missed:
                 if watcher.ended:
                     return

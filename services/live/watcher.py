@@ -28,8 +28,8 @@ def last_frame(reason: Reason) -> bytes:
 
 
 class Watcher:
-    def __init__(self, caller: Caller, after: int, *, spans: bool = False) -> None:
-        self.caller, self.viewer, self.spans = caller, caller.viewer, spans
+    def __init__(self, caller: Caller, after: int, *, spans: bool = False, view: bool = False) -> None:
+        self.caller, self.viewer, self.spans, self.view = caller, caller.viewer, spans, view
         self.sent = after
         self.ended: Reason | None = None
         self._closing = False

@@ -98,6 +98,11 @@ def webhooks(scope: str) -> str:
     return f"fracas:{{{home_of(scope)}}}:{scope}:webhooks"
 
 
+def saved_sheets(owner: str) -> str:
+    """The sheets of an API key, or of the admin."""
+    return f"fracas:{{{home_of(owner)}}}:{owner}:saved_sheets"
+
+
 def outbox(webhook: str, part: OutboxPart) -> str:
     return f"fracas:{{{partition_of(webhook)}}}:{webhook}:outbox:{part}"
 

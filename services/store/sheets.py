@@ -44,7 +44,7 @@ class SavedSheets:
     async def save(self, owner: str, sheets: Sequence[SavedSheet], idempotency: IdempotencyKey = NO_KEY) -> None:
         """All or none. Each takes the place of any with its id."""
         entries = (part for each in sheets for part in (_field(each["system"], each["id"]), orjson.dumps(each)))
-        touched = [_key(owner), keys.receipts(keys.home_of(owner))]
+        touched = [keys.saved_sheets(owner), keys.receipts(keys.home_of(owner))]
         receipt = (idempotency.field, idempotency.receipt(""))
         if (reply := await self.db.run(_SAVE, touched, *receipt, MAX_SHEETS, MAX_MIB * 2**20, *entries)) == -1:
             detail = f"A token may save {MAX_SHEETS:,} sheets, of {MAX_MIB} MiB in all: delete some first."
@@ -53,29 +53,25 @@ class SavedSheets:
 
     async def find(self, owner: str, system: str, ids: Sequence[str]) -> dict[str, SavedSheet]:
         """By id, without those that there are not."""
-        found = await self.db.call("HMGET", _key(owner), *(_field(system, id) for id in ids))
+        found = await self.db.call("HMGET", keys.saved_sheets(owner), *(_field(system, id) for id in ids))
         return {id: orjson.loads(stored) for id, stored in zip(ids, found, strict=True) if stored}
 
     async def ids(self, owner: str, system: str) -> list[str]:
-        fields = (field.decode().rpartition("/") for field in await self.db.call("HKEYS", _key(owner)))
+        fields = (field.decode().rpartition("/") for field in await self.db.call("HKEYS", keys.saved_sheets(owner)))
         return [id for its_system, _, id in fields if its_system == system]
 
     async def all(self, owner: str) -> list[SavedSheet]:
         """By system, and then by id."""
-        sheets: list[SavedSheet] = list(map(orjson.loads, await self.db.call("HVALS", _key(owner))))
+        sheets: list[SavedSheet] = list(map(orjson.loads, await self.db.call("HVALS", keys.saved_sheets(owner))))
         return sorted(sheets, key=lambda each: (each["system"], each["id"]))
 
     async def delete(self, owner: str, system: str, id: str) -> bool:
         """False if there is no such sheet."""
-        return bool(await self.db.call("HDEL", _key(owner), _field(system, id)))
+        return bool(await self.db.call("HDEL", keys.saved_sheets(owner), _field(system, id)))
 
     async def delete_all(self, owner: str) -> None:
-        await self.db.call("UNLINK", _key(owner))
+        await self.db.call("UNLINK", keys.saved_sheets(owner))
 
 
 def _field(system: str, id: str) -> str:
     return f"{system}/{id}"
-
-
-def _key(owner: str) -> str:
-    return f"fracas:{{{keys.home_of(owner)}}}:{owner}:saved_sheets"

@@ -48,6 +48,7 @@ class Webhook(Model):
     after: int | None = None
     """For one encounter: the record that it starts after."""
     forks: bool = False
+    view: bool = False
     feeds: dict[str, str] = Field(default_factory=dict)
     """For all encounters: where each partition's feed ended when it was made."""
     carried_from: str | None = None

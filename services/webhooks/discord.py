@@ -1,4 +1,4 @@
-"""The narration, for a Discord channel: a line for each record, and as many lines to a post as fit."""
+"""The narration, for a Discord channel: a line for each record, as many as fit to a post, and then whose turn it is."""
 
 import re
 import textwrap
@@ -34,16 +34,22 @@ class Discord(Plain):
     def url(self) -> httpx.URL:
         return super().url.copy_set_param("wait", "true")  # Otherwise Discord answers before it has saved the post.
 
-    def messages(self, encounter: Encounter, cursor: Cursor, records: Sequence[Json]) -> Iterator[Message]:
+    def messages(
+        self, encounter: Encounter, cursor: Cursor, records: Sequence[Json], awaited: str = ""
+    ) -> Iterator[Message]:
         """One post. What does not fit waits for the next, with whatever has happened by then."""
         heading = "" if self.webhook.encounter else f"**{escape(one_line(encounter.name))}**"
         content, begins, reaches = heading, None, Cursor(records[-1]["seq"])
+        ending = f"\n**{escape(one_line(awaited))}**" if awaited else ""
         for place, part in _parts(cursor, records):
             longer = content + (" " if begins and place.part else "\n") + part
-            if _length(longer) > MAX_LENGTH:
+            if _length(longer + ending if begins else longer) > MAX_LENGTH:
                 reaches = place
                 break
             content, begins = longer, begins or place
+        else:
+            if ending and _length(content + ending) <= MAX_LENGTH:
+                content, begins = content + ending, begins or Cursor(cursor.seq, cursor.part)
         post = {"content": content.strip(), "allowed_mentions": {"parse": []}, "flags": SUPPRESS_EMBEDS}
         yield Message(begins or cursor, reaches, orjson.dumps(post) if begins else None)
 

@@ -4,9 +4,13 @@ import asyncio
 import logging
 import secrets
 import time
+from collections.abc import Sequence
 from contextlib import aclosing
 
+from events.model import Json
+from projections.views.awaiting import tell_awaited
 from services.core import Core
+from services.encounters.history import LoadedEncounter
 from services.encounters.reading import entries
 from services.runtime import clock
 from services.runtime.tasks import stop_tasks
@@ -29,7 +33,7 @@ LEASE_SECONDS = 4
 TURN_SECONDS = 5
 """After this the job begins nothing new, and goes to the back of the queue."""
 LOOK_SECONDS = 0.25
-RECORDS_AT_ONCE = 50
+RECORDS_AT_ONCE, VIEW_BYTES_AT_ONCE = 50, 2**20
 
 
 class Dispatcher:
@@ -85,14 +89,29 @@ class Dispatcher:
         if lane.head > latest.moment.seq:
             raise LogDamaged(f"The log of {lane.encounter} has lost record {lane.head}.")
         after, last = lane.cursor.seq, min(lane.head, lane.cursor.seq + RECORDS_AT_ONCE)
-        records = [each async for each in entries(self._core.history, latest, viewer_for(self._webhook), after, last)]
-        for message in self._format.messages(latest.encounter, lane.cursor, records):
+        viewer, view = viewer_for(self._webhook), self._webhook.view and self._webhook.format == "json"
+        if view:  # Each may be large.
+            last = min(last, after + 1 + VIEW_BYTES_AT_ONCE // (latest.moment.bulk + 1))
+        records = [each async for each in entries(self._core.history, latest, viewer, after, last, view=view)]
+        awaited = await self._awaited(latest, records) if self._webhook.format == "discord" else ""
+        for message in self._format.messages(latest.encounter, lane.cursor, records, awaited):
             first = records[message.begins.seq - after]
             id = message_id(self._webhook.id, lane.encounter, message.begins, first["hash"])
             if not await self._send(lane, id, message) or not self._has_time():
                 break
             lane = lane._replace(cursor=message.reaches)
         return None
+
+    async def _awaited(self, latest: LoadedEncounter, records: Sequence[Json]) -> str:
+        """Whose turn it is, if the records reach the present. When all are hidden, only if that has changed."""
+        viewer, now = viewer_for(self._webhook), latest.moment.state
+        if records[-1]["seq"] != latest.moment.seq:
+            return ""
+        told = tell_awaited(now, viewer.lens(now, now))
+        if any(record.get("text") for record in records):
+            return told
+        then = (await self._core.history.moment(latest, records[0]["seq"] - 1)).state
+        return "" if told == tell_awaited(then, viewer.lens(then, now)) else told
 
     async def _send(self, lane: Lane, id: str, message: Message) -> bool:
         """Gives whether the next message may follow at once."""

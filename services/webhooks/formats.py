@@ -12,6 +12,8 @@ from services.store.outbox import Cursor
 from services.store.webhooks import Webhook
 from services.webhooks.sender import Reply
 
+_BESIDE = ("awaited", "view")
+
 
 class Message(NamedTuple):
     begins: Cursor
@@ -39,10 +41,14 @@ class Plain:
     def url(self) -> httpx.URL:
         return httpx.URL(self.webhook.url)
 
-    def messages(self, encounter: Encounter, cursor: Cursor, records: Sequence[Json]) -> Iterator[Message]:
-        """`records` are those after the cursor, as the log shows them to the webhook's role."""
-        for record in records:
+    def messages(
+        self, encounter: Encounter, cursor: Cursor, records: Sequence[Json], awaited: str = ""
+    ) -> Iterator[Message]:
+        """`records` are those after the cursor, as the log shows them to the webhook's role. `awaited` is in words."""
+        for entry in records:
+            record = {name: value for name, value in entry.items() if name not in _BESIDE}
             data = {"webhook": self.webhook.id, "encounter": encounter.id, "record": record}
+            data |= {name: entry[name] for name in _BESIDE if name in entry}
             body = {"type": "record.added", "timestamp": record.get("time"), "data": data}
             yield Message(Cursor(record["seq"] - 1), Cursor(record["seq"]), orjson.dumps(body))
 

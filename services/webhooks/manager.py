@@ -38,6 +38,8 @@ class NewWebhook(Input):
     """Whose view of the records is sent."""
     combatants: tuple[Id, ...] = Field(default=(), max_length=MAX_COMBATANTS)
     """A player's own."""
+    view: Flag = False
+    """Whether each message in JSON also has `awaited` and `view`, as just after its record."""
     label: Label | None = None
 
 

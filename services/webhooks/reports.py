@@ -42,6 +42,7 @@ class WebhookView(Model):
     label: str | None
     after: int | None
     forks: bool
+    view: bool
     created_at: str
     created_by: Author
     carried_from: str | None

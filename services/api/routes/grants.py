@@ -110,10 +110,11 @@ async def list_keys(call: Admin) -> Keys:
 
 @router.delete("/keys/{key}")
 async def revoke_key(call: Admin, key: str) -> None:
-    """Its encounters stay, for the admin and for their seats. The webhooks that follow all of them are deleted."""
+    """Its encounters stay, for the admin and for their seats. Its own webhooks and saved sheets are deleted."""
     if not keys.is_id(key) or not await call.core.access.revoke_key(key, call.caller.author, clock.now()):
         raise Problem("not_found", "There is no such API key.")
     await delete_webhooks_of(call.core, key)
+    await call.core.sheets.delete_all(key)
 
 
 def granting(call: Call, id: str, token: str) -> Json:

@@ -77,6 +77,7 @@ async def follow_stream(
     after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
     resumed: LastEventId = None,
     spans: Annotated[bool, Query(description="As for the log.")] = False,
+    view: Annotated[bool, Query(description="Give each record `awaited` and `view`, as just after it.")] = False,
 ) -> Response:
     """The log as server-sent events: the records after `after`, and then each new one."""
     after, head = after if resumed is None else resumed, call.latest.moment
@@ -85,7 +86,7 @@ async def follow_stream(
     if after == head.seq and head.state.status == "closed":
         return Response(status_code=204, headers={"Cache-Control": "no-store"})  # This stops an EventSource for good.
     hub: Hub = call.request.app.state.hub
-    return EventStream(hub.stream(call.caller, call.latest, after, spans=spans))
+    return EventStream(hub.stream(call.caller, call.latest, after, spans=spans, view=view))
 
 
 @router.post("/tickets")

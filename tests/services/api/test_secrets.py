@@ -55,9 +55,9 @@ def everything_fetched(seat, head):
         yield "a refusal", seat.post("/actions", action | {"prompt": "none"}).text
 
 
-def streamed(seat, head):
+def streamed(seat, head, query=""):
     headers, text = {"Authorization": f"Bearer {seat.api.token}"}, ""
-    with seat.api.http.stream("GET", f"/v1{seat.path}/stream?after=0", headers=headers) as response:
+    with seat.api.http.stream("GET", f"/v1{seat.path}/stream?after=0{query}", headers=headers) as response:
         for chunk in response.iter_text():
             if re.search(rf"^id: ?{head}\n(?s:.*)\n\n", text := text + chunk, re.MULTILINE):
                 return text

@@ -74,7 +74,7 @@ def listings(twins):
 
 
 def stream(twins):
-    return [lambda seat: streamed(seat, twins.seq)]
+    return [lambda seat: streamed(seat, twins.seq, "&view=true")]
 
 
 QUESTIONS = {

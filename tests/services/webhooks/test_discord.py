@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from services.access.callers import ADMIN
 from services.store.outbox import Cursor
 from services.webhooks import discord
 from services.webhooks.discord import Discord, escape, one_line
 from services.webhooks.sender import Reply
+from tests.harness.api import FIGHTER
 
 
 def posts(texts, name=None):
@@ -100,3 +102,21 @@ async def test_a_webhook_that_was_deleted_in_discord_is_disabled(bench, receiver
     receiver.answer(404)
     await bench.work(id)
     assert (await bench.shown(id))["status"] == "disabled"
+
+
+async def test_a_post_ends_with_whose_turn_it_is_and_names_nobody_hidden(bench, receiver, monkeypatch):
+    monkeypatch.setattr(discord, "PACE", 0)
+    hidden = {"id": "lurker", "name": "Lurker", "visibility": "hidden"}
+    id = await bench.fight(combatants=[{"id": "a", "name": "*A*", **FIGHTER}, hidden | FIGHTER])
+    await bench.hook(id, receiver.url, format="discord")
+    for action in (
+        {"type": "start", "order": ["a", "lurker"]},
+        {"type": "pass", "actor": "a"},
+        {"type": "adjust", "actor": "lurker", "add": {"hp": -1}},
+        {"type": "pass", "actor": "lurker"},
+    ):
+        await bench.core.referee.act(ADMIN, id, action)
+        await bench.work(id)
+    turn = "**It is \\*A\\*'s turn.**"
+    endings = [post.json["content"].splitlines()[-1] for post in receiver.requests]
+    assert endings == [turn, "**Waiting for the GM.**", turn]

@@ -221,3 +221,12 @@ def test_a_worker_killed_mid_delivery_leaves_no_gap_and_a_deletion_no_data(tmp_p
                     not [key for word in ("outbox", "webhooks", fight.id) for key in client.keys(f"fracas:*{word}*")]
                 )
             )
+
+
+def test_one_that_asks_gets_who_is_awaited_and_the_view_as_its_role_sees_them(key, receiver):
+    fight = key.start({"a": FIGHTER, "b": FIGHTER | {"visibility": "veiled"}})
+    assert hook(fight, receiver, view=True)["view"]
+    fight.strike()
+    (request,) = receiver.wait_for(1)
+    spectator, data = fight.seat("spectator"), request.json["data"]
+    assert (data["record"], data["awaited"], data["view"]) == (spectator.log()[-1], ["b"], ok(spectator.get()))
