@@ -44,6 +44,9 @@ def _read_orders(given: Any) -> Any:
     return orders
 
 
+SpokenOrders = Annotated[Orders | None, BeforeValidator(_read_orders, json_schema_input_type=Orders | str | None)]
+
+
 class Sheet(Input):
     column_aliases: ClassVar[dict[str, str]] = {
         **dict.fromkeys(("character", "character name", "combatant"), "name"),
@@ -64,7 +67,7 @@ class Sheet(Input):
     """What players and spectators see of this combatant."""
     count: Annotated[int, Field(ge=1, le=MAX_COMBATANTS, strict=True)] = 1
     """Makes this many numbered copies, on one side."""
-    orders: Annotated[Orders | None, BeforeValidator(_read_orders, json_schema_input_type=Orders | str | None)] = None
+    orders: SpokenOrders = None
     """Standing orders, such as "always parry; never roll with a punch"."""
     bot: Added[Flag] = False
     """A bot plays for this combatant, by itself."""

@@ -1,4 +1,4 @@
-"""The records that are about the log itself: creating, rewinding, forking, importing, revealing a dice secret."""
+"""The records that are about the log itself: creating, rewinding, forking, importing, and what undo passes over."""
 
 from typing import Annotated, Generic, Literal, TypeVar
 
@@ -8,6 +8,7 @@ from events.actions import Seq, SheetT, example
 from events.common import Event
 from events.growth import Added
 from events.model import Flag, Id, Input, Json, Label, Meta, Model, Note
+from events.notices import Remarked
 from events.record import Record
 from events.secrecy import Public, Sealed
 from events.sheets import MAX_COMBATANTS, Options
@@ -25,6 +26,8 @@ class Create(Input, Generic[SheetT, OptionsT]):
     options: OptionsT = Field(default={}, validate_default=True)
     deadline: Deadline | None = None
     """Seconds after which the clock answers for someone who must defend."""
+    turn_deadline: Deadline | None = None
+    """Seconds after which the clock passes a turn. It opens rounds too, and is the default for `deadline`."""
     meta: Meta = Field(default_factory=dict)
     combatants: tuple[SheetT, ...] = Field(default=(), max_length=MAX_COMBATANTS)
 
@@ -57,6 +60,17 @@ class Autoplay(Input):
     expected_seq: Seq | None = None
 
 
+class SetDeadlines(Input):
+    """What is left out stays as it is, and null takes a deadline away."""
+
+    deadline: Deadline | None = None
+    turn_deadline: Deadline | None = None
+
+    def over(self, deadline: int | None, turn_deadline: int | None) -> "DeadlinesSet":
+        now = DeadlinesSet(deadline=deadline, turn_deadline=turn_deadline)
+        return now.but(**self.model_dump(exclude_unset=True))
+
+
 class Parent(Model):
     id: str
     seq: int
@@ -70,6 +84,7 @@ class Created(Event):
     dice: Public[DiceMode]
     options: Public[Json]
     deadline: Public[int | None]
+    turn_deadline: Added[Public[int | None]] = None
     meta: dict[str, str]
     previous: Added[Public[Parent | None]] = None
     """For a sequel, the record of the earlier fight that it goes on from."""
@@ -109,6 +124,13 @@ class Forked(Event):
     name: Public[str]
     parent: Public[Parent]
     deadline: Public[int | None]
+    turn_deadline: Added[Public[int | None]] = None
+
+
+class DeadlinesSet(Event):
+    type: Public[Literal["deadlines_set"]] = "deadlines_set"
+    deadline: Public[int | None]
+    turn_deadline: Public[int | None]
 
 
 class Imported(Event):
@@ -123,7 +145,7 @@ class SecretRevealed(Event):
 
 TIMELINE_EVENTS: dict[str, type[Event]] = {
     str(event.model_fields["type"].default): event
-    for event in (Created, Rewound, Replayed, Forked, Imported, SecretRevealed)
+    for event in (Created, Rewound, Replayed, Forked, Imported, SecretRevealed, DeadlinesSet, Remarked)
 }
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from typing import NamedTuple
 
-from events.actions import Deed
+from events.actions import Action, Deed, NextRound, Pass
 from rules.engine import Engine
 from rules.knowledge import UNSEEN, as_known, nameable
 from rules.odds.answers import Odds, answers, odds
@@ -17,7 +17,7 @@ from rules.system import System
 class Unanswered(NamedTuple):
     key: str
     """The same for as long as it stays open."""
-    combatant: str
+    combatant: str | None
     prompt: str | None
 
 
@@ -56,3 +56,16 @@ def _best(engine: Engine[S], state: S, deeds: list[Deed], veiled: Collection[str
 def _risk(each: Odds) -> tuple[float, ...]:
     """Harm counts before success: a defense that cannot stop every attack may still stop the worst."""
     return each.action.gives_up, each.down or 0, each.expected_damage or 0, -each.success
+
+
+def idle(system: System[S], state: S) -> list[Unanswered]:
+    """A turn with nothing to answer, or the end of a round, for which there is no combatant."""
+    if state.status != "active" or state.decided or state.prompts or unanswered(system, state):
+        return []
+    return [Unanswered(f"idle: {state.turn} in round {state.round}", state.turn, None)]
+
+
+def move_on(engine: Engine[S], state: S) -> Action | None:
+    """Passes the turn, or opens the next round. None if the system has no such action, or refuses it."""
+    action = Pass(actor=state.turn) if state.turn else NextRound()
+    return action if action.type in engine.actions and engine.allows(state, action) else None

@@ -39,6 +39,7 @@ def first_events(asked: Create[Any, Any], dice: Dice) -> list[Event]:
         dice=asked.dice,
         options=stored(asked.options),
         deadline=asked.deadline,
+        turn_deadline=asked.turn_deadline,
         meta=asked.meta,
     )
     return [created, *engine.open(asked.options, asked.combatants, dice).events]

@@ -25,10 +25,11 @@ from events.common import (
 )
 from events.conditions import EndCondition
 from events.model import Json, unknown
+from events.notices import Remark
 from events.rolls import Roll
 from events.secrecy import named
 from events.sheets import Options, Sheet
-from rules.common import checks, conditions, durations, effects, gm, order
+from rules.common import checks, conditions, durations, effects, gm, house_rules, notices, order
 from rules.common.gate import admit, check_names
 from rules.common.given import read_rolls
 from rules.common.orders import ordered
@@ -76,11 +77,13 @@ class Engine(Generic[S]):
             system.extras.check: checks.check,
             system.extras.effect: partial(effects.effect, system),
             EndCondition: conditions.end_condition,
+            **notices.deciders(system),
+            **house_rules.deciders(system),
             **system.deciders,
         }
         for opener in self._deciders.keys() & {a.Start, a.NextRound}:
             self._deciders[opener] = order.taking_order(self._deciders[opener])
-        self._reducers = {**reducers(system), **system.reducers}
+        self._reducers = {**reducers(system), **notices.REDUCERS, **house_rules.REDUCERS, **system.reducers}
         actions: list[type[Action]] = [*self._deciders, a.SupplyRoll]
         self.actions = {type_name(action): action for action in actions}
         self.events = {type_name(event): event for event in self._reducers}
@@ -122,6 +125,8 @@ class Engine(Generic[S]):
             return self._resume(state, action, dice, seq)
         rolls, reduced = read_rolls(self.system, state, action, action)
         prompt = admit(state, action)
+        if isinstance(action, Remark):  # It is about the log, and no part of play.
+            return Decision([notices.remarked(action, seq)], state, [])
         decision = self._attempt(state, action, prompt, rolls, {}, dice, seq)
         return decision._replace(answers=prompt.id if prompt else None, reduced=reduced)
 
@@ -201,7 +206,7 @@ class Engine(Generic[S]):
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:
             self._carry_out_admitted(play, action, prompt)
-            if play.state.status == "active" and not isinstance(action, a.Ruling | Check):
+            if play.state.status == "active" and not play.state.waiting and not isinstance(action, a.Ruling | Check):
                 self._settle(play, modifiers)
         except RollNeeded as need:
             assert not state.waiting, "the gate lets a check past a `roll` prompt only with its own roll"

@@ -18,6 +18,7 @@ from pydantic.fields import FieldInfo
 
 from events.actions import Action, Deed, SupplyRoll
 from events.model import Model
+from events.notices import Notice
 from events.secrecy import named
 from rules.common.gate import admit, check_name, check_names
 from rules.common.given import read_rolls
@@ -79,7 +80,8 @@ def decide(engine: Engine[S], state: S, sight: Sight, action: Action, dice: Dice
     try:
         return engine.decide(state, action, dice, seq)
     except Refusal as refusal:
-        if refusal.code == "bad_roll":  # An answer to a `roll` prompt, which speaks only of the seat's own dice.
+        # An answer to a `roll` prompt speaks only of the seat's own dice, and a notice of nobody else.
+        if refusal.code == "bad_roll" or isinstance(action, Notice):
             raise
         raise NotNow("against_the_rules", "Something unseen prevents that. Do something else, or ask the GM.") from None
 

@@ -1,14 +1,17 @@
 """What a role may declare, and what a dice mode allows. The referee enforces these, and the verifier checks them."""
 
-from events.actions import Action, Deed
+from events.actions import Action, Deed, NextRound
 from events.checks import Check
+from events.notices import Notice
 from events.timeline import DiceMode
 from rules.refusals import Malformed
+
+_DECLARES: dict[str, tuple[type[Action], ...]] = {"player": (Deed, Notice), "clock": (Deed, NextRound), "bot": (Deed,)}
 
 
 def may_declare(role: str, action: type[Action] | None) -> bool:
     """`action` is None for what is no action of the system's, such as a rewind."""
-    return role == "gm" or (role in ("player", "clock", "bot") and action is not None and issubclass(action, Deed))
+    return role == "gm" or (action is not None and issubclass(action, _DECLARES.get(role, ())))
 
 
 def may_give_modifier(role: str, dice: DiceMode) -> bool:
@@ -18,7 +21,7 @@ def may_give_modifier(role: str, dice: DiceMode) -> bool:
 
 def reserved_field(role: str, dice: DiceMode, action: Action) -> str | None:
     """A field of a deed that only a GM may give, if someone else has given one."""
-    if role == "gm" or not isinstance(action, Deed):
+    if role == "gm" or not isinstance(action, Deed | Notice):
         return None
     if isinstance(action, Check) and action.secret:
         return "secret"

@@ -53,3 +53,12 @@ def listed(items: Sequence[str]) -> str:
 
 def _trait(name: str, value: object) -> str:
     return words(name) if value is True else f"{words(name)} {spoken(value)}"
+
+
+def duration(seconds: int) -> str:
+    """In the largest unit that counts it exactly: "2 days", "90 minutes"."""
+    unit, size = next((unit, size) for unit, size in _UNITS.items() if seconds % size == 0)
+    return f"{seconds // size:,} {unit}{'s' * (seconds != size)}"
+
+
+_UNITS = {"day": 86_400, "hour": 3600, "minute": 60, "second": 1}

@@ -9,7 +9,18 @@ from events.growth import stored
 from events.model import Json
 from events.record import FORMAT, GIVEN, Record, canonical, track_rolls
 from events.rolls import Roll, Source
-from events.timeline import Fork, Forked, Imported, Noted, Parent, Rewind, Rewound, SecretRevealed, is_action
+from events.timeline import (
+    Fork,
+    Forked,
+    Imported,
+    Noted,
+    Parent,
+    Rewind,
+    Rewound,
+    SecretRevealed,
+    SetDeadlines,
+    is_action,
+)
 from projections.audit.campaign import first_events_alone
 from projections.audit.dice import possible
 from projections.audit.report import Fault
@@ -38,7 +49,7 @@ class RecordedDice:
 def check_author(before: Moment | None, record: Record) -> None:
     """What a role may declare. A file does not say whose combatants are whose, so that much goes unchecked."""
     role, declared = record["by"]["role"], record["action"]
-    model = before.engine.actions.get(declared["type"]) if before and is_action(record) else None
+    model = before.engine.actions.get(declared["type"]) if before and _is_decided(record) else None
     if not may_declare(role, model):
         raise Fault(f"Its author has the role `{role}`, which cannot declare `{declared['type']}`.")
     if before and declared.get("modifier") and not may_give_modifier(role, before.setting.dice):
@@ -50,7 +61,7 @@ def check_outcome(system: System[Any], before: Moment | None, record: Record) ->
     declared = record["action"]
     if before and declared.get("expected_seq") not in (None, record["seq"] - 1):
         raise Fault("Its `expected_seq` is not the record before it, so it would have been refused.")
-    expected = _played(before, record) if before and is_action(record) else outcome(_about_the_log(before, record))
+    expected = _played(before, record) if before and _is_decided(record) else outcome(_about_the_log(before, record))
     events = record["events"] if record["format"] == FORMAT else [lifted(system, event) for event in record["events"]]
     recorded = {"rolls": record["rolls"], "events": events, "answers": record.get("answers")}
     check_same(recorded, expected)
@@ -60,6 +71,11 @@ def check_same(recorded: Json, expected: Json) -> None:
     if canonical(recorded) != canonical(expected):
         for difference in _differences(_without_tabletops(recorded), _without_tabletops(expected), ""):
             raise Fault(difference)
+
+
+def _is_decided(record: Record) -> bool:
+    """Whether the system's engine gave its events."""
+    return is_action(record) or record["events"][0]["type"] == "remarked"
 
 
 def _played(before: Moment, record: Record) -> Json:
@@ -95,6 +111,8 @@ def _about_the_log(before: Moment | None, record: Record) -> Sequence[Event]:
             if parent.seq != moment.seq:
                 raise Fault(f"It forks at record {fork.at}, which is not the one before it.")
             return [event.but(name=fork.name or event.name, parent=parent)]
+        case Moment(setting=setting), "set_deadlines":
+            return [SetDeadlines.model_validate(asked).over(setting.deadline, setting.turn_deadline)]
         case Moment(), "reveal_secret":
             Noted.model_validate(asked)
             return [SecretRevealed()]

@@ -4,13 +4,14 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from projections.fold.moment import Moment
-from rules.absence import unanswered
+from rules.absence import idle, unanswered
 
 
 class Due(NamedTuple):
-    combatant: str
+    combatant: str | None
+    """Null for the opening of the next round."""
     prompt: str | None
-    """Null for a turn with attacks incoming."""
+    """Null for a turn."""
     time: str
 
 
@@ -19,13 +20,18 @@ def due(moment: Moment) -> list[Due]:
 
     Empty too while a correction has something left to carry.
     """
-    if not moment.setting.deadline or moment.state.waiting or moment.to_carry:
+    if not moment.setting.answer_deadline or moment.state.waiting or moment.to_carry:
         return []
-    wait = timedelta(seconds=moment.setting.deadline)
+    wait = timedelta(seconds=moment.setting.answer_deadline)
     found = [
         Due(combatant, prompt, _later(moment.asked.get(key, moment.time), wait))
         for key, combatant, prompt in unanswered(moment.engine.system, moment.state)
     ]
+    if moment.setting.turn_deadline and not moment.clock_stopped:
+        for key, combatant, _ in idle(moment.engine.system, moment.state):
+            # A round opens at once, except after an undo: the GM could otherwise never undo past its opening.
+            wait = timedelta(seconds=moment.setting.turn_deadline if combatant or moment.redo else 0)
+            found.append(Due(combatant, None, _later(moment.asked.get(key, moment.time), wait)))
     return sorted(found, key=lambda each: each.time)
 
 

@@ -5,11 +5,22 @@ from typing import Any, NamedTuple
 
 from pydantic_core import to_json
 
+from events.actions import Deed
 from events.common import Adjusted, Event, Joined
 from events.record import Record
-from events.timeline import TIMELINE_EVENTS, Created, DiceMode, Forked, Imported, Replayed, Rewound, is_action
+from events.timeline import (
+    TIMELINE_EVENTS,
+    Created,
+    DeadlinesSet,
+    DiceMode,
+    Forked,
+    Imported,
+    Replayed,
+    Rewound,
+    is_action,
+)
 from projections.fold.stats import Stats, counted
-from rules.absence import unanswered
+from rules.absence import idle, unanswered
 from rules.engine import Engine
 from rules.registry import ENGINES, engine_of
 from rules.state import AnyState
@@ -33,6 +44,11 @@ class Setting(NamedTuple):
     secret: str | None = None
     """Revealed by `close`."""
     imported: bool = False
+    turn_deadline: int | None = None
+
+    @property
+    def answer_deadline(self) -> int | None:
+        return self.deadline or self.turn_deadline
 
 
 class Rest(NamedTuple):
@@ -78,6 +94,14 @@ class Moment(NamedTuple):
     def to_carry(self) -> tuple[int, ...]:
         return () if self.halfway or self.state.status == "closed" else self.rest.left
 
+    last_heard: int = 0
+    """The round in which anyone but the clock last added a record."""
+
+    @property
+    def clock_stopped(self) -> bool:
+        """Whether a whole round has gone by with only the clock acting. It then moves play on no more."""
+        return bool(self.setting.turn_deadline) and self.state.round > self.last_heard + 1
+
     @property
     def engine(self) -> Engine[Any]:
         return ENGINES[self.state.system]
@@ -97,7 +121,8 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
         told, after = [TIMELINE_EVENTS[each["type"]].model_validate(each) for each in record["events"]], before
         for event in told:
             after = _about_the_log(after, record, event, rewound)
-        running = {} if isinstance(told[0], Rewound | Replayed | Forked) else before.asked
+        running = {} if isinstance(told[0], Rewound | Replayed | Forked | DeadlinesSet) else before.asked
+        after = after._replace(last_heard=after.state.round)
         return FoldedRecord(record, told, _clocked(after, running))
     engine, state = before.engine, before.state
     events = engine.read_events(record["events"])
@@ -108,6 +133,8 @@ def fold(before: Moment | None, record: Record, rewound: Moment | None = None) -
 
 def played(before: Moment, record: Record, events: Sequence[Event], state: AnyState) -> FoldedRecord:
     """Folds an action whose events have already been applied, giving `state`."""
+    if not is_action(record):  # A remark.
+        return fold(before, record)
     setting = before.setting._replace(secret=record["secret"]) if "secret" in record else before.setting
     stats = counted(before.engine.system, before.stats, events)
     is_answer, by_bot = "answers" in record, record["by"]["role"] == "bot"
@@ -122,7 +149,8 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     bulk = before.bulk + _growth(before.state, events)
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
     after = after._replace(bot_moves=bot_moves, in_bots_run=in_run, rest=before.rest)
-    return FoldedRecord(record, events, _clocked(after, before.asked))
+    after = after._replace(last_heard=before.last_heard if record["by"]["role"] == "clock" else before.state.round)
+    return FoldedRecord(record, events, _clocked(after, _still_running(before, record)))
 
 
 def _created(record: Record) -> FoldedRecord:
@@ -133,6 +161,7 @@ def _created(record: Record) -> FoldedRecord:
     for event in joined:
         state = engine.evolve(state, event)
     setting = Setting(created.name, record["time"], created.dice, created.deadline, created.meta, record["commitment"])
+    setting = setting._replace(turn_deadline=created.turn_deadline)
     first = Moment(1, record["hash"], record["time"], setting, state, {}, bulk=_growth(None, joined))
     return FoldedRecord(record, [created, *joined], first)
 
@@ -152,11 +181,18 @@ def _about_the_log(before: Moment, record: Record, event: Event, rewound: Moment
             return after._replace(undo_to=after.seq - 1, redo=(), rest=rest, bot_moves=0, in_bots_run=False)
         case Rewound():
             raise ValueError(f"Record {record['seq']} is a rewind, and needs the moment that it goes back to.")
-        case Forked(name=name, deadline=deadline):
-            forked = setting._replace(name=name, began=after.time, deadline=deadline, imported=False)
-            return after._replace(setting=forked, redo=(), rest=_rest_after(before))
+        case Forked(name=name, deadline=deadline, turn_deadline=turn_deadline):
+            forked = setting._replace(name=name, began=after.time, imported=False)
+            return after._replace(
+                setting=forked._replace(deadline=deadline, turn_deadline=turn_deadline),
+                redo=(),
+                rest=_rest_after(before),
+            )
         case Imported():  # No clock runs on a copy.
-            return after._replace(setting=setting._replace(began=after.time, deadline=None, imported=True), redo=())
+            copied = setting._replace(began=after.time, deadline=None, turn_deadline=None, imported=True)
+            return after._replace(setting=copied, redo=())
+        case DeadlinesSet(deadline=deadline, turn_deadline=turn_deadline):
+            return after._replace(setting=setting._replace(deadline=deadline, turn_deadline=turn_deadline))
     return after
 
 
@@ -165,11 +201,21 @@ def _rest_after(moment: Moment) -> Rest:
     return NO_REST if moment.halfway else moment.rest
 
 
+def _still_running(before: Moment, record: Record) -> Mapping[str, str]:
+    """A deed starts the turn's clock again, since the next turn may be the same combatant's."""
+    if before.setting.turn_deadline and issubclass(before.engine.actions.get(record["action"]["type"], object), Deed):
+        ended = [each.key for each in idle(before.engine.system, before.state)]
+        return {key: since for key, since in before.asked.items() if key not in ended}
+    return before.asked
+
+
 def _clocked(moment: Moment, running: Mapping[str, str]) -> Moment:
     """Notes since when each open question has waited: its time in `running`, or else now."""
-    if not moment.setting.deadline:
+    if not moment.setting.answer_deadline:
         return moment._replace(asked={}) if moment.asked else moment
     open = unanswered(moment.engine.system, moment.state)
+    if moment.setting.turn_deadline and not moment.clock_stopped:
+        open += idle(moment.engine.system, moment.state)
     return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
 
 

@@ -18,7 +18,19 @@ from projections.review.rolls import given_with
 from rules.engine import Engine
 from rules.refusals import Malformed
 
-TIMELINE_ACTIONS = ("create", "sequel", "rewind", "undo", "redo", "amend", "carry", "fork", "import", "reveal_secret")
+TIMELINE_ACTIONS = (
+    "create",
+    "sequel",
+    "rewind",
+    "undo",
+    "redo",
+    "amend",
+    "carry",
+    "fork",
+    "import",
+    "reveal_secret",
+    "set_deadlines",
+)
 _BYSTANDERS = ("turn_passed", "order_set")
 """Events that name a combatant only for being next."""
 

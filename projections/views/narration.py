@@ -5,7 +5,7 @@ A line is a template that can read an event only through a `Lens`, so narration 
 | in a line | means |
 |---|---|
 | `{field}` | its value: a name for a combatant, the working for a sum. If it is withheld, the line is not told |
-| `{field:format}` | the same, through `words` or one of the system's `formats` |
+| `{field:format}` | the same, through `words`, `duration` or one of the system's `formats` |
 | `[...]` | left out if a field in it is withheld, null, zero or empty |
 | `[{?field}...]`, `[{!field}...]` | told only if the field is true; only if it is false |
 | `[{?field=value}...]`, `[{!field=value}...]` | told only if the field has that value; only if it has another |
@@ -28,7 +28,7 @@ from rules.common.lines import LINES
 from rules.sight import WITHHELD, Aloud
 from rules.state import AnyState
 from rules.system import System
-from rules.words import words
+from rules.words import duration, words
 
 
 class _Slot(NamedTuple):
@@ -101,8 +101,13 @@ def _names(value: str | tuple[str, ...] | None, state: AnyState, lens: Lens) -> 
 
 
 def _words(value: Any, format: str | None, system: System[Any]) -> str:
+    if isinstance(value, tuple) and value and isinstance(value[0], Change):
+        told = tell_changes(value, system)
+        return told.replace("_", " ") if format == "words" else told
     if format == "words":
         return words(str(value))
+    if format == "duration":
+        return duration(value)
     spell = system.formats[format] if format else str
     if isinstance(value, Sum):
         return f"{value.working} = {spell(value.total)}" if value.steps else spell(value.total)
@@ -110,8 +115,6 @@ def _words(value: Any, format: str | None, system: System[Any]) -> str:
         return tell_terms(value)
     if isinstance(value, Aloud):
         return spell(value.total)
-    if isinstance(value, tuple) and value and isinstance(value[0], Change):
-        return tell_changes(value, system)
     return ", ".join(map(str, value)) if isinstance(value, tuple) else spell(value)
 
 

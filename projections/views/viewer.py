@@ -55,6 +55,8 @@ class Viewer(NamedTuple):
             "time": moment.time,
             "dice": {"mode": setting.dice, "commitment": setting.commitment, "secret": setting.secret},
             "deadline": setting.deadline,
+            "turn_deadline": setting.turn_deadline,
+            "clock_stopped": moment.clock_stopped,
             "due": [each._asdict() for each in due(moment) if each.combatant not in lens.hidden],
             "meta": {} if lens.restricted else setting.meta,
             "imported": setting.imported,
@@ -97,11 +99,13 @@ class Viewer(NamedTuple):
         if by_clock and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
             name = display_name(folded.after.state, actor.id, lens.hidden)
             sentences = [f"Time is up, so the clock answers for {name}.", *sentences]
+        if by_clock and folded.after.clock_stopped:
+            sentences = [*sentences, "Nobody has acted for a whole round, so the clock stops until someone does."]
         return " ".join([*sentences, f'"{action["note"]}"'] if self.quotes_notes and action.get("note") else sentences)
 
     def _action(self, folded: FoldedRecord, lens: Lens) -> Json:
         declared = folded.record["action"]
-        if not is_action(folded.record):
+        if not is_action(folded.record) and declared["type"] != "remark":
             return {name: declared[name] for name in ("type", "to", "at", "record", "note") if name in declared}
         joined = [event for event in folded.events if isinstance(event, Joined)]
         try:

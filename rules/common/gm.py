@@ -40,7 +40,7 @@ def enlist(system: System[S], play: Play[S], sheets: Sequence[Sheet]) -> None:
     settled = allied(settle_ids(sheets, list(present)), (each.side for each in present.values()))
     check_size([*settled, *(each.sheet for each in present.values())])
     for sheet in settled:
-        _check_orders(system, sheet)
+        check_orders(system, sheet)
         check_sheet(system, sheet)
     for sheet in settled:
         enter(system, play, sheet)
@@ -61,7 +61,7 @@ def adjust(system: System[S], play: Play[S], action: Adjust) -> None:
     before = play.state[action.actor]
     sides = (each.side for each in play.state.combatants.values() if each is not before)
     tracks, sheet, changes = adjusted(before, action, system.adjustable, sides)
-    _check_orders(system, sheet)
+    check_orders(system, sheet)
     check_sheet(system, sheet)
     if sheet != before.sheet:
         check_size(sheet if each is before else each.sheet for each in play.state.combatants.values())
@@ -81,7 +81,7 @@ def close(play: Play[S], action: Close) -> None:
     play.emit(Closed())
 
 
-def _check_orders(system: System[S], sheet: Sheet) -> None:
+def check_orders(system: System[S], sheet: Sheet) -> None:
     if not sheet.orders:
         return
     deeds = (kind for kind in system.deciders if issubclass(kind, Deed))

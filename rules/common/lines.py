@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from events import common as e
 from events import conditions as c
-from events import timeline
+from events import house_rules, notices, timeline
 from events.checks import Checked
 from events.effects import EffectBegan, Unaffected
 from events.moves import PoolSpent
@@ -23,6 +23,14 @@ LINES: Mapping[type[e.Event], str] = {
     timeline.Forked: "The fight forks: {name}.",
     timeline.Imported: "Everything before this record was imported from a file.",
     timeline.SecretRevealed: "The GM reveals the dice secret, and commits to a new one.",
+    timeline.DeadlinesSet: (
+        "The GM [{!deadline}{!turn_deadline}stops the clock][allows {deadline:duration} for an answer]"
+        "[{?deadline}{?turn_deadline}, and ][allows {turn_deadline:duration} for a turn]."
+    ),
+    house_rules.OptionsSet: "The GM changes the house rules: {changes:words}.",
+    notices.OrdersGiven: "{combatant} changes standing orders.",
+    notices.Conceded: "{combatant} concedes.",
+    notices.Remarked: "{combatant} remarks[ on record {about}].",
     e.Joined: "{combatant} joins the fight[, rolling {rolled}].",
     e.Adjusted: "The GM adjusts {combatant}[: {changes}].",
     e.StatusChanged: (

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from cachetools import TTLCache
 
 from events.actions import Action, Deed
+from events.notices import Notice
 from events.record import Author, Role
 from projections.fold.moment import Moment
 from projections.views.viewer import Viewer
@@ -126,7 +127,7 @@ def check_rights(caller: Caller, action: Action, moment: Moment) -> None:
     own = caller.seat.combatants
     if not may_declare(caller.role, type(action)):
         raise Problem("forbidden", f"Only a GM may `{action.type}`.")
-    assert isinstance(action, Deed)
+    assert isinstance(action, Deed | Notice)
     if action.actor not in own:
         raise Problem("forbidden", f"This seat acts for {', '.join(own) or 'nobody'}, and no one else.")
     if any(key.rpartition(".")[0] not in ("", *own) for key in action.rolls or ()):

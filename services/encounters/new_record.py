@@ -11,7 +11,7 @@ from events.model import Json
 from events.record import FORMAT, Author, Record, check_hashable, digest
 from events.rolls import Roll
 from events.sequels import Sequel
-from events.timeline import Created, Fork, Forked, Imported, Parent, Rewound, SecretRevealed
+from events.timeline import Created, Fork, Forked, Imported, Parent, Rewound, SecretRevealed, SetDeadlines
 from projections.audit.campaign import settings_kept
 from projections.fold.moment import FoldedRecord, Moment, fold, played
 from projections.fold.snapshots import Snapshot, is_due, snapshot
@@ -109,6 +109,7 @@ def fork(id: str, parent: LoadedEncounter, at: Moment, by: Author, declared: Jso
         name=asked.name or f"{parent.encounter.name[:170]}, from record {at.seq}",
         parent=Parent(id=parent.encounter.id, seq=at.seq, hash=at.hash),
         deadline=parent.moment.setting.deadline if asked.copy_seats else None,
+        turn_deadline=parent.moment.setting.turn_deadline if asked.copy_seats else None,
     )
     return _committing(id, at, by, {"type": "fork", **declared}, event)
 
@@ -116,6 +117,12 @@ def fork(id: str, parent: LoadedEncounter, at: Moment, by: Author, declared: Jso
 def reveal(latest: LoadedEncounter, by: Author, declared: Json) -> PendingRecord:
     action = {"type": "reveal_secret", **declared}
     return _committing(latest.encounter.id, latest.moment, by, action, SecretRevealed(), secret=latest.secret)
+
+
+def deadlines(latest: LoadedEncounter, by: Author, asked: SetDeadlines) -> PendingRecord:
+    before, action = latest.moment, {"type": "set_deadlines", **asked.model_dump(exclude_unset=True)}
+    event = asked.over(before.setting.deadline, before.setting.turn_deadline)
+    return PendingRecord(fold(before, seal(latest.encounter.id, before, before.engine, by, action, [event])))
 
 
 def imported(id: str, last: Moment, by: Author) -> PendingRecord:

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 
 from events.model import Json
 from events.record import MAX_RECORDS
-from events.timeline import Fork, Noted, Rewind
+from events.timeline import Fork, Noted, Rewind, SetDeadlines
 from projections.fold.moment import FoldedRecord, Moment
 from rules.dice.source import AverageDice, Dice
 from rules.refusals import Malformed, NotNow, Refusal
@@ -138,6 +138,13 @@ class Referee:
             return new_record.reveal(latest, caller.author, declared)
 
         return await self.append(id, idempotency, decide)
+
+    async def set_deadlines(self, caller: Caller, id: str, asked: SetDeadlines) -> WriteResult:
+        async def decide(latest: LoadedEncounter) -> PendingRecord:
+            check_head(latest.moment, None)
+            return new_record.deadlines(latest, caller.author, asked)
+
+        return await self.append(id, NO_KEY, decide)
 
     async def append(self, id: str, idempotency: IdempotencyKey, decide: Decide) -> WriteResult:
         """Adds the record that `decide` builds. If another writer gets there first, `decide` is called again."""

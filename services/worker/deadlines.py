@@ -1,10 +1,12 @@
-"""The clock, which answers for a player who stays silent past the encounter's deadline."""
+"""The clock, which answers or passes for a player who stays silent past the encounter's deadlines."""
 
 import asyncio
 import logging
 
+from events.actions import Action
 from projections.fold.deadlines import Due, due
-from rules.absence import answer_for
+from projections.fold.moment import Moment
+from rules.absence import answer_for, move_on, unanswered
 from rules.refusals import Refusal
 from rules.registry import SystemMissing
 from services.access.callers import CLOCK
@@ -20,10 +22,13 @@ MISSING_SYSTEM_WAIT_MS = 60_000
 
 
 async def follow(core: Core, latest: LoadedEncounter) -> None:
-    moment = latest.moment
-    if moment.setting.deadline:
-        soonest = next((clock.milliseconds(each.time) for each in due(moment)), None)
-        await core.deadlines.set(latest.encounter.id, moment.hash, soonest)
+    if latest.moment.setting.answer_deadline:
+        await _schedule(core, latest)
+
+
+async def _schedule(core: Core, latest: LoadedEncounter) -> None:
+    soonest = next((clock.milliseconds(each.time) for each in due(latest.moment)), None)
+    await core.deadlines.set(latest.encounter.id, latest.moment.hash, soonest)
 
 
 async def sweep(core: Core) -> None:
@@ -38,7 +43,7 @@ async def _deadline(core: Core, id: str) -> None:
         if overdue := [each for each in due(latest.moment) if each.time <= clock.now()]:
             await answer(core, latest, overdue[0])
         else:
-            await follow(core, latest)
+            await _schedule(core, latest)
     except Gone:
         await core.deadlines.set(id, "", None)
     except SystemMissing as missing:  # Left overdue, enough of these would fill each sweep and stop all other clocks.
@@ -50,13 +55,20 @@ async def _deadline(core: Core, id: str) -> None:
 async def answer(core: Core, latest: LoadedEncounter, overdue: Due) -> None:
     id, moment = latest.encounter.id, latest.moment
     try:
-        if deed := await asyncio.to_thread(answer_for, moment.engine, moment.state, overdue.combatant):
-            await core.referee.act(CLOCK, id, deed.but(prompt=overdue.prompt, expected_seq=moment.seq).declared())
+        if action := await asyncio.to_thread(_action_for, moment, overdue):
+            await core.referee.act(CLOCK, id, action.but(prompt=overdue.prompt, expected_seq=moment.seq).declared())
     except Refusal as refusal:
         if refusal.code != "stale_seq":
             log.warning("The clock's answer was refused", extra={"encounter": id, "error": refusal.detail})
     # Either the log has moved on, and `follow` sets the next time, or the clock can do nothing until it does.
     await core.deadlines.set(id, moment.hash, None)
+
+
+def _action_for(moment: Moment, overdue: Due) -> Action | None:
+    engine, state = moment.engine, moment.state
+    if overdue.combatant and unanswered(engine.system, state):
+        return answer_for(engine, state, overdue.combatant)
+    return move_on(engine, state)
 
 
 HOOKS = WorkerHooks(jobs={"deadline": _deadline}, follow=follow, sweep=sweep)

@@ -54,8 +54,10 @@ def interference(cast, rng, ids):
             {"type": "join", "combatant": random_sheet(cast, rng, len(ids))},
             {"type": "ruling", "note": "So it is."},
             {"type": "next_round", "force": True},
+            {"type": "set_options", "options": cast.options(rng)},
+            {"type": "set_orders", "actor": rng.choice(ids), "orders": cast.sheet(rng).get("orders")},
         ],
-        weights=[12, 1, 1, 2, 1, 1],
+        weights=[12, 1, 1, 2, 1, 1, 2, 1],
     )[0]
 
 

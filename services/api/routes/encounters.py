@@ -5,7 +5,8 @@ from typing import Annotated
 from fastapi import Query
 
 from events.actions import example
-from events.model import Flag, Input, Label
+from events.model import Flag, Label
+from events.timeline import SetDeadlines
 from projections.views.shown import CreationJson
 from services.api.calls import Owner, Running, Watching
 from services.api.routing import Body, Made, Router, UncheckedBody
@@ -15,8 +16,8 @@ from services.runtime.pacing import aside
 router = Router(prefix="/v1/encounters", tags=["Encounters"])
 
 
-class EncounterChange(Input):
-    """What is left out stays as it is."""
+class EncounterChange(SetDeadlines):
+    """What is left out stays as it is. Null takes a deadline away."""
 
     model_config = example(name="The ford")
     name: Label | None = None
@@ -39,7 +40,16 @@ async def read_encounter(
 
 @router.patch("/{id}")
 async def change_encounter(call: Running, body: Body[EncounterChange]) -> View:
-    """The name and `archived` live beside the log: they make no record, and can change after `close`."""
+    """The name and `archived` live beside the log: they make no record, and can change after `close`.
+
+    A change of deadline is a record, which undo passes over.
+    """
+    setting, given = (
+        call.latest.moment.setting,
+        body.asked.model_dump(include=set(SetDeadlines.model_fields), exclude_unset=True),
+    )
+    if any(getattr(setting, name) != seconds for name, seconds in given.items()):  # So a retry adds no record.
+        await call.core.referee.set_deadlines(call.caller, call.encounter.id, SetDeadlines(**given))
     await call.core.log.describe(call.encounter.id, name=body.asked.name, archived=body.asked.archived)
     encounter, moment, _ = await call.core.history.latest(call.encounter.id)
     return await aside(lambda: view(call.viewer, encounter, moment, moment.state), moment.bulk)
