@@ -38,11 +38,16 @@ def first_events_alone(record: Record, dice: Dice) -> list[Event]:
 
 def changed_since(first: FoldedRecord, earlier: AnyState) -> dict[str, dict[str, Difference]]:
     """Where those who went on entered otherwise (`this`) than they would from that state (`other`)."""
+    return differences(*entered_and_due(first, earlier))["combatants"]
+
+
+def entered_and_due(first: FoldedRecord, earlier: AnyState) -> tuple[AnyState, AnyState]:
+    """Two states that hold only those who went on: as they entered, and as they would from the `earlier` state."""
     asked, engine, state = _asked(first), first.after.engine, first.after.state
     present = [earlier[id] for id in asked.keep if id in earlier.combatants]
     entered = {id: state[id] for id in asked.keep if id in state.combatants}
     due = {each.id: carried(engine, state.options, each, rest=asked.rest) for each in present}
-    return differences(state.but(combatants=entered), state.but(combatants=due))["combatants"]
+    return state.but(combatants=entered), state.but(combatants=due)
 
 
 def broken_links(first: FoldedRecord, previous: Parent, named: FoldedRecord) -> Iterator[str]:

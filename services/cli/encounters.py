@@ -1,4 +1,4 @@
-"""The commands that make, list and delete encounters."""
+"""The commands that make and list encounters."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from urllib.parse import quote
 import typer
 
 from services.cli import files, scenes
-from services.cli.failures import Failed, Mistyped
+from services.cli.failures import Mistyped
 from services.cli.finding import find, listed, path
 from services.cli.options import AsJson, Fight, Note, connected, given
 from services.cli.phrases import pairs, plain
@@ -43,7 +43,7 @@ def new(
     content, more = _sources(file, saved)
     options = {ruling: plain(value) for ruling, value in pairs(option or []).items()}
     with connected(data_dir, as_json) as remote:
-        encounter = whole_encounter(content) or {"combatants": _read_roster(remote, content if file else None, system)}
+        encounter = whole_encounter(content) or {"combatants": read_roster(remote, content if file else None, system)}
         if more and isinstance(own := encounter.get("combatants", []), list):
             encounter["combatants"] = own + more
         if file and file != files.STANDARD:
@@ -105,14 +105,17 @@ def list_(
     words: Annotated[list[str] | None, typer.Argument(help="Words in its name, or its combatants' names.")] = None,
     system: Annotated[str | None, typer.Option("--system", "-s", help="Only these rules.")] = None,
     status: Annotated[str | None, typer.Option(help="Only setup, active or closed.")] = None,
+    archived: Annotated[bool, typer.Option("--archived", help="Archived ones too.")] = False,
+    since: Annotated[str | None, typer.Option(metavar="DATE", help="Only those last played then or later.")] = None,
+    until: Annotated[str | None, typer.Option(metavar="DATE", help="Only those begun then or earlier.")] = None,
     limit: Annotated[int, typer.Option("--limit", "-n", min=1, help="At most this many.")] = 30,
     as_json: AsJson = False,
     data_dir: DataDir = None,
 ) -> None:
     """List encounters, newest first."""
     with connected(data_dir, as_json) as remote:
-        filters = {"q": " ".join(words or []), "system": system, "status": status}
-        found = list(islice(listed(remote, **filters, limit=min(limit + 1, 200)), limit + 1))
+        filters = {"q": " ".join(words or []), "system": system, "status": status, "since": since, "until": until}
+        found = list(islice(listed(remote, **filters, archived=archived or None, limit=min(limit + 1, 200)), limit + 1))
     if as_json:
         print_json({"encounters": found[:limit]})
     elif found:
@@ -122,26 +125,6 @@ def list_(
         say("None matches." if any(filters.values()) else "There are no encounters yet. Try `fracas demo`.")
     if found[limit:]:
         warn((f"These are the newest {limit}. --limit shows more.", "dim"))
-
-
-def delete(
-    fight: Fight,
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask. Needs the whole id or name.")] = False,
-    as_json: AsJson = False,
-    data_dir: DataDir = None,
-) -> None:
-    """Delete an encounter and all its forks, for good."""
-    with connected(data_dir, as_json) as remote:
-        view = find(remote, fight)
-        forks = _count_forks(remote.get(path(view, "/forks")))
-        doomed = f"{view['name']} ({view['id']})" + (f" and its {forks} fork{'s' * (forks > 1)}" if forks else "")
-        certain = yes and fight.casefold() in (view["id"], view["name"].casefold())
-        if not (certain or view["parent"]):  # The service refuses a fork, and says why.
-            _confirm(doomed)
-        remote.delete(path(view))
-    if as_json:
-        return print_json({"deleted": view["id"], "forks": forks})
-    return say(f"Deleted {doomed}.")
 
 
 def whole_encounter(content: bytes) -> Json | None:
@@ -169,7 +152,7 @@ def _sources(file: Path | None, saved: list[str] | None) -> tuple[bytes, list[Js
     return files.read(file) if file else b"", saved_sheets(saved)
 
 
-def _read_roster(remote: Remote, content: bytes | None, system: str | None) -> list[Json]:
+def read_roster(remote: Remote, content: bytes | None, system: str | None) -> list[Json]:
     if not system:
         known = ", ".join(each["name"] for each in remote.get("/systems")["systems"])
         raise Mistyped(f"Say which rules the roster is for, with --system: {known}.")
@@ -187,21 +170,11 @@ def _roster_path(system: str) -> str:
 
 def _listing(listing: Json) -> list[object]:
     playing = "decided" if listing["decided"] else f"round {listing['round']}"
+    marks = {"parent": "fork", "previous": "sequel", "archived": "archived"}
     return [
         listing["id"],
-        text(listing["name"], (" (fork)" if listing["parent"] else "", "dim")),
+        text(listing["name"], *((f" ({word})", "dim") for name, word in marks.items() if listing[name])),
         listing["system"],
-        playing if listing["status"] == "active" else listing["status"],
+        "your move" if listing["awaits_you"] else playing if listing["status"] == "active" else listing["status"],
         scenes.when(listing["updated"]),
     ]
-
-
-def _count_forks(family: Json) -> int:
-    return sum(1 + _count_forks(fork) for fork in family["forks"])
-
-
-def _confirm(doomed: str) -> None:
-    if not sys.stdin.isatty():
-        raise Mistyped(f"To delete {doomed} without being asked, give its whole id or name, and --yes.")
-    if not typer.confirm(safe(f"Delete {doomed}, for good?"), err=True):
-        raise Failed("Nothing was deleted.")

@@ -36,10 +36,17 @@ def find(remote: Remote, typed: str) -> Json:
             if refusal.code != "not_found":
                 raise
     for wait in WAITS if typed.strip() else ():
-        if matches := _best(typed.strip().casefold(), list(listed(remote, q=typed[:200], limit=200))):
-            return remote.get(path(_only(typed, matches)))
+        listings = list(listed(remote, q=typed[:200], limit=200, archived=True))
+        if found := one_of(typed, listings):
+            return remote.get(path(found))
         time.sleep(wait)
     raise Failed(f"No encounter has the id or name {typed!r}. `fracas list` shows them.")
+
+
+def one_of(typed: str, listings: list[Json]) -> Json | None:
+    """Among equally good matches, an archived encounter gives way."""
+    matches = _best(typed.strip().casefold(), listings) if typed.strip() else []
+    return _only(typed, [each for each in matches if not each.get("archived")] or matches) if matches else None
 
 
 def path(encounter: Json, tail: str = "") -> str:

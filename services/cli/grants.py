@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from services.cli import scenes
-from services.cli.failures import Failed
+from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, path
 from services.cli.options import AsJson, Fight, connected, given
 from services.cli.phrases import combatant_ids
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
 
 keys = typer.Typer(no_args_is_help=True, help="Make, list and revoke API keys, for integrations.")
-seats = typer.Typer(no_args_is_help=True, help="Grant, list and revoke the seats at a fight.")
+seats = typer.Typer(no_args_is_help=True, help="Grant, list, change and revoke the seats at a fight.")
 
 Which = Annotated[str, typer.Argument(metavar="ID", help="Its id or the start of it, or its whole label.")]
 
@@ -72,9 +72,31 @@ def add_seat(
         _hand_over(seat, "Granted seat", as_json, _link(remote.url, seat["token"]) if link else None)
 
 
+@seats.command("change")
+def change_seat(
+    fight: Fight,
+    which: Which,
+    combatants: Annotated[list[str] | None, typer.Argument(help="All whom the player is to act for.")] = None,
+    label: Annotated[str | None, typer.Option(help="Its new label.")] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Change a seat's combatants or label. Its token stays."""
+    if not combatants and label is None:
+        raise Mistyped("Say whom the seat is to act for, or give --label.")
+    with connected(data_dir, as_json) as remote:
+        view = find(remote, fight)
+        route, asked = (
+            path(view, "/seats"),
+            given(combatants=combatant_ids(combatants, view["state"]) or None, label=label),
+        )
+        seat = remote.patch(f"{route}/{_one(remote, route, 'seats', which)['id']}", asked)
+    return print_json(seat) if as_json else say(f"Changed {seat['id']}: ", " ".join(filter(None, _row(seat)[1:3])), ".")
+
+
 @seats.command("revoke")
 def revoke_seat(fight: Fight, which: Which, as_json: AsJson = False, data_dir: DataDir = None) -> None:
-    """Revoke a seat."""
+    """Revoke a seat, in every fight of its campaign."""
     _revoke(fight, which, as_json, data_dir)
 
 
@@ -120,13 +142,16 @@ def _hand_over(grant: Json, done: str, as_json: bool, link: str | None = None) -
 def _revoke(fight: str | None, which: str, as_json: bool, data_dir: Path | None) -> None:
     with connected(data_dir, as_json) as remote:
         route, kind = _place(remote, fight)
-        live = [grant for grant in remote.get(route)[kind] if not grant["revoked_at"]]
-        found = [grant for grant in live if which and (grant["id"].startswith(which) or grant["label"] == which)]
-        if len(found) != 1:
-            raise Failed(
-                f"{which!r} fits {len(found) or 'none'} of the {kind} in use. `fracas {kind} list` has the ids."
-            )
-        remote.delete(f"{route}/{found[0]['id']}")
+        found = _one(remote, route, kind, which)
+        remote.delete(f"{route}/{found['id']}")
     if as_json:
-        return print_json({"revoked": found[0]["id"]})
-    return say(f"Revoked {found[0]['id']}", f" ({found[0]['label']})." if found[0]["label"] else ".")
+        return print_json({"revoked": found["id"]})
+    return say(f"Revoked {found['id']}", f" ({found['label']})." if found["label"] else ".")
+
+
+def _one(remote: Remote, route: str, kind: str, which: str) -> Json:
+    live: list[Json] = [grant for grant in remote.get(route)[kind] if not grant["revoked_at"]]
+    found = [grant for grant in live if which and (grant["id"].startswith(which) or grant["label"] == which)]
+    if len(found) != 1:
+        raise Failed(f"{which!r} fits {len(found) or 'none'} of the {kind} in use. `fracas {kind} list` has the ids.")
+    return found[0]

@@ -7,6 +7,7 @@ import typer
 
 from services.cli import (
     backup,
+    campaigns,
     demo,
     encounters,
     grants,
@@ -41,7 +42,11 @@ app.command(rich_help_panel="Encounters")(encounters.template)
 app.command(rich_help_panel="Encounters")(encounters.join)
 app.command(rich_help_panel="Encounters")(encounters.roster)
 app.command("list", rich_help_panel="Encounters")(encounters.list_)
-app.command(rich_help_panel="Encounters")(encounters.delete)
+app.command("next", rich_help_panel="Encounters")(campaigns.next_)
+app.command(rich_help_panel="Encounters")(campaigns.rename)
+app.command(rich_help_panel="Encounters")(campaigns.archive)
+app.command(rich_help_panel="Encounters")(campaigns.delete)
+app.add_typer(campaigns.trash, name="trash", rich_help_panel="Encounters")
 app.add_typer(sheets.sheets, name="sheets", rich_help_panel="Encounters")
 app.add_typer(grants.seats, name="seats", rich_help_panel="Encounters")
 

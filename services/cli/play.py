@@ -13,7 +13,7 @@ from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, Fight, Note, connected
 from services.cli.phrases import combatant_ids, phrase, read_phrase, read_rolls
 from services.cli.run import DataDir
-from services.cli.terminal import print_json, say
+from services.cli.terminal import print_json, say, warn
 
 if TYPE_CHECKING:
     from services.cli.remote import Json, Remote
@@ -40,6 +40,9 @@ def show(
     with connected(data_dir, as_json) as remote:
         view = find(remote, fight)
         report(remote, remote.get(path(view), at=at) if at else view, as_json)
+        if view["previous"] and not as_json and remote.get("/me")["role"] in ("gm", "auditor"):
+            for line in remote.get(path(view, "/previous"))["lines"]:
+                warn(("The last fight has changed since: ", "yellow"), line)
 
 
 def act(

@@ -56,8 +56,11 @@ class Remote:
         """Posts a file as it is. An open one must be seekable, for a retry."""
         return self._json("POST", path, params, content=content, timeout=UPLOAD_TIMEOUT)
 
-    def delete(self, path: str) -> None:
-        self._send("DELETE", path, {}).close()
+    def patch(self, path: str, body: Json) -> Json:
+        return self._json("PATCH", path, {}, json=body)
+
+    def delete(self, path: str, **params: Any) -> None:
+        self._send("DELETE", path, params).close()
 
     def download(self, path: str, **params: Any) -> Iterator[bytes]:
         """The body in pieces. A refusal is raised by the first."""

@@ -94,6 +94,11 @@ export class Fracas {
     }
   }
 
+  /** Changes the fields that are given. @param {string} path @param {Json} body @param {Options} [options] */
+  patch(path, body, options = {}) {
+    return this.#call("PATCH", path, options, json, asBlob(body));
+  }
+
   /** @param {string} path @param {Options} [options] @returns {Promise<void>} */
   delete(path, options = {}) {
     return this.#call("DELETE", path, options, json);
@@ -212,6 +217,8 @@ export class Encounter {
   get = (path, options) => this.fracas.get(this.path + path, options);
   /** @type {Fracas["post"]} */
   post = (path, body, options) => this.fracas.post(this.path + path, body, options);
+  /** @type {Fracas["patch"]} */
+  patch = (path, body, options) => this.fracas.patch(this.path + path, body, options);
   /** @type {Fracas["delete"]} */
   delete = (path, options) => this.fracas.delete(this.path + path, options);
   /** @type {Fracas["download"]} */
@@ -225,6 +232,8 @@ export class Encounter {
   act = (action, options) => this.post("/actions", action, options);
   /** Has bots play for them while they are awaited. @type {(combatants: string[], options?: Options) => Promise<View>} */
   autoplay = (combatants, options) => this.post("/autoplay", { combatants }, options);
+  /** Sets up the next fight. @type {(sequel: {keep: string[]} & Json, options?: Options) => Promise<View>} */
+  sequel = (sequel, options) => this.post("/sequels", sequel, options);
   /** @type {(options?: FollowOptions) => AsyncGenerator<LogRecord, void>} */
   follow = (options) => this.fracas.follow(this.id, options);
 

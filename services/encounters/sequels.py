@@ -3,12 +3,12 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from events.model import Json
 from events.sequels import Sequel
-from projections.audit.campaign import changed_since
-from projections.views.comparison import Difference
+from projections.audit.campaign import entered_and_due
+from projections.views.comparison import Difference, differences, in_words
 from rules.refusals import Malformed, Refusal
 from rules.sequels import read_sequel
 from services.access.callers import Caller
@@ -28,7 +28,9 @@ from services.store.webhooks import Webhooks
 MAX_FIGHTS = 1000
 
 
-Drift = dict[str, dict[str, Difference]]
+class Drift(NamedTuple):
+    combatants: dict[str, dict[str, Difference]]
+    lines: list[str]
 
 
 @dataclass(frozen=True)
@@ -79,9 +81,14 @@ class Sequels:
 
 
 async def drift(history: History, sequel: LoadedEncounter, earlier: LoadedEncounter) -> Drift:
-    """How those who went on would enter if the sequel were made today (`other`), where that is not as they did."""
+    """How those who went on would enter if the sequel were made today, where that is not as they did."""
     first = await history.folded_at(sequel.encounter, 1)
-    return await aside(lambda: changed_since(first, earlier.moment.state), first.after.bulk)
+
+    def compare() -> Drift:
+        entered, due = entered_and_due(first, earlier.moment.state)
+        return Drift(differences(entered, due)["combatants"], in_words(first.after.engine.system, due, entered))
+
+    return await aside(compare, first.after.bulk)
 
 
 def _numbered(name: str) -> str:

@@ -19,6 +19,7 @@ from services.store.feeds import Feeds
 from services.store.log import Log
 from services.store.rebuilds import Rebuilds
 from services.store.receipts import IdempotencyKey
+from services.store.trash import Trash
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
 READERS = {
@@ -149,7 +150,7 @@ async def test_a_fork_made_just_before_that_instant_is_saved_whole(source, targe
 
 async def test_a_family_deleted_while_it_is_read_is_left_out(source, target):
     doomed, _ = await begun(source, 5)
-    with meddling(source, streams.PAGE_BYTES, lambda: Log(source).delete(doomed), skip=4):
+    with meddling(source, streams.PAGE_BYTES, lambda: Trash(source).purge(doomed), skip=4):
         backup = opened(await backed_up(source))
     assert (backup.trailer.encounters, [piece for piece in backup.pieces() if doomed.id in piece.key]) == (0, [])
 

@@ -98,3 +98,17 @@ def test_the_same_processes_carry_on_after_the_whole_cluster_has_been_down(api, 
         assert seqs(stream.take(1)) == [3]
     eventually(lambda: Scrape(api.http.get("/metrics"))("feed_backlog") == 0, "the worker")
     assert ok(api.get("/rebuild"))["parked"] == {}
+
+
+def test_a_campaign_is_made_trashed_restored_and_purged_one_slot_at_a_time(api):
+    key = api.new_key()
+    first = key.start()
+    player = first.seat("player", "a")
+    second = Fight(player.api, first.fork(copy_seats=True).write("/sequels", {"keep": ["a"]}))
+    ok(key.request("PATCH", f"{second.path}/seats/{player.seat_id}", json={"combatants": [], "label": "Ann"}))
+    ok(key.delete(second.path))
+    ok(key.post(f"/trash/{second.id}/restore"))
+    ok(first.delete("?purge=true"))
+    assert ok(second.get("/me"))["label"] == "Ann"
+    ok(key.delete(second.path + "?purge=true"))
+    problem(second.get(), "unauthorized")

@@ -23,6 +23,8 @@ class Continuity(TypedDict):
     """`unknown` if the earlier fight has been deleted, or is not the caller's."""
     combatants: dict[str, dict[str, Difference]]
     """Each value with which someone entered (`this`), and what the earlier fight would give today (`other`)."""
+    lines: list[str]
+    """The same in words, such as "Kara: SDC 10, not 3." """
 
 
 @router.post("/sequels")
@@ -37,6 +39,8 @@ async def check_previous(call: Auditing) -> Continuity:
     """Whether the earlier fight still leaves everyone as they entered this one."""
     if previous := call.encounter.previous:
         with suppress(Gone):
-            changed = await drift(call.core.history, call.latest, (await call.about(previous["id"])).latest)
-            return {"previous": previous, "status": "differs" if changed else "same", "combatants": changed}
-    return {"previous": previous, "status": "unknown" if previous else "first", "combatants": {}}
+            changed, lines = await drift(call.core.history, call.latest, (await call.about(previous["id"])).latest)
+            return Continuity(
+                previous=previous, status="differs" if changed else "same", combatants=changed, lines=lines
+            )
+    return {"previous": previous, "status": "unknown" if previous else "first", "combatants": {}, "lines": []}

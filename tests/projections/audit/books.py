@@ -1,5 +1,6 @@
 """Honest logs, written by the service's own drafts with no Redis, and the tools of a forger."""
 
+import copy
 import io
 import json
 import random
@@ -10,6 +11,7 @@ from events.timeline import Fork
 from projections.audit.chain import Anchors
 from projections.audit.verifier import verify
 from rules.refusals import Refusal
+from rules.sequels import read_sequel
 from services.encounters import new_record
 from services.encounters.history import LoadedEncounter
 from services.store.encounter import Encounter
@@ -60,6 +62,11 @@ class Book:
 
     def imported(self):
         return self._add(new_record.imported(f"copy-{len(self.records)}", self.moment, GM))
+
+    def sequel(self, **declared):
+        next, asked = copy.copy(self), read_sequel(self.moment.engine, declared)
+        next.records, next.moments = [], {}
+        return next._add(new_record.sequel(f"{self.id}-on", self.latest, GM, declared, asked, "Next"))
 
     def _add(self, pending):
         record = json.loads(json.dumps(pending.folded.record))

@@ -6,6 +6,7 @@ import pytest
 from services.store import derived as derived_module
 from services.store.derived import Checkpoint, Derived, NotFolded, Place, ProjectionUpdate
 from services.store.log import Log
+from services.store.trash import Trash
 from tests.services.store.logs import begun, entry, forked
 
 
@@ -49,7 +50,7 @@ async def test_a_forks_history_is_withheld_until_its_parents_is_folded_as_far_as
 
 async def test_a_slow_worker_cannot_bring_back_what_was_deleted(db):
     (encounter, _), derived = await begun(db), Derived(db)
-    await Log(db).delete(encounter)
+    await Trash(db).purge(encounter)
     assert not await derived.store(encounter, Checkpoint(), folded(1))
     assert [page async for page in derived.listed(None, None)] == []
 

@@ -2,8 +2,8 @@ import pytest
 
 from services.store.errors import Gone
 from services.store.grants import Grants, Seat
-from services.store.log import Log
 from services.store.receipts import NO_KEY, IdempotencyKey, Repeated
+from services.store.trash import Trash
 from tests.services.store.logs import begun
 
 GM = {"seat": "admin", "role": "gm", "label": None}
@@ -39,6 +39,6 @@ async def test_the_first_revocation_is_the_one_remembered(db):
 
 async def test_no_seat_is_granted_at_a_deleted_encounter(db):
     encounter, _ = await begun(db)
-    await Log(db).delete(encounter)
+    await Trash(db).purge(encounter)
     with pytest.raises(Gone):
         await Grants(db).add_seat(seat(encounter, "s"), NO_KEY, "")
