@@ -5,7 +5,7 @@ from importlib import import_module
 
 import uvloop
 
-NAMES = ("actions", "fairness", "replay", "length", "delivery", "memory", "simulation", "release")
+NAMES = ("actions", "fairness", "replay", "length", "corrections", "delivery", "memory", "simulation", "release")
 
 
 def main(names: list[str]) -> int:

@@ -33,7 +33,8 @@ def differences(this: AnyState, other: AnyState) -> Differences:
 def in_words(system: System[Any], this: AnyState, other: AnyState, lens: Lens = EVERYTHING) -> list[str]:
     """A sentence for each combatant who differs, such as "Ogre: SDC 5, not 12.", and then one for the rest."""
     found = _between(*(lens.show_state(system, _unnumbered(state)) for state in (this, other)))
-    names = {id: display_name(state, id, lens.hidden) for state in (other, this) for id in state.combatants}
+    seen = [(state, id) for state in (other, this) for id in state.combatants if id not in lens.hidden]
+    names = {id: display_name(state, id, lens.hidden) for state, id in seen}
     lines = []
     for id, fields in found["combatants"].items():
         told = {name: each for name, each in fields.items() if name != "health" or not lens.sees_all_of(id)}

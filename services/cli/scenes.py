@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from services.cli.remote import Json
 
 _BAR = 8
-_STANDS_OUT = ("rewind", "undo", "redo", "fork", "import", "adjust", "ruling")
+_STANDS_OUT = ("rewind", "undo", "redo", "amend", "carry", "fork", "import", "adjust", "ruling")
 
 
 def show_title(view: Json) -> None:
@@ -64,6 +64,12 @@ def show_next(state: Json) -> None:
         say((line, "cyan"))
 
 
+def show_to_carry(view: Json) -> None:
+    if rest := view.get("to_carry"):
+        left = "1 action is" if rest["left"] == 1 else f"{rest['left']} actions are"
+        say((f"{left} left to carry, from record {rest['from']}: fracas carry {view['id']}", "yellow"))
+
+
 def show_records(records: Iterable[Json], *, authors: bool = False) -> int:
     """Prints each as it comes, and says how many there were."""
     shown = 0
@@ -106,6 +112,9 @@ def _told(record: Json, *, authors: bool) -> Text:
         return text(("(nothing that this seat may see)", "dim"))
     action = record.get("action", {})
     line = narration(record["text"], action.get("note"))
+    if amendment := record.get("amendment"):
+        old = amendment.get("carried_from") or amendment.get("replaces")
+        line = text((f"(was {old}) " if old else "(added) ", "yellow"), line)
     if record.get("undone"):
         line = text(("(undone) ", "red"), line)
         line.stylize("dim")

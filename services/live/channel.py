@@ -125,6 +125,8 @@ class Channel:
         rewindings = [await read_rewinding(history, self._encounter, lines, folded) for folded in folded_records]
         self._moment = now = folded_records[-1].after
         line, pace = lines.to(now.seq), Pace()
+        if now.halfway:  # Whoever is concealed at the end of a correction is concealed all through it.
+            now = await history.at(self._encounter, now.rest.written_by)
         for folded, rewinding in zip(folded_records, rewindings, strict=True):
             frames: dict[tuple[frozenset[str] | None, bool, bool, bool], bytes] = {}
             for watcher in tuple(self.watchers):  # One who joins meanwhile catches up from the log.

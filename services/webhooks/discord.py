@@ -70,7 +70,8 @@ def escape(line: str) -> str:
 def _parts(cursor: Cursor, records: Sequence[Json]) -> Iterator[tuple[Cursor, str]]:
     """Each stretch of narration that is still to post, with the cursor that stands just before it."""
     for record in records:
-        for number, part in enumerate(textwrap.wrap(one_line(record.get("text", "")), PART, break_on_hyphens=False)):
+        line = "(corrected) " * ("amendment" in record) + one_line(record.get("text", ""))
+        for number, part in enumerate(textwrap.wrap(line, PART, break_on_hyphens=False)):
             if (place := Cursor(record["seq"] - 1, number)) >= Cursor(cursor.seq, cursor.part):
                 yield place, escape(part)
 

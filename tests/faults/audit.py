@@ -8,7 +8,7 @@ from typing import get_args
 import orjson
 import rfc8785
 
-from events.timeline import rewound_to
+from events.timeline import replayed_by, rewound_to
 from projections.fold.moment import fold
 from projections.views import readings
 from projections.views.viewer import Viewer
@@ -31,8 +31,11 @@ def stored_logs(client, redis):
 
 def check_requests(requests, logs):
     written = defaultdict(set)
-    for record in (record for log in logs.values() for record in log):
-        written[record["action"].get("note") or record["action"].get("name")].add(landing(record))
+    for id, log in logs.items():
+        for record in (each for each in log if each["encounter"] == id and "amendment" not in each):
+            last = (replayed_by(record) or {}).get("last", record["seq"])  # A correction is answered with its last.
+            key = record["action"].get("note") or record["action"].get("name")
+            written[key].update(map(landing, log[last - 1 : last]))
     for request in requests:
         found, what = written.pop(request.key, set()), f"{request.key}, to {request.path},"
         if len(found) > 1:
@@ -43,6 +46,14 @@ def check_requests(requests, logs):
             yield "unasked", f"{what} was refused, and is at {sorted(found)}"
     for key, found in written.items():
         yield "unasked", f"Nobody sent {key}, which is at {sorted(found)}"
+
+
+def check_corrections(id, log):
+    for record in log:
+        if record["encounter"] == id and (replayed := replayed_by(record)):
+            seq, last = record["seq"], replayed["last"]
+            if [each.get("amendment", {}).get("seq") for each in log[seq:last]] != [seq] * (last - seq):
+                yield "torn", f"{id} has only part of the correction of record {seq}"
 
 
 def check_chain(id, log):

@@ -62,7 +62,7 @@ class Table:
 
     def _take_a_turn(self, client, path, offered):
         rng = client.rng
-        route, body = _move(rng, offered)
+        route, body = _correction(client, path, offered) if rng.random() < 0.06 else _move(rng, offered)
         sure_of = {"expected_seq": offered["seq"]} if rng.random() < 0.2 else {}
         request = client.prepare(f"{path}/{route}", body | sure_of, key_in="note")
         if rng.random() < 0.05:  # An impatient client, which asks both at once.
@@ -76,6 +76,14 @@ class Table:
             client.ledger.actions.append(min(request.acknowledged))
         if rng.random() < 0.03 and (old := rng.choice(client.ledger.requests)).acknowledged:
             client.send(old)
+
+
+def _correction(client, path, offered):
+    rng = client.rng
+    if left := client.get(path).json()["to_carry"]:
+        return "carry", {"from": rng.choice([left["from"], left["next"]])}
+    how = rng.choice([{"actions": []}, *[{"before": [{"type": "ruling", "note": "So it was."}]}] * 2])
+    return "amendments", {"record": rng.randint(max(1, offered["seq"] - 12), offered["seq"]), **how}
 
 
 def _move(rng, offered):

@@ -6,6 +6,7 @@ import pytest
 
 from services.access.callers import ADMIN
 from tests.faults import audit
+from tests.rules.amending.books import melee
 
 
 @pytest.fixture
@@ -33,6 +34,12 @@ def test_a_gap_or_a_swap_is_noticed_and_only_a_webhook_may_repeat(log):
     assert found(log, [1, 2, 4]) == found(log, [1, 3, 2, 4]) == {"chain", "stream", "webhook"}
     assert found(log, [1, 2, 3]) == {"stream", "webhook"}
     assert found(log, [1, 2, 2, 3, 4]) == {"chain", "stream"}
+
+
+def test_half_a_correction_is_noticed():
+    records = melee().act("pass", actor="a").amend(3, before=[{"type": "ruling", "note": "So."}]).records
+    assert not list(audit.check_corrections("first", records))
+    assert [kind for kind, _ in audit.check_corrections("first", records[:-1])] == ["torn"]
 
 
 def test_an_edited_record_is_noticed(log):

@@ -8,6 +8,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
     assert report.findings == []
     assert {"kill api", "kill worker", "kill redis", "flush scripts"} <= report.faults.keys()
     assert all(report.counts[felt] for felt in ("replies dropped", "answers replayed", "tries answered 503", "rewinds"))
+    assert report.counts["records of corrections"]
 
 
 def test_the_audit_notices_when_guards_are_taken_out(tmp_path):

@@ -97,6 +97,7 @@ class Trial:
         findings = [
             *audit.check_requests(ledger.requests, logs),
             *(finding for id, log in logs.items() for finding in audit.check_chain(id, log)),
+            *(finding for id, log in logs.items() for finding in audit.check_corrections(id, log)),
             *(finding for id, log in logs.items() for finding in audit.check_replay(client, id, log, folded)),
             *(finding for id in ledger.streamed for finding in audit.check_verification(client, id)),
             *audit.check_list(client, logs),
@@ -115,6 +116,7 @@ class Trial:
             "actions": len(self.ledger.actions),
             "records": len(own),
             "rewinds": kinds["rewound"],
+            "records of corrections": sum("amendment" in record for record in own),
             "fights": kinds["created"],
             "forks": kinds["forked"],
             "replies dropped": sum(proxy.dropped for proxy in self.deployment.proxies),

@@ -108,7 +108,9 @@ def test_a_change_that_the_amendment_does_not_state_fails(book, field):
 
 def test_a_die_that_the_amendment_does_not_state_fails():
     book = melee().hit("a", "b", strike=2).hit("b", "a", strike=2)
-    report = forged(book, lambda plan: plan._replace(corrected={**plan.corrected, 4: {"strike": 3}}), rolls={"strike": 4})
+    report = forged(
+        book, lambda plan: plan._replace(corrected={**plan.corrected, 4: {"strike": 3}}), rolls={"strike": 4}
+    )
     assert failures(report) == {"rules": 7}
 
 

@@ -20,7 +20,7 @@ from tests.rules.amending.books import Corrigible
 from tests.rules.casts import CASTS
 from tests.rules.random_play import LooseDice, interference, random_sheet
 
-SEEDS = range(12)
+SEEDS = [pytest.param(range(6), id="a few"), pytest.param(range(6, 18), id="more", marks=pytest.mark.slow)]
 SAME = {"state": {}, "combatants": {}}
 
 
@@ -91,9 +91,10 @@ def check_kept_its_dice(book, record, corrected):
     assert corrected or all(old["action"]["rolls"][key] == v for key, v in record["action"].get("rolls", {}).items())
 
 
+@pytest.mark.parametrize("seeds", SEEDS)
 @pytest.mark.parametrize("system", CASTS)
-def test_amending_nothing_changes_nothing(system):
-    for seed in SEEDS:
+def test_amending_nothing_changes_nothing(system, seeds):
+    for seed in seeds:
         book = RandomFight(system, seed)
         was, length = book.moment, len(book.line)
         for _ in range(3):
@@ -108,10 +109,11 @@ def test_amending_nothing_changes_nothing(system):
         assert not failures(report) and not report.remarks, (seed, report)
 
 
+@pytest.mark.parametrize("seeds", SEEDS)
 @pytest.mark.parametrize("system", CASTS)
-def test_an_amended_fight_is_the_one_that_was_played_that_way_from_the_start(system):
+def test_an_amended_fight_is_the_one_that_was_played_that_way_from_the_start(system, seeds):
     seen = Counter()
-    for seed in SEEDS:
+    for seed in seeds:
         book = RandomFight(system, seed)
         for _ in range(6):
             was, left = book.state, book.moment.to_carry

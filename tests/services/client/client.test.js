@@ -42,6 +42,16 @@ describe("calls", { concurrency: true }, () => {
     assert.equal((await fight.act(REMARK)).seq, 3, "the next POST has a key of its own");
   });
 
+  test("a correction whose reply is lost happens once, and what it stops at can be given up", async (t) => {
+    const { fight, direct } = await table(t, dropReply);
+    const leave = { type: "leave", actor: "kara" };
+    assert.deepEqual(await direct.dryRun(leave), { accepted: true });
+    await direct.act(leave);
+    const { seq, amendment } = await fight.amend(2, { before: [leave] });
+    assert.deepEqual([seq, amendment.stopped?.from], [4, 2]);
+    assert.equal((await fight.carry(null, { expected_seq: 4 })).to_carry, null);
+  });
+
   test("giving up yields the key with which to try later", async (t) => {
     const { fight } = await table(t, dropReply);
     const error = await fight.act(REMARK, { retries: 0 }).catch((failure) => failure);

@@ -44,7 +44,8 @@ def actions(twins):
     aimed = list(deeds(twins))
     plain = [deed for deed in aimed if not deed.keys() & {"target", "holder", "targets"}]
     at_the_idler = [deed for deed in aimed if deed.get("target") == "idler"]
-    return [post("/actions", body) for body in (*MALFORMED, *plain, *at_the_idler, *twins.rng.sample(aimed, 8))]
+    tried = [post("/actions?dry_run=true", body) for body in twins.rng.sample([*MALFORMED, *aimed], 6)]
+    return tried + [post("/actions", body) for body in (*MALFORMED, *plain, *at_the_idler, *twins.rng.sample(aimed, 8))]
 
 
 def views(twins):

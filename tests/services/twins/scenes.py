@@ -157,6 +157,25 @@ def the_gm_works_behind_a_veil_and_then_lifts_it(twins):
     ask_everything(twins, acting=False)
 
 
+@scene("palladium")
+def the_gm_corrects_what_is_secret(twins):
+    let_the_lurker_in(twins)
+    first = twins.seq + 1
+    pass_until(twins, "mask")
+    twins.act("strike", "mask", target="hero", weapon=WEAPON, rolls={"strike": Either(14, 13)})
+    strike = twins.seq
+    for seat in twins.seats["player"]:
+        seat.act("take_hit", "hero")
+    twins.write("/amendments", {"record": strike + 1, "rolls": {"mask.damage": 3}})
+    twins.write("/undo")
+    twins.write("/amendments", {"record": strike, "rolls": {"strike": Either(16, 15), "damage": 2}})
+    wound = {"type": "adjust", "actor": LURKER, "add": {"hp": Either(-1, -2)}, "note": Either("a trap", "a fall")}
+    twins.write("/amendments", {"record": first, "before": [wound, wound | {"actor": "mask", "note": None}]})
+    twins.write("/amendments", {"record": twins.fights[0].view["amendment"]["carried"][0]["to"], "actions": []})
+    assert twins.fights[0].view["to_carry"]
+    ask_everything(twins, acting=False)
+
+
 @scene("duel")
 def a_seat_tries_what_is_not_for_it(twins):
     for route, allowed in RIGHTS.items():
