@@ -10,7 +10,7 @@ from projections.views.names import display_name
 from projections.views.visibility import EVERYTHING, Lens
 from rules.state import AnyState
 from rules.system import System
-from rules.words import capitalized, field_name, spoken
+from rules.words import capitalized, field_name, spoken, words
 
 LONGEST_VALUE = 60
 
@@ -39,7 +39,19 @@ def in_words(system: System[Any], this: AnyState, other: AnyState, lens: Lens = 
     for id, fields in found["combatants"].items():
         told = {name: each for name, each in fields.items() if name != "health" or not lens.sees_all_of(id)}
         lines.append(f"{names[id]}: {_clauses(told, {})}.")
+    if prompts := found["state"].pop("prompts", None):
+        lines += _asked(prompts["this"], prompts["other"], "is asked", names)
+        lines += _asked(prompts["other"], prompts["this"], "is not asked", names)
     return [*lines, f"{capitalized(_clauses(found['state'], names))}."] if found["state"] else lines
+
+
+def _asked(these: list[Json], others: list[Json], verb: str, names: dict[str, str]) -> list[str]:
+    shared = [(each["combatant"], each["kind"], each["purpose"]) for each in others]
+    return [
+        f"{names.get(each['combatant'], 'The GM')} {verb} ({words(each['purpose'] or each['kind'])})."
+        for each in these
+        if (each["combatant"], each["kind"], each["purpose"]) not in shared
+    ]
 
 
 def _unnumbered(state: AnyState) -> AnyState:
@@ -83,6 +95,8 @@ def _clauses(fields: dict[str, Difference], names: dict[str, str]) -> str:
 
 def _clause(path: str, this: Any, other: Any, names: dict[str, str]) -> str:
     name = field_name(path.removeprefix("sheet.").split("."))
+    if isinstance(this, bool) and isinstance(other, bool):
+        return name if this else f"not {name}"
     now, was = (_brief(value, names) for value in (this, other))
     if now and was:
         return f"{name} {now}, not {was}" + " on the sheet" * path.startswith("sheet.")

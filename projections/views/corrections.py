@@ -44,7 +44,7 @@ def tell_correction(correction: Correction, viewer: Viewer, head: AnyState) -> l
     for id, combatant in was.state.combatants.items():
         lens = lens.concealing(id, combatant.visibility)
     lines = in_words(marker.after.engine.system, now.state, was.state, lens)
-    if amended:
+    if amended and not correction.outcome.stopped:  # After a stop, most of the difference is yet to be carried.
         told += lines if len(lines) <= MAX_LINES else [*lines[:MAX_LINES], "There is more."]
     return told if lens.restricted else [*told, *_how_it_went(correction.outcome)]
 
@@ -84,4 +84,4 @@ def _how_it_went(outcome: Replayed) -> Iterator[str]:
     counts = [f"{kept} action{'s' * (kept != 1)} kept", f"{dropped} dropped" * bool(dropped)]
     yield ", ".join(filter(None, [*counts, f"{len(outcome.left)} left to carry" * bool(outcome.left)])) + "."
     if outcome.stopped:
-        yield f"Stopped at record {outcome.stopped.seq}: {outcome.stopped.detail}"
+        yield f"Stopped at record {outcome.stopped.seq}: {outcome.stopped.detail}".replace("`", "")

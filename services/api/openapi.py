@@ -66,7 +66,7 @@ def _allow_saved_sheets(named: dict[str, Json]) -> None:
 
 
 def _add_contract(operation: Json, contract: Contract, schemas: dict[int, Json], named: dict[str, Json]) -> None:
-    success = operation["responses"][max(operation["responses"])]
+    success = operation["responses"][min(operation["responses"])]
     if contract.needs_token:
         operation |= NEEDS_TOKEN
     if takes := schemas.get(id(contract.takes)):

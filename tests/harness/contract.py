@@ -21,6 +21,8 @@ class Contract:
         request, media = response.request, response.headers.get("content-type", "").partition(";")[0]
         if not (operation := self._operation(request.method.lower(), request.url.path)):
             return
+        if response.status_code == 200 and "dry_run" in request.url.params:  # It is described only in words.
+            return
         where = f"{request.method} {request.url.path} answered {response.status_code}"
         documented = operation["responses"].get("default" if response.is_error else str(response.status_code))
         assert documented or not response.is_success, f"{where}, which the OpenAPI document does not list"

@@ -1,7 +1,7 @@
 """Declaring actions, and asking which could be declared."""
 
 import re
-from typing import Annotated, Any, cast
+from typing import Annotated, cast
 
 from fastapi import Query
 from fastapi.responses import JSONResponse
@@ -19,7 +19,6 @@ from services.runtime.problems import Problem
 router = Router(prefix="/v1/encounters/{id}", tags=["Play"])
 
 _MINIMAL = re.compile(r'(?:^|,)\s*return\s*=\s*"?minimal\b', re.IGNORECASE)
-_ACCEPTED: dict[int | str, Any] = {200: {"description": 'A `dry_run` that would be accepted: `{"accepted": true}`'}}
 
 
 class Choices(TypedDict):
@@ -32,15 +31,18 @@ class Choices(TypedDict):
     """In words, the action that an open `roll` prompt is holding up."""
 
 
-@router.post("/actions", responses=_ACCEPTED)
+@router.post("/actions")
 async def declare_action(
     call: Playing,
     body: UncheckedBody[ActionJson],
-    dry_run: Annotated[bool, Query(description="Only say whether it would be accepted.")] = False,
+    # A second kind of answer in the schema would make every typed client tell the two apart, on every action.
+    dry_run: Annotated[bool, Query(include_in_schema=False)] = False,
 ) -> Made[Outcome]:
     """Decides one action by the encounter's rules, and adds one record.
 
     With `Prefer: return=minimal` the answer has only `id`, `seq`, `hash`, `time`, `events`, `rolls` and `text`.
+
+    With `?dry_run=true` it is 200 `{"accepted": true}` or the usual refusal, and nothing is written or rolled.
     """
     if dry_run:
         await call.core.referee.try_out(call.caller, call.encounter.id, body.declared)

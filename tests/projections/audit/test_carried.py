@@ -28,7 +28,7 @@ def book():
 
 
 def forged(book, forge, **asked):
-    """Record 5 heals b before record 3, in 6, and carries 3 and 4 as 7 and 8: but from a plan that was tampered with."""
+    """Record 5 corrects, 6 heals b, and 7 and 8 carry 3 and 4: but by a plan that was tampered with."""
     declared = {"record": 3, **(asked or {"before": [HEAL]})}
     plan = forge(amending(declared, book.pasts([3, 4]), []))
     return checked(book.write(declared, Amend.model_validate(declared), plan).act("close").records)

@@ -12,6 +12,7 @@ from events.record import given_within, made_rolls
 from events.secrecy import GM as NOBODY
 from projections.audit.redecide import RecordedDice
 from projections.views.comparison import differences
+from rules.common.given import dice_for
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
 from services.encounters import new_record
@@ -42,7 +43,7 @@ class RandomFight(Corrigible):
         system, actor = self.moment.engine.system, fields.get("actor")
         if actor and self.mode != "server" and "rolls" not in fields:
             action = self.moment.engine.read_action({"type": type, **fields})
-            dice = {p: own or system.formula_for(self.state, action, actor, p) for p, own in system.purposes.items()}
+            dice = {p: dice_for(system, self.state, action, action.roller, p) for p in system.purposes}
             fields["rolls"] = {p: self.faces(f) for p, f in dice.items() if f and f.dice and self.rng.random() < 0.5}
         return super().act(type, **fields)
 
