@@ -218,7 +218,7 @@ async def test_a_redis_is_empty_until_it_holds_something_lasting(source, target)
     with pytest.raises(Occupied, match="already holds"):
         await load(target, opened(data))
     assert await contents(target) == before
-    await Log(target).delete(there)
+    await Trash(target).purge(there)
     await load(target, opened(data))
 
 
