@@ -1,6 +1,6 @@
 """What is a system's own in the checks, effects, conditions and moves that `rules.common` plays for all of them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
@@ -63,6 +63,9 @@ class Extras(Generic[P]):
     effect: type[ApplyEffect] = ApplyEffect
     after_effect: Callable[[P, Effect, str | None, str], None] = lambda play, effect, actor, target: None
     """For each target who did not save."""
+
+    in_the_air: Callable[[Any, str], Iterable[Effect]] = lambda state, id: ()
+    """The effects of a combatant's attacks that may land with the next action, so that their rolls can be given."""
 
     # Conditions
     lose_turn: Callable[[P, str], None] | None = None

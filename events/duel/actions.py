@@ -209,10 +209,30 @@ class Release(Deed):
 
 
 class UseForce(Deed):
-    """Spend the turn on the Force. Say how in `note`; the GM settles what it does, with `adjust`."""
+    """Attack with the Force, at any range. It waits for the target's turn, and only the Force stops it. Rolls `force`.
+
+    With no `target` it only spends the turn: say how in `note`, and the GM settles what it does.
+    """
 
     model_config = example(type="use_force", actor="kara", note="She tears a crate from the wall.")
     type: Public[Literal["use_force"]] = "use_force"
+    target: MaybeWho = None
+    move: MoveName = None
+    """One of the sheet's moves, whose effect it has in place of dealing its score."""
+
+    @model_validator(mode="after")
+    def _aims_its_move(self) -> Self:
+        if self.move and not self.target:
+            raise ValueError("A `move` needs a `target`.")
+        return self
+
+
+class ForceBlock(Deed):
+    """Meet all that is incoming, of any kind, with the Force. A tie with a Force attack makes a lock. Rolls `force`."""
+
+    model_config = example(type="force_block", actor="ogre", rolls={"force": 12})
+    defends = True
+    type: Public[Literal["force_block"]] = "force_block"
 
 
 class RollLock(Deed):

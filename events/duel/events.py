@@ -7,19 +7,19 @@ Each attack that waits in `incoming` leaves it by exactly one of `attack_stopped
 from typing import Annotated, Literal
 
 from events.common import Event
+from events.duel.moves import DuelMove
 from events.growth import Added
-from events.moves import SpecialMove
 from events.rolls import Sum
 from events.secrecy import Many, MaybeWho, Of, Public, Sealed, Who
 
-Kind = Literal["melee", "shot", "disarm", "knockdown", "restrain"]
+Kind = Literal["melee", "shot", "disarm", "knockdown", "restrain", "force"]
 Cover = Literal["none", "semi", "full"]
 Miss = Literal["no_score", "blaster", "cover"]
 Stop = Literal["blocked", "avoided", "resisted"]
 FailedDefense = Literal["none", "too_low", "useless"]
 Lapse = Literal["left", "target_down", "no_weapon", "already_held", "no_grip"]
 Part = Literal["action", "attack", "move"]
-Hindrance = Literal["defeated", "held", "prone", "disarmed", "hindered"]
+Hindrance = Literal["defeated", "held", "prone", "disarmed", "pushed", "hindered"]
 
 Score = Annotated[Sum, Of("actor", total_aloud=True)]
 
@@ -31,7 +31,7 @@ class AttackRolled(Event):
     weapon: Annotated[str | None, Of("actor")]
     """Null when unarmed."""
     score: Score
-    move: Added[Annotated[SpecialMove | None, Of("actor")]] = None
+    move: Added[Annotated[DuelMove | None, Of("actor")]] = None
 
 
 class AttackMade(AttackRolled):
@@ -58,7 +58,7 @@ class AttackMissed(AttackRolled):
 class DefenseRolled(Event):
     type: Public[Literal["defense_rolled"]] = "defense_rolled"
     actor: Who
-    defense: Public[Literal["block", "avoid"]]
+    defense: Public[Literal["block", "avoid", "force_block"]]
     score: Score
 
 
@@ -81,7 +81,7 @@ class AttackLanded(AttackResolved):
     type: Public[Literal["attack_landed"]] = "attack_landed"
     score: Public[int]
     defense: Public[FailedDefense]
-    """`useless`: it scored higher, but does nothing against this shot."""
+    """`useless`: it scored higher, but does nothing against this shot, or the Force."""
 
 
 class AttackLapsed(AttackResolved):

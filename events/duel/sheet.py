@@ -5,9 +5,10 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from events.actions import example
+from events.duel.moves import DuelMove
 from events.growth import Added
 from events.model import Flag, Input, Int, Json
-from events.moves import Moves, SpecialMove, Spends
+from events.moves import Moves, Spends
 from events.sheets import Options, Sheet, WeaponId, Weapons
 from events.tracks import ROLLABLE, PositiveOrDice
 
@@ -40,6 +41,8 @@ class DuelModifiers(Input):
     attack: Int = 0
     block: Int = 0
     avoid: Int = 0
+    force: Added[Int] = 0
+    """To attack and to block with the Force."""
 
 
 class DuelSheet(Sheet):
@@ -57,9 +60,11 @@ class DuelSheet(Sheet):
     """The first is wielded."""
     modifiers: DuelModifiers = DuelModifiers()
     """From armor or a fighting form."""
+    force_user: Added[Flag] = False
+    """May attack and block with the Force."""
     shield: Flag = False
     """May block shots."""
-    moves: Moves[SpecialMove] = ()
+    moves: Moves[DuelMove] = ()
     """Powers and special attacks."""
 
     def entered_in_format_1(self) -> Json:

@@ -62,7 +62,8 @@ def dice_for(system: System[S], state: S, action: Action, combatant: str, purpos
     if fixed and own and purpose in system.display.rolls.get(type(action), ()):
         return fixed
     each_round = (condition.each_round for condition in state[combatant].conditions if not condition.secret)
-    lingering = next((amounts.formula for amounts in each_round if amounts and amounts.purpose == purpose), None)
+    owed = (*system.extras.in_the_air(state, combatant), *each_round)
+    lingering = next((amounts.formula for amounts in owed if amounts and amounts.purpose == purpose), None)
     return (lingering or fixed) if fixed else system.formula_for(state, action, combatant, purpose) or lingering
 
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from events.actions import NextRound, Reorder, Start
 from events.common import OrderSet, TurnGiven, TurnPassed
+from events.conditions import TURNS
 from rules.common.durations import end_turn
 from rules.common.gate import require_started
 from rules.play import Play
@@ -72,6 +73,8 @@ def _require_can_act(system: System[S], state: S, id: str) -> None:
         raise NotNow(
             "not_active", f"Only the active have turns, and {combatant.name}'s status is `{combatant.status}`."
         )
+    if condition := combatant.forbidding(TURNS):
+        raise NotNow("against_the_rules", f"{combatant.name}'s condition, {condition.name!r}, forbids every turn.")
     if not system.has_time(combatant):
         detail = f"{combatant.name} has no {system.tactics.unit}s left in this round, and a new order gives none."
         raise NotNow("cannot_pay", detail)

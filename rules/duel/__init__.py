@@ -7,7 +7,20 @@ from events.formula import parse
 from events.moves import Use
 from events.tracks import full
 from rules.common.fighters import release
-from rules.duel import blows, defenses, effects, gm, locks, maneuvers, movement, recovery, restraint, shots, turns
+from rules.duel import (
+    blows,
+    defenses,
+    effects,
+    force,
+    gm,
+    locks,
+    maneuvers,
+    movement,
+    recovery,
+    restraint,
+    shots,
+    turns,
+)
 from rules.duel.candidates import candidates
 from rules.duel.display import DISPLAY
 from rules.duel.lines import LINES
@@ -38,10 +51,11 @@ _ONE_A_TURN: dict[type[Action], turns.Decider] = {
     a.TakeCover: shots.take_cover,
     a.LeaveCover: shots.leave_cover,
     a.Escape: restraint.escape,
-    a.UseForce: turns.use_force,
+    a.UseForce: force.use_force,
+    a.ForceBlock: force.force_block,
     Pass: turns.do_nothing,
 }
-_D20_ROLLS = ("initiative", "attack", "block", "avoid", "lock", "escape", "hold")
+_D20_ROLLS = ("initiative", "attack", "block", "avoid", "lock", "escape", "hold", "force")
 
 SYSTEM = System(
     name="duel",

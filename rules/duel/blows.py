@@ -7,7 +7,7 @@ from events.model import Json
 from events.moves import Means, SpecialMove
 from rules.common.moves import way_of_attacking
 from rules.common.pools import require_pools
-from rules.duel.conditions import require_free, still_may
+from rules.duel.conditions import require_free, still_may, still_near
 from rules.duel.landing import land_all
 from rules.duel.movement import close_with, require_can_close, require_in_range
 from rules.duel.restraint import contest_hold
@@ -30,7 +30,8 @@ def attack(play: Play[Duel], action: Attack) -> None:
     for target in targets:
         require_in_range(actor, play.state[target])
     land_all(play, actor.id)
-    strike(play, actor.id, weapon, targets, move=move)
+    if near := still_near(play, actor.id, targets):
+        strike(play, actor.id, weapon, near, move=move)
 
 
 def enter_strike(play: Play[Duel], action: EnterStrike) -> None:

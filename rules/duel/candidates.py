@@ -16,6 +16,8 @@ def candidates(state: Duel, id: str) -> Iterator[Deed]:
     actor = state[id]
     if actor.incoming:
         yield a.Block(actor=id)
+        if actor.sheet.force_user:
+            yield a.ForceBlock(actor=id)
     if state.holds_on(id):
         yield a.Escape(actor=id)
     else:
@@ -25,9 +27,11 @@ def candidates(state: Duel, id: str) -> Iterator[Deed]:
         if actor.incoming:
             yield from _defenses(actor, far)
         yield from _attacks(state, actor, others, near)
-        yield from uses(state, actor, actor.sheet.moves)
+        yield from uses(state, actor, (move for move in actor.sheet.moves if not move.force))
         yield from (kind(actor=id, target=target) for kind in (a.EnterStrike, a.StepIn) for target in far)
         yield from _the_rest(state, actor)
+    if actor.sheet.force_user:
+        yield from _casts(actor, _others(state, actor))
     yield a.UseForce(actor=id)
     yield Pass(actor=id)
 
@@ -63,6 +67,12 @@ def _attacks(state: Duel, actor: Duelist, others: list[str], near: list[str]) ->
     armed = [other for other in near if state[other].wielding]
     for kind, targets in ((a.EvasiveStrike, near), (a.Disarm, armed), (a.Knockdown, near), (a.Restrain, near)):
         yield from (kind(actor=id, target=target) for target in targets)
+
+
+def _casts(actor: Duelist, targets: list[str]) -> Iterator[Deed]:
+    yield from (a.UseForce(actor=actor.id, target=target) for target in targets)
+    for power in (move for move in actor.sheet.moves if move.force):
+        yield from (a.UseForce(actor=actor.id, target=target, move=power.id) for target in targets)
 
 
 def _the_rest(state: Duel, actor: Duelist) -> Iterator[Deed]:

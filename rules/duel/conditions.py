@@ -12,7 +12,7 @@ def require_free(state: Duel, actor: Duelist) -> None:
     if state.holds_on(actor.id):
         raise NotNow(
             "against_the_rules",
-            f"{actor.name} is restrained, and the held may only `block`, `escape`, `use_force` or `pass`.",
+            f"{actor.name} is restrained, and the held may only `block`, `escape`, `pass` or use the Force.",
         )
 
 
@@ -39,6 +39,14 @@ def still_may(play: Play[Duel], id: str, part: Part, weapon: DuelWeapon | None =
     if why:
         play.emit(ActionLost(actor=id, part=part, why=why))
     return not why
+
+
+def still_near(play: Play[Duel], id: str, targets: tuple[str, ...]) -> tuple[str, ...]:
+    """The targets from whom what has just landed has not pushed the actor. With none left, the attack is lost."""
+    near = tuple(target for target in targets if target in play.state[id].in_range_of)
+    if not near:
+        play.emit(ActionLost(actor=id, part="attack", why="pushed"))
+    return near
 
 
 def still_standing(play: Play[Duel], id: str) -> bool:

@@ -15,6 +15,12 @@ def _implied(state: Duel, action: Action) -> Json:
     return {"weapon": weapon.id} if weapon else {"unarmed": True}
 
 
+def _skips(state: Duel, action: Action, purpose: str) -> bool:
+    if isinstance(action, a.UseForce):
+        return not action.target
+    return purpose == "damage" and "weapon" in _implied(state, action)
+
+
 DISPLAY = Display[Duel](
     blows=(Tie("blow", "incoming", "from", None, "score", ("kind",)),),
     near="in_range_of",
@@ -27,8 +33,10 @@ DISPLAY = Display[Duel](
         **dict.fromkeys((a.Disarm, a.Knockdown, a.Restrain), ("attack",)),
         a.EnterBlock: ("block",),
         a.EvasiveBlock: ("avoid", "block"),
+        a.UseForce: ("force",),
+        a.ForceBlock: ("force",),
         a.RollLock: ("lock",),
     },
-    skips=lambda state, action, purpose: purpose == "damage" and "weapon" in _implied(state, action),
+    skips=_skips,
     implied=_implied,
 )

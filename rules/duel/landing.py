@@ -37,6 +37,8 @@ def land(play: Play[Duel], id: str, attack: Incoming, defense: FailedDefense) ->
             lose_hold(play, id)
             score = min(attack.score, STRONGEST_HOLD)
             play.emit(HoldTaken(kind="restraint", holder=attacker, held=id, weapon=None, score=score))
+        case "force" if attack.move:
+            follow_through(play, attack.move, attacker, id)
         case _:
             damage = with_bonus(multiplied(Sum.of(attack.damage), attack.move), attack.move)
             hurt(play, id, (damage.with_steps(attack.bonus.steps) if attack.bonus else damage).at_least(0), by=attacker)

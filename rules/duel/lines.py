@@ -7,20 +7,23 @@ from events.duel import events as e
 
 _ATTACKS = (
     "{actor} [{?kind=melee}strikes at][{?kind=shot}shoots at][{?kind=disarm}tries to disarm]"
-    "[{?kind=knockdown}tries to knock down][{?kind=restrain}tries to restrain] [{targets}][{!targets}someone]"
-    "[ ({weapon})][{!weapon} (unarmed)][, using {move}]: {score}."
+    "[{?kind=knockdown}tries to knock down][{?kind=restrain}tries to restrain]"
+    "[{?kind=force}turns the Force on] [{targets}][{!targets}someone]"
+    "[ ({weapon})][{!weapon}{!kind=force} (unarmed)][, using {move}]: {score}."
 )
 _ATTACK = (
     "{attacker}'s [{?kind=melee}blow][{?kind=shot}shot][{?kind=disarm}disarm][{?kind=knockdown}knockdown]"
-    "[{?kind=restrain}restraint]"
+    "[{?kind=restrain}restraint][{?kind=force}Force attack]"
 )
 
 LINES: Mapping[type[Event], str] = {
-    e.AttackMade: _ATTACKS + "[{!weapon} The damage die shows {damage}.]",
+    e.AttackMade: _ATTACKS + "[{!weapon}{!kind=force} The damage die shows {damage}.]",
     e.AttackMissed: (
         _ATTACKS + " It misses[{?why=blaster}, as a blaster does on a 1][{?why=cover}: semi cover stops 13 or less]."
     ),
-    e.DefenseRolled: "{actor} tries to {defense}: {score}.",
+    e.DefenseRolled: (
+        "{actor} tries to [{!defense=force_block}{defense}][{?defense=force_block}block with the Force]: {score}."
+    ),
     e.AttackStopped: (
         "{defender} [{?how=blocked}blocks][{?how=avoided}avoids][{?how=resisted}resists] "
         + _ATTACK
@@ -28,7 +31,8 @@ LINES: Mapping[type[Event], str] = {
     ),
     e.AttackLanded: (
         _ATTACK + " of {score} lands on {defender}[{?defense=none}, unanswered]"
-        "[{?defense=useless}, whose defense cannot stop such a shot]."
+        "[{?defense=useless}, whose defense cannot stop ]"
+        "[{?defense=useless}{?kind=shot}such a shot][{?defense=useless}{?kind=force}the Force]."
     ),
     e.AttackLapsed: (
         _ATTACK + " comes to nothing[{?why=target_down}: {defender} is already down]"

@@ -4,7 +4,7 @@ from events.duel.actions import Disarm, Knockdown, Restrain
 from events.duel.events import AttackMade
 from events.rolls import Sum
 from rules.duel.blows import melee_weapon
-from rules.duel.conditions import require_free, still_may
+from rules.duel.conditions import require_free, still_may, still_near
 from rules.duel.landing import land_all
 from rules.duel.movement import require_in_range
 from rules.duel.restraint import contest_hold, require_can_restrain
@@ -19,7 +19,7 @@ def maneuver(play: Play[Duel], action: Disarm | Knockdown | Restrain) -> None:
     _require_possible(play.state, action)
     weapon = melee_weapon(actor, action)
     land_all(play, actor.id)
-    if not still_may(play, actor.id, "attack", weapon):
+    if not (still_may(play, actor.id, "attack", weapon) and still_near(play, actor.id, targets)):
         return
     score = roll_attack(play, actor.id, weapon, 1)
     wielded, twenty = weapon.id if weapon else None, _has_its_twenty(play.state, score)

@@ -31,7 +31,7 @@ def escape(play: Play[Duel], action: Escape) -> None:
     if not (holds := play.state.holds_on(actor.id)):
         raise NotNow("no_effect", f"{actor.name} is not restrained, so there is nothing to escape.")
     land_all(play, actor.id)
-    if not still_standing(play, actor.id):
+    if not (still_standing(play, actor.id) and play.state.holds_on(actor.id)):  # A push may have freed them.
         return
     hold, contested = holds[0], actor.hold_contested
     roll = play.roll(actor.id, "escape")

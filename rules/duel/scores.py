@@ -51,6 +51,21 @@ def roll_defense(play: Play[Duel], id: str, defense: Literal["block", "avoid"], 
     return score.total
 
 
+def roll_force_attack(play: Play[Duel], id: str, power: SpecialMove | None) -> Sum:
+    pay(play, id, power)
+    return _roll_force(play, id).at_least(0)
+
+
+def roll_force_block(play: Play[Duel], id: str) -> int:
+    score = _finished(play.state, _roll_force(play, id), "", len(play.state[id].incoming), "attacks")
+    play.emit(DefenseRolled(actor=id, defense="force_block", score=score))
+    return score.total
+
+
+def _roll_force(play: Play[Duel], id: str) -> Sum:
+    return play.roll(id, "force").plus(play.state[id].sheet.modifiers.force, "Force")
+
+
 def _finished(state: Duel, score: Sum, halved: str, opponents: int, noun: str) -> Sum:
     if halved:
         score = score.halved(halved, up=state.options.halves == "up")

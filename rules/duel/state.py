@@ -5,9 +5,9 @@ from typing import Annotated
 from pydantic import Field
 
 from events.duel.events import Cover, Kind
+from events.duel.moves import DuelMove
 from events.duel.sheet import DuelOptions, DuelSheet, DuelWeapon
 from events.model import Model
-from events.moves import SpecialMove
 from events.rolls import Sum
 from events.secrecy import Many, Mark, Of, Public, Sealed, Who
 from events.tracks import full
@@ -26,17 +26,17 @@ class Incoming(Model):
     twenty: Annotated[bool, Of("attacker")]
     blockable: Annotated[bool, Of("attacker")]
     avoidable: Annotated[bool, Of("attacker")]
-    move: Annotated[SpecialMove | None, Of("attacker")] = None
+    move: Annotated[DuelMove | None, Of("attacker")] = None
     bonus: Annotated[Sum | None, Of("attacker")] = None
     """What the attacker's conditions add to its damage."""
 
     @property
     def in_melee(self) -> bool:
-        return self.kind != "shot"
+        return self.kind not in ("shot", "force")
 
     @property
     def is_maneuver(self) -> bool:
-        return self.kind not in ("melee", "shot")
+        return self.kind not in ("melee", "shot", "force")
 
 
 class Duelist(Combatant):

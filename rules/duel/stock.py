@@ -26,4 +26,7 @@ MOVES: list[Json] = [
         "effect": {"save": {"name": "reflexes", "against": 12}, "condition": BLINDED},
     },
     {"id": "medpac", "effect": {"heal": "2D6"}},
+    {"id": "force push", "force": True, "effect": {"damage": "1D6", "impose": ["prone", "pushed"]}},
+    {"id": "force pull", "force": True, "effect": {"impose": ["disarmed"]}},
+    {"id": "force lightning", "force": True, "effect": {"damage": "4D6"}},
 ]

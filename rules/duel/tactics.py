@@ -6,6 +6,9 @@ from events.actions import Deed, Pass
 from events.common import Event
 from events.duel import actions as a
 from events.duel import events as e
+from rules.common.pools import can_pay
+from rules.common.worth import Option, edge
+from rules.duel.bot_moves import with_moves
 from rules.duel.state import Duel, Duelist, Incoming
 from rules.play import Play
 from rules.tactics import Tactics
@@ -52,17 +55,27 @@ def _bot(state: Duel, id: str) -> Iterator[Deed]:
         return
     if sum(map(_worst, actor.incoming)) >= actor.hp:
         yield from _defend(actor)
+    special = _special(state, actor) if actor.sheet.moves or actor.sheet.force_user else ()
+    yield from (deed for worth, deed in special if worth > 0)
     if state.holds_on(id):
         yield a.Escape(actor=id)
     if actor.disarmed:
         yield a.RecoverWeapon(actor=id)
+    if actor.pools and actor.weapon and not can_pay(actor, actor.weapon):
+        yield from (a.SwitchWeapon(actor=id, weapon=each.id) for each in actor.sheet.weapons if can_pay(actor, each))
     yield from _attack(state, actor)
+    yield from (deed for _, deed in special)
     yield from (a.Stand(actor=id), a.LeaveCover(actor=id), Pass(actor=id))
 
 
 def _worst(attack: Incoming) -> int:
     """In live play a bot is not shown the damage, and goes by the score."""
-    return HARDEST_FIST if attack.unarmed else attack.damage or attack.score * (not attack.is_maneuver)
+    dice = HARDEST_FIST if attack.unarmed else attack.damage or attack.score * (not attack.is_maneuver)
+    if not (move := attack.move):
+        return dice
+    blow = dice * move.attack.damage_times + move.attack.damage_bonus if move.attack else 0
+    formula = move.effect.formula if move.effect and move.effect.heal is None else None
+    return blow + (formula.value([die[-1] for die in formula.dice]) if formula else 0)
 
 
 def _defend(actor: Duelist) -> list[Deed]:
@@ -70,9 +83,27 @@ def _defend(actor: Duelist) -> list[Deed]:
     blocks_shots = actor.sheet.shield or bool(weapon and weapon.deflects)
     blocks = all(attack.in_melee or (blocks_shots and attack.blockable) for attack in actor.incoming)
     avoids = all(attack.avoidable for attack in actor.incoming)
-    defenses: list[Deed] = [a.Block(actor=actor.id), a.Avoid(actor=actor.id)]
-    block_is_better = (blocks, modifiers.block + (weapon.block if weapon else 0)) >= (avoids, modifiers.avoid)
-    return defenses if block_is_better else defenses[::-1]
+    no_force = all(attack.kind != "force" for attack in actor.incoming)
+    defenses: list[tuple[bool, int, Deed]] = [
+        (
+            no_force and blocks,
+            modifiers.block + (weapon.block if weapon else 0) + edge(actor, "block"),
+            a.Block(actor=actor.id),
+        ),
+        (no_force and avoids, modifiers.avoid + edge(actor, "avoid"), a.Avoid(actor=actor.id)),
+    ]
+    if actor.sheet.force_user:
+        defenses.append((True, modifiers.force + edge(actor, "force"), a.ForceBlock(actor=actor.id)))
+    elif all(attack.kind == "force" for attack in actor.incoming):
+        return []
+    return [deed for *_, deed in sorted(defenses, key=lambda each: each[:2], reverse=True)]
+
+
+def _special(state: Duel, actor: Duelist) -> list[Option]:
+    foes = [other for other in state.standing if other.side != actor.side]
+    return (
+        with_moves(state, actor, min(foes, key=lambda foe: (foe.id not in actor.in_range_of, foe.hp))) if foes else []
+    )
 
 
 def _attack(state: Duel, actor: Duelist) -> Iterator[Deed]:

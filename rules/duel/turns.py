@@ -5,13 +5,12 @@ from typing import Any
 
 from events.actions import Pass
 from events.common import Passed, RoundOpened
-from events.duel.actions import Offense, UseForce
-from events.duel.events import AllEngaged, ForceUsed, TurnSpent
+from events.duel.actions import Offense
+from events.duel.events import AllEngaged, TurnSpent
 from rules.common import round_robin
 from rules.common.pools import require_pools
 from rules.common.turns import roll_initiative
 from rules.duel.blows import weapon_for
-from rules.duel.conditions import still_standing
 from rules.duel.landing import land_all, lapse_if_down
 from rules.duel.locks import fight_locks
 from rules.duel.state import Duel
@@ -63,12 +62,6 @@ def do_nothing(play: Play[Duel], action: Pass) -> None:
 def lose_turn(play: Play[Duel], id: str) -> None:
     land_all(play, id)
     _pass_turn(play)
-
-
-def use_force(play: Play[Duel], action: UseForce) -> None:
-    land_all(play, action.actor)
-    if still_standing(play, action.actor):
-        play.emit(ForceUsed(actor=action.actor))
 
 
 def _pass_turn(play: Play[Duel]) -> None:

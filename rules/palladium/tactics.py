@@ -7,7 +7,9 @@ from events.common import Event
 from events.formula import parse
 from events.palladium import actions as a
 from events.palladium import outcomes as e
+from rules.common.worth import edge
 from rules.palladium.attributes import ps_bonus
+from rules.palladium.bot_moves import with_moves
 from rules.palladium.choices import force, hardest_first, pairable
 from rules.palladium.losses import MEGA, losses
 from rules.palladium.parry import parry_cost, parrying_arms
@@ -45,9 +47,12 @@ def _take_turn(state: Melee, fighter: Fighter) -> Iterator[Deed]:
         if not arms or force(arm(fighter, hold.weapon)) > 2 * force(arms[0]):
             yield a.BreakFree(actor=fighter.id, holder=hold.holder)
     foes = [other for other in state.standing if other.side != fighter.side]
-    if foes and arms:
+    if foes:
         weakest = min(foes, key=_toughness)
-        yield a.Strike(actor=fighter.id, target=weakest.id, weapon=arms[0].id)
+        if fighter.sheet.moves:
+            yield from with_moves(state, fighter, weakest, arms)
+        for weapon in arms:  # The best may be out of ammunition.
+            yield a.Strike(actor=fighter.id, target=weakest.id, weapon=weapon.id)
     yield Pass(actor=fighter.id)
 
 
@@ -78,8 +83,8 @@ def _defend(state: Melee, fighter: Fighter) -> Iterator[Deed]:
 
 def _parries_better(fighter: Fighter, guards: list[Arm]) -> bool:
     """Than they dodge automatically. PP adds to both."""
-    sheet = fighter.sheet
-    return any(sheet.bonuses.parry + guard.wp_parry >= (sheet.auto_dodge or 0) for guard in guards)
+    parry = fighter.sheet.bonuses.parry + edge(fighter, "parry")
+    return any(parry + guard.wp_parry >= (fighter.sheet.auto_dodge or 0) + edge(fighter, "dodge") for guard in guards)
 
 
 def _could_fell(state: Melee, fighter: Fighter) -> bool:
@@ -87,6 +92,8 @@ def _could_fell(state: Melee, fighter: Fighter) -> bool:
     blow, striker = state.blow, state[state.blow.actor].sheet
     formulas = (parse(text) for text in (blow.damage, blow.second_damage) if text)
     worst = sum(formula.value([die[-1] for die in formula.dice]) for formula in formulas)
+    if blow.move and blow.move.attack:
+        worst = worst * blow.move.attack.damage_times + blow.move.attack.damage_bonus
     if blow.takes_bonuses:
         worst += ps_bonus(striker) + striker.bonuses.damage
     lost = losses(state.changing(fighter.id, armor_sdc=None), worst * (2 if blow.critical else 1))

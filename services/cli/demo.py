@@ -26,7 +26,9 @@ BEAT = 0.9
 
 
 def demo(
-    system: Annotated[str | None, typer.Argument(help="A system, or `rifts`.", show_default="the first")] = None,
+    system: Annotated[
+        str | None, typer.Argument(help="A system, `rifts` or `force`.", show_default="the first")
+    ] = None,
     fast: Annotated[bool, typer.Option("--fast", help="Do not pause between blows.")] = False,
     data_dir: DataDir = None,
 ) -> None:
