@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from events.checks import Check
 from events.common import Event
 from events.formula import Formula
 from events.growth import stored
@@ -28,7 +29,7 @@ from projections.fold.moment import Moment
 from rules.creation import first_events, read_creation
 from rules.dice.source import Dice, TableDice
 from rules.lifting import lifted
-from rules.permissions import may_declare, may_give_modifier, takes_given_rolls
+from rules.permissions import may_declare, may_give_modifier, reserved_field, takes_given_rolls
 from rules.system import System
 
 
@@ -54,6 +55,9 @@ def check_author(before: Moment | None, record: Record) -> None:
         raise Fault(f"Its author has the role `{role}`, which cannot declare `{declared['type']}`.")
     if before and declared.get("modifier") and not may_give_modifier(role, before.setting.dice):
         raise Fault("It has a `modifier` that is not the GM's, in an encounter with the server's dice.")
+    is_check = before and model and issubclass(model, Check)
+    if before and is_check and (name := reserved_field(role, before.setting.dice, before.engine.read_action(declared))):
+        raise Fault(f"It gives `{name}`, which only a GM may.")
 
 
 def check_outcome(system: System[Any], before: Moment | None, record: Record) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from events.model import Json
 from events.record import GIVEN
 from events.rolls import Roll
+from events.secrecy import GM
 from projections.fold.line import spans
 from projections.review.filters import correction
 from projections.review.rolls import given_with
@@ -80,7 +81,7 @@ def _its_part(amendment: Json) -> str:
 
 
 def _name(state: AnyState, hidden: Collection[str], id: str) -> str:
-    return display_name(state, id, hidden) if id in state.combatants else id
+    return display_name(state, id, hidden) if id in state.combatants or id == GM else id
 
 
 def _rolls(entry: Json, name: Callable[[str], str]) -> list[str]:

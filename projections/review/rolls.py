@@ -11,6 +11,7 @@ from events.formula import parse
 from events.model import Json
 from events.record import given_within, made_rolls, track_rolls
 from events.rolls import Given, Roll
+from events.secrecy import GM
 from rules.dice import given
 from rules.refusals import Refusal
 
@@ -26,7 +27,7 @@ def given_with(record: Json) -> Iterator[Roll]:
     for key, value in declared.items():
         combatant, _, purpose = key.rpartition(".")
         with suppress(KeyError, TypeError, ValueError, Refusal):  # Not needed; or nonsense, in an imported record.
-            roll = taken[combatant or record["action"]["actor"], purpose]
+            roll = taken.get((combatant or record["action"].get("actor"), purpose)) or taken[GM, purpose]
             read = given.read(key, roll["combatant"], purpose, parse(roll["formula"]), _given().validate_python(value))
             yield from (each.but(source=roll["source"]) for each in read)
 

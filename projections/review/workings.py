@@ -9,7 +9,7 @@ from typing import Any
 
 from events.model import Json
 from events.rolls import Sum
-from events.secrecy import Of, marks, naming_fields
+from events.secrecy import GM, Of, marks, naming_fields
 from projections.fold.moment import Moment
 from projections.views.names import display_name
 from rules.words import field_name, spoken, words
@@ -58,4 +58,6 @@ class Workings:
         if isinstance(ids, list):
             return [self.named(id) for id in ids]
         state = self._after.state
-        return display_name(state, ids, self._hidden) if isinstance(ids, str) and ids in state.combatants else ids
+        return (
+            display_name(state, ids, self._hidden) if isinstance(ids, str) and ids in (GM, *state.combatants) else ids
+        )

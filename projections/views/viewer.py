@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from events.actions import Action
 from events.common import Event, Joined, OrderSet
+from events.conditions import EndCondition
 from events.model import Json
 from events.record import Record
 from events.rolls import Roll
@@ -113,6 +114,8 @@ class Viewer(NamedTuple):
         except Refusal:  # An imported record, of an action that this version would not take.
             return {}
         if not lens.sees(action) or (joined and not any(map(lens.sees, joined))):
+            return {}
+        if isinstance(action, EndCondition) and folded.events[0].gm_only:
             return {}
         if folded.record["by"]["seat"] == self.seat and lens.hidden.isdisjoint(named(action)):
             return _as_its_author_gave(folded.record)

@@ -11,6 +11,7 @@ from events.growth import stored
 from events.model import Json
 from events.record import Amendment, Author, Origins, given_within
 from events.rolls import Roll
+from events.secrecy import GM
 from events.timeline import Replayed, Unplayed
 from rules.amending.past import Gave, Past, read_each, same_dice, whose
 from rules.amending.plan import Plan
@@ -171,7 +172,7 @@ class Replay:
         if asked := self.state.prompt_for(past.action.get("actor", "")):
             action = self._engine.read_action(past.action)
             if asked.kind in getattr(action, "answers", ()):
-                name = self.state[asked.combatant].name
+                name = "the GM" if asked.combatant == GM else self.state[asked.combatant].name
                 raise NotNow("prompt_open", f"{name} must first answer the new `{asked.kind}` prompt.")
 
     def _check_corrects(self, past: Past, corrected: Json, played: Played) -> None:

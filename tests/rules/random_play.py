@@ -16,7 +16,7 @@ from rules.dice.source import TableDice
 from rules.refusals import Refusal
 from tests.harness.wording import check_wording
 
-PRIVATE = "a private note"
+PRIVATE, SECRET = "a private note", "a secret curse"
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,8 @@ class Cast:
     options: Callable[[random.Random], dict]
     meddle: Callable[[random.Random, str], dict]
     """A GM's action on that combatant: an `adjust`, or one of the system's own. It may be refused."""
+    meddling: float = 0.12
+    """How often the GM does."""
 
 
 class LooseDice:
@@ -75,7 +77,7 @@ def play_at_random(engine, cast, seed, steps=150):
     for seq in range(2, steps):
         choices = engine.choices(state)
         _check_not_stuck(state, choices)
-        meddling = rng.random() < 0.12 or not (choices or state.waiting)
+        meddling = rng.random() < cast.meddling or not (choices or state.waiting)
         if meddling:
             declared = interference(cast, rng, list(state.combatants))
         elif state.waiting:
@@ -98,7 +100,9 @@ def play_at_random(engine, cast, seed, steps=150):
 def _check_not_stuck(state, choices):
     if state.waiting:
         return
-    assert choices or len(state.standing) < (2 if state.status == "setup" else 1), "the fight is stuck"
+    free = [each for each in state.standing if not each.forbidding("turns")]
+    assert choices or len(free) < (2 if state.status == "setup" else 1), "the fight is stuck"
+    assert state.prompts or not state.turn or not state[state.turn].forbidding("turns")
     for prompt in state.prompts:
         assert {choice.type for choice in choices if choice.actor == prompt.combatant} == set(prompt.options)
         assert state[prompt.combatant].active
@@ -119,6 +123,6 @@ def _check_record(engine, before, decision):
     shown = str(
         [spectator.show_state(system, state), spectator.show_all(stored), narrate(system, stored, state, spectator)]
     )
-    assert PRIVATE not in shown
+    assert PRIVATE not in shown and SECRET not in shown
     for id in spectator.hidden:
         assert not re.search(rf"({id}|{state[id].name})\b", shown), f"{id} is hidden, and shows in {shown}"

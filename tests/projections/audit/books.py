@@ -76,9 +76,9 @@ class Book:
         return self
 
 
-def random_book(system, seed, length=60):
+def random_book(system, seed, length=60, casts=CASTS):
     """Play, meddling and time travel, with secrets that follow from the seed."""
-    rng, cast = random.Random(seed), CASTS[system]
+    rng, cast = random.Random(seed), casts[system]
     sheets = [random_sheet(cast, rng, number) for number in range(rng.randint(2, 4))]
     with patch.object(new_record, "_new_secret", lambda: rng.randbytes(32).hex()):
         book = Book(("mixed", "table", "server")[seed % 3], system, sheets, options=cast.options(rng))

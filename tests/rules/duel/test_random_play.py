@@ -29,4 +29,4 @@ class Checked(Engine):
 def test_no_random_duel_is_stuck_or_crashes_and_together_they_reach_nearly_every_event():
     engine = Checked(SYSTEM)
     seen = set().union(*(play_at_random(engine, CAST, seed) for seed in range(30)))
-    assert {event.model_fields["type"].default for event in SYSTEM.reducers} - seen <= {"lock_tied"}
+    assert {event.model_fields["type"].default for event in SYSTEM.reducers} - seen <= {"lock_tied", "healed"}

@@ -19,7 +19,7 @@ def test_a_weapon_helps_a_block_but_not_an_avoidance(defense, score):
 def test_modifiers_come_before_halving_and_extra_opponents_after():
     fight = duel("abc", c=MASTER).attacks("a", "c", 3).attacks("b", "c", 3)
     fight.when("avoid", "c", stay=True, rolls={"avoid": 13})
-    assert "13 + 4 armor/form, halved to stay, - 2 for 2 attacks = 6" in fight.told()
+    assert "(13 + 4 armor/form, halved to stay) - 2 for 2 attacks = 6" in fight.told()
 
 
 def test_a_score_is_never_below_zero():

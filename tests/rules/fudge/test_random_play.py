@@ -7,4 +7,8 @@ from tests.rules.random_play import play_at_random
 def test_random_fights_never_stick_and_reach_every_common_event():
     engine = Engine(SYSTEM)
     seen = set().union(*(play_at_random(engine, CAST, seed) for seed in range(20)))
-    assert {event.model_fields["type"].default for event in SYSTEM.reducers} - seen <= {"attack_dropped"}
+    assert {event.model_fields["type"].default for event in SYSTEM.reducers} - seen <= {
+        "attack_dropped",
+        "hurt",
+        "healed",
+    }

@@ -21,6 +21,7 @@ from services.launch.folder import DataFolder
 from services.runtime.settings import Settings
 from tests.harness.api import Api
 from tests.harness.waiting import eventually
+from tests.services.twins import extras  # noqa: F401  Its scenes register themselves.
 from tests.services.twins.scenes import play_scene
 from tests.services.twins.twins import Leak
 
@@ -52,6 +53,7 @@ LOCKED = "duel", "the_hero_is_locked_with_someone_hidden_again"
 VEILED = "duel", "a_veiled_foe_attacks"
 EARLY = "duel", "damage_is_rolled_early"
 BEHIND = "fudge", "the_gm_works_behind_a_veil_and_then_lifts_it"
+CURSED = "palladium", "the_gm_checks_and_curses_in_secret"
 FOR_PLAYER = Sight.for_player.__func__
 
 GUARDS = {
@@ -62,7 +64,11 @@ GUARDS = {
     "the mark Side": (ignore(Mark.SIDE), ("duel", "someone_hidden_wins")),
     "the mark Of": (edit(sight._of, "if sight", "if True or sight"), VEILED),
     "the mark Private": (edit(sight._private, "in sight.own", "not in sight.hidden"), HIDES),
-    "the mark Who": (edit(Sight.sees, "not hidden or", "True or"), HIDES),
+    "the mark Who": (edit(Sight.sees, "if not (hidden := self.hidden)", "if (hidden := True)"), HIDES),
+    "what is the GM's alone": (edit(Sight.sees, "and model.gm_only", "and False"), CURSED),
+    "the mark Subjects": (edit(Sight.sees, "and hidden.issuperset", "and False and hidden.issuperset"), CURSED),
+    "the name of a secret modifier": (edit(sight._unnamed, "type(seen) is Sum", "False"), CURSED),
+    "the end of a secret condition": (edit(Viewer._action, "and folded.events[0].gm_only", "and False"), CURSED),
     "a combatant's unmarked fields": (edit(Sight.sees_unmarked, "self.sees_all_of(model.id)", "True"), HIDES),
     "an event's unmarked fields": (edit(Sight.sees_unmarked, "all(map(", "True or all(map("), HIDES),
     "who was concealed then": (edit(FOR_PLAYER, "else (then, now)", "else (now,)"), BEHIND),

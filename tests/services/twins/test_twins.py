@@ -3,7 +3,7 @@
 | for a new | do this |
 |---|---|
 | secret on a sheet | write it as `Either(one, other)` in `cast.py` |
-| secret in play | add a `@scene` to `scenes.py`: act as the GM with `Either` values, then `ask_everything` |
+| secret in play | add a `@scene` to `scenes.py` or `extras.py`: act with `Either` values, then `ask_everything` |
 | route | give its requests in `QUESTIONS`, in `questions.py`. A new kind of deed is tried by itself |
 | guard | add the line that takes it out to `test_guards.py` |
 
@@ -14,6 +14,7 @@ import pytest
 
 from tests.harness.api import Api
 from tests.services.api.test_rights import RIGHTS
+from tests.services.twins import extras  # noqa: F401  Its scenes register themselves.
 from tests.services.twins.questions import ABOUT_NO_FIGHT, QUESTIONS
 from tests.services.twins.scenes import SCENES, play_scene
 
