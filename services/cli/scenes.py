@@ -25,6 +25,9 @@ def show_title(view: Json) -> None:
     facts = [state["system"], f"{view['dice']['mode']} dice", stage, f"record {view['seq']}"]
     if parent := view["parent"]:
         facts.append(f"fork of {parent['id']} at {parent['seq']}")
+    if previous := view["previous"]:
+        facts.append(f"sequel to {previous['id']}")
+    facts += [*(f"goes on in {id}" for id in view["next"]), *["archived"] * view["archived"]]
     say((", ".join(facts), "dim"))
 
 

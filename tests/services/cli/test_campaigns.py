@@ -22,7 +22,7 @@ def test_the_winners_go_on_and_the_exports_verify_as_one_chain(cli, gm, tmp_path
 
     first.write("/rewind", {"to": 2})
     shown = cli(f"show {second['id']}")
-    assert "A: HP 20, not 4." in shown.err
+    assert f"sequel to {first.id}" in shown.out and "A: HP 20, not 4." in shown.err
 
 
 def test_a_fight_is_renamed_archived_deleted_restored_and_purged(cli, gm):
