@@ -16,7 +16,7 @@ def heal(play: FudgePlay, action: Heal) -> None:
     if patient.id != healer.id:
         require_target(healer, patient)
     if not patient.bleeding:
-        detail = f"`heal` only stops bleeding, and {patient.name} is not bleeding. A GM gives body back with `adjust`."
+        detail = f"`heal` only stops bleeding, and {patient.name} is not bleeding. A GM's `effect` gives body back."
         raise NotNow("no_effect", detail)
     spend(play, action)
     roll = skill_check(play, healer.id, "healing", "healing")

@@ -27,7 +27,7 @@ BEAT = 0.9
 
 def demo(
     system: Annotated[
-        str | None, typer.Argument(help="A system, `rifts` or `force`.", show_default="the first")
+        str | None, typer.Argument(help="A system, `rifts`, `ambush` or `force`.", show_default="the first")
     ] = None,
     fast: Annotated[bool, typer.Option("--fast", help="Do not pause between blows.")] = False,
     data_dir: DataDir = None,

@@ -8,7 +8,10 @@ from tests.rules.palladium.fights import ENGINE, Fight
 FOLDER = Path(__file__).parents[3] / "examples/fights"
 
 
-@pytest.mark.parametrize(("name", "winners"), [("palladium", ["kara", "ogre"]), ("rifts", ["vesna", "crawler"])])
+@pytest.mark.parametrize(
+    ("name", "winners"),
+    [("palladium", ["kara", "ogre"]), ("rifts", ["vesna", "crawler"]), ("ambush", ["party", "goblins"])],
+)
 def test_the_example_and_its_what_if_play_to_different_winners_with_every_roll_given(name, winners):
     example = json.loads((FOLDER / f"{name}.json").read_bytes())
     encounter, script, what_if = example["encounter"], example["script"], example["what_if"]
