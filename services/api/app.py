@@ -8,10 +8,10 @@ from importlib.metadata import version
 
 import orjson
 from fastapi import FastAPI, Request, Response
-from fastapi.middleware.cors import CORSMiddleware
 
 from services.api import openapi
 from services.api.answers import answer_errors
+from services.api.cors import allow_origins
 from services.api.express import ExpressLane
 from services.api.metrics import Timed
 from services.api.routes import (
@@ -116,12 +116,5 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
     app.add_middleware(ExpressLane)
     app.add_middleware(Timed)
     if settings.cors_origins:
-        app.add_middleware(
-            CORSMiddleware,
-            allow_origins=settings.cors_origins,
-            allow_methods=("GET", "POST", "PUT", "PATCH", "DELETE"),
-            allow_headers=("Authorization", "Content-Type", "Idempotency-Key", "Last-Event-ID", "Prefer"),
-            expose_headers=("Idempotent-Replayed", "Retry-After", "Content-Disposition", "Date"),
-            max_age=7200,
-        )
+        allow_origins(app, settings.cors_origins)
     return app

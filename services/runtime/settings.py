@@ -13,6 +13,7 @@ from rules.faults import requirement
 
 PREFIX = "FRACAS_"
 ORIGIN = r"^https?://(\[[0-9a-f:.]+\]|[a-z0-9._-]{1,253})(:[0-9]{1,5})?/?$"
+DEFAULT_PORTS = {"http": ":80", "https": ":443"}
 TOKEN_RULE = "16 or more ASCII characters, without spaces"
 
 
@@ -145,7 +146,7 @@ class Settings(BaseSettings):
         for origin in origins:
             if not re.fullmatch(r"\*|[a-z][a-z0-9+.-]*://[^/\s?#*]+", origin):
                 raise ValueError(f"{origin!r} is not an origin such as https://table.example.com")
-        return origins
+        return [origin.removesuffix(DEFAULT_PORTS.get(origin.partition(":")[0], "")) for origin in origins]
 
     @field_validator("log_level", "log_format", mode="before")
     @classmethod
