@@ -6,18 +6,28 @@ interface FoundryUser {
   isSelf: boolean;
 }
 
+interface FoundryActor {
+  name: string;
+  testUserPermission(user: FoundryUser, level: "OWNER"): boolean;
+}
+
+interface FoundryCollection<T> {
+  get(id: string | null): T | undefined;
+}
+
 interface FoundryMessage {
   id: string;
   author?: FoundryUser;
-  speaker: { actor?: string };
+  speaker: Record<"scene" | "token" | "actor", string | null>;
+  whisper: string[];
+  blind: boolean;
   rolls: { toJSON(): object }[];
 }
 
 declare const game: {
   users: { activeGM: FoundryUser | null };
-  actors: {
-    get(id?: string): { name: string; testUserPermission(user: FoundryUser, level: "OWNER"): boolean } | undefined;
-  };
+  actors: FoundryCollection<FoundryActor>;
+  scenes: FoundryCollection<{ tokens: FoundryCollection<{ name: string; actor: FoundryActor | null }> }>;
   /** The macro's own: the id of its hook, while it is on. */
   fracasHook?: number;
 };

@@ -1,4 +1,4 @@
-// A script macro for Foundry VTT 12 and later. It forwards chat rolls to the `roll` prompts of a Fracas encounter.
+// A script macro for Foundry VTT 12 and later. It forwards public rolls to the `roll` prompts of a Fracas encounter.
 // The active GM runs it to switch it on, and again to switch it off.
 // It has not been run inside Foundry, only against a stand-in for the parts of Foundry that it uses.
 
@@ -25,6 +25,7 @@ async function toggle() {
   game.fracasHook = Hooks.on("createChatMessage", (message) => {
     // Every browser in the game hears of each message, and only one may pass it on.
     if (!game.users.activeGM?.isSelf) return;
+    if (message.blind || message.whisper.length) return; // The fight's log would show it to the whole table.
     queue = queue.then(() => forward(fracas.encounter(me.encounter), message)).catch(complain);
   });
   notify("info", "Rolls are now forwarded.");
@@ -59,12 +60,14 @@ async function forward(fight, message) {
   }
 }
 
-/** A GM rolls for anyone; a player, for an actor of theirs that has the combatant's name.
+/** A GM rolls for anyone; a player, for a token or an actor of theirs that has the combatant's name.
  * @param {FoundryMessage} message @param {string} name */
 function mayRollFor({ author, speaker }, name) {
   if (!author) return false;
-  const actor = game.actors.get(speaker.actor);
-  return author.isGM || (actor?.name.toLowerCase() === name.toLowerCase() && actor.testUserPermission(author, "OWNER"));
+  const token = game.scenes.get(speaker.scene)?.tokens.get(speaker.token);
+  const actor = token?.actor ?? game.actors.get(speaker.actor);
+  const named = [token, actor].some((each) => each?.name.toLowerCase() === name.toLowerCase());
+  return author.isGM || (named && Boolean(actor?.testUserPermission(author, "OWNER")));
 }
 
 /** @param {Error & {code?: string}} error */

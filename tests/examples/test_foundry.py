@@ -11,16 +11,17 @@ FOUNDRY = """token => {
     const users = {gm: {name: "Gil", isGM: true, isSelf: true}, ann: {name: "Ann"}, bob: {name: "Bob"}};
     const actor = (name, owner) => ({name, testUserPermission: user => user === owner});
     const actors = new Map([["annsA", actor("A", users.ann)], ["bobsB", actor("B", users.bob)]]);
+    const tokens = new Map([["token", {name: "A", actor: actor("Jackal", users.ann)}]]);
     const prompt = async ({ok}) => ok.callback(null, {form: {elements: {token: {value: token}}}});
     Object.assign(window, {
         notices: [],
-        game: {users: {activeGM: users.gm}, actors},
+        game: {users: {activeGM: users.gm}, actors, scenes: new Map([["scene", {tokens}]])},
         Hooks: {on: (_, listener) => hooks.set(1, listener).size, off: (_, id) => hooks.delete(id)},
         ui: {notifications: {info: text => notices.push(text), warn: text => notices.push(text)}},
         foundry: {applications: {api: {DialogV2: {prompt}}}},
-        chat(id, who, actor, rolls) {
+        chat(id, who, actor, rolls, fields) {
             const message = {id, author: users[who], speaker: {actor}, rolls: rolls.map(r => ({toJSON: () => r}))};
-            hooks.forEach(listener => listener(message));
+            hooks.forEach(listener => listener({whisper: [], blind: false, ...message, ...fields}));
         },
     });
 }"""
@@ -39,8 +40,8 @@ class Foundry:
     def notice(self):
         return self.page.wait_for_function("notices.shift()").json_value()
 
-    def chat(self, id, who, actor, *rolls):
-        self.page.evaluate("message => chat(...message)", [id, who, actor, rolls])
+    def chat(self, id, who, actor, *rolls, **fields):
+        self.page.evaluate("message => chat(...message)", [id, who, actor, rolls, fields])
 
     def settle(self):
         """Messages are handled in order, so the complaint about dice that nobody wants comes after all else."""
@@ -88,6 +89,16 @@ def test_a_player_rolls_only_for_their_own_actor(foundry, fight):
     foundry.chat("another's actor", "bob", "annsA", dice(20, 1))
     foundry.chat("no actor", "bob", None, dice(20, 1))
     foundry.chat("m1", "ann", "annsA", dice(20, 17))
+    foundry.settle()
+    assert rolled(fight) == [("m1", "Ann")]
+
+
+def test_a_private_roll_stays_private_and_a_token_rolls_under_its_own_name(foundry, fight):
+    foundry.chat("blind", "gm", None, dice(20, 1), whisper=["gm"], blind=True)
+    foundry.chat("whispered", "ann", "annsA", dice(20, 1), whisper=["gm"])
+    speaker = {"scene": "scene", "token": "token", "actor": None}
+    foundry.chat("another's token", "bob", None, dice(20, 1), speaker=speaker)
+    foundry.chat("m1", "ann", None, dice(20, 17), speaker=speaker)
     foundry.settle()
     assert rolled(fight) == [("m1", "Ann")]
 
