@@ -67,6 +67,7 @@ ActionSchema = TypedDict(
         "x-combatants": Annotated[tuple[str, ...], Field(description="The fields that take ids.")],
         "x-weapons": Annotated[tuple[str, ...], Field(description="The fields that name one of the actor's weapons.")],
         "x-rolls": Annotated[tuple[str, ...], Field(description="What its actor, or else everyone, may roll.")],
+        "x-gm": Annotated[tuple[str, ...], Field(description="The fields that are the GM's under `server` dice.")],
         "x-no-defense": Annotated[bool, Field(description="Whether, as an answer, it does not try to stop anything.")],
     },
 )
@@ -102,6 +103,7 @@ def action_schema(system: System[Any], action: type[Action]) -> ActionSchema:
         "x-combatants": naming_fields(action),
         "x-weapons": tuple(name for name in system.display.weapon_fields if name in action.model_fields),
         "x-rolls": purposes_of(system, action),
+        "x-gm": getattr(action, "gm_judges", ()),
         "x-no-defense": getattr(action, "gives_up", False) or action in system.display.no_defense,
     }
     return cast(ActionSchema, action.model_json_schema() | keywords)

@@ -1,6 +1,6 @@
 """Everyone in a log, whether or not they are still in the fight."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from events.record import Author
 from events.timeline import rewound_to
@@ -18,6 +18,8 @@ class Member:
     name: str
     rewound: bool
     """Whether their joining is undone."""
+    until: int | None = None
+    """If so, the last record at which they were in the fight."""
 
 
 @dataclass
@@ -50,7 +52,10 @@ async def cast(history: History, latest: LoadedEncounter, viewer: Viewer) -> Cas
             joins.add(seq)
         elif joins and rewound_to(record) and not joins.isdisjoint(lines.changed_by(seq)[0]):
             for id, member in members(await history.at(encounter, seq - 1)).items():
-                combatants.setdefault(id, member)
+                if member.rewound:
+                    combatants[id] = replace(member, until=seq - 1)
+                else:
+                    combatants.setdefault(id, member)
         await pace.rest()
     sees_all = not viewer.lens(head.state, head.state).restricted
     return Cast(list(combatants.values()), list(authors.values()) if sees_all else [], imported_to)

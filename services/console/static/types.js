@@ -25,7 +25,7 @@
  * @property {Schema | boolean} [additionalProperties]
  *
  * @typedef {{"x-by"?: "gm" | "combatant", "x-no-defense"?: boolean}} ActionKeywords
- * @typedef {Keywords & ActionKeywords & {[name in "x-combatants" | "x-weapons" | "x-rolls"]?: string[]}} Schema
+ * @typedef {Keywords & ActionKeywords & {[name in "x-combatants" | "x-weapons" | "x-rolls" | "x-gm"]?: string[]}} Schema
  */
 
 /**
@@ -53,6 +53,7 @@
  * @property {Record<string, Schema>} adjustable
  * @property {Record<string, Schema>} actions
  * @property {Display} display
+ * @property {{moves: Json[], conditions: Json[], saves: Json[]}} stock
  */
 
 /**

@@ -54,7 +54,8 @@ def test_whoever_was_rewound_away_is_named_only_to_those_who_saw_them(api, visib
         "Undone: the arrival of Grim Ogre.",
         "Restored: the arrival of Grim Ogre.",
     ]
-    assert ok(fight.get("/cast"))["combatants"][2] == {"id": "grim-ogre", "name": "Grim Ogre", "rewound": True}
+    gone = ok(fight.get("/cast"))["combatants"][2]
+    assert gone == {"id": "grim-ogre", "name": "Grim Ogre", "rewound": True, "until": fight.seq - 1}
     assert [each["seq"] for each in ok(fight.get("/log", combatant="grim-ogre", after=4))["records"]] == [5, 6]
     assert ("Grim" in player.get("/cast").text, "Grim" in player.get("/log").text) == (is_seen, is_seen)
     assert bool(player.log(combatant="grim-ogre")) == is_seen

@@ -3,17 +3,25 @@
 import { classes, fill, h, keepInView, onResize } from "../lib/dom.js";
 import { toolButtons } from "../lib/tools.js";
 import { chip, meter } from "../lib/widgets.js";
+import { conditionChip } from "./conditions.js";
 import { bars, conditions, HEALTH, nameIn, said, valueAt } from "./readings.js";
 import { awaited, inOrder, inRangeOf, sideColors, tiesOf } from "./ties.js";
 
 /** @import { Tools } from "../lib/tools.js" */
-/** @import { Combatant, State, System } from "../types.js" */
+/** @import { Combatant, Json, State, System } from "../types.js" */
 /** @import { Tie } from "./ties.js" */
 
 const MOST_PIPS = 10;
 
-/** @param {System} system @param {string[]} own @param {(combatant: Combatant) => Tools} [toolsFor] */
-export function cards(system, own, toolsFor) {
+/** @typedef {(id: string, condition: string) => unknown} End */
+
+/**
+ * @param {System} system
+ * @param {string[]} own
+ * @param {(combatant: Combatant) => Tools} [toolsFor]
+ * @param {End} [end] For a seat that may end a condition.
+ */
+export function cards(system, own, toolsFor, end) {
   const node = h("section", { class: "cards", "aria-label": "Combatants", tabindex: 0 });
   /** @type {Map<string, HTMLElement>} */
   let drawn = new Map();
@@ -37,7 +45,7 @@ export function cards(system, own, toolsFor) {
         h(
           "article",
           props,
-          face(system, state, combatant, own.includes(id), bonds),
+          face(system, state, combatant, own.includes(id), bonds, state.status === "closed" ? undefined : end),
           toolButtons(tools, nameIn(state, id)),
         );
       drawn.set(look, before.get(look) ?? draw());
@@ -56,8 +64,9 @@ export function cards(system, own, toolsFor) {
  * @param {Combatant} combatant
  * @param {boolean} isOwn
  * @param {[string, string][]} bonds
+ * @param {End} [end]
  */
-function face(system, state, combatant, isOwn, bonds) {
+function face(system, state, combatant, isOwn, bonds, end) {
   const { id, side, status, visibility, sheet } = combatant;
   const [name, tracks] = [nameIn(state, id), bars(system, combatant)];
   const near = inRangeOf(state, combatant)?.map((other) => nameIn(state, other));
@@ -74,6 +83,10 @@ function face(system, state, combatant, isOwn, bonds) {
       "chips",
       status !== "active" && chip(status, status === "left" ? "" : "bad"),
       visibility !== "open" && chip(visibility, "outline"),
+      sheet?.bot && chip("bot", "outline"),
+      combatant.conditions?.map((/** @type {Json} */ each) =>
+        conditionChip(each, name, end && (() => end(id, each.name))),
+      ),
       bonds.map(([text, kind]) => chip(text, kind)),
       conditions(system, combatant).map(({ text, isFlag }) => chip(text, isFlag ? "warn" : "")),
       near &&

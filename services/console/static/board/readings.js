@@ -7,12 +7,15 @@ import { title } from "../lib/words.js";
 /** @type {Record<string, number>} The middle of the share of health that each word stands for. */
 export const HEALTH = { unhurt: 1, hurt: 0.75, "badly hurt": 0.375, "barely standing": 0.125, down: 0 };
 
+/** Whose a roll is that is no combatant's, such as a trap's damage. */
+export const GM = "_gm_";
+
 /** @param {Json | undefined} whole @param {string | null} path Dotted. @returns {any} */
 export const valueAt = (whole, path) => path?.split(".").reduce((part, name) => part?.[name], whole);
 
 /** @param {State} state @param {string} id Namesakes are told apart by their ids. */
 export function nameIn({ combatants }, id) {
-  const name = combatants[id]?.name ?? id;
+  const name = combatants[id]?.name ?? (id === GM ? "The GM" : id);
   const isShared = Object.values(combatants).some(
     (other) => other.id !== id && other.name.toLowerCase() === name.toLowerCase(),
   );

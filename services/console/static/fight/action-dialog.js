@@ -1,21 +1,16 @@
 // The draft in full: any action of the system, with every field that it takes.
 
-import { valueAt } from "../board/readings.js";
 import { labelled } from "../forms/controls.js";
-import { grid, properties } from "../forms/fields.js";
+import { grid } from "../forms/fields.js";
 import { ask } from "../forms/form.js";
-import { only } from "../forms/schema.js";
 import { fill, h } from "../lib/dom.js";
 import { select } from "../lib/widgets.js";
 import { plain, title } from "../lib/words.js";
+import { actionFields, actionTypes, mayGive, withActor } from "./action-fields.js";
 import { Boxes } from "./boxes.js";
 
 /** @import { Fight, Offer } from "./fight.js" */
-/** @import { Action, Field, Json, Schema } from "../types.js" */
-
-const FOR_PROGRAMS = ["type", "rolls", "entropy", "prompt", "on_behalf_of", "meta", "expected_seq", "note", "modifier"];
-/** These have dialogs of their own. */
-const ELSEWHERE = ["join", "join_roster", "adjust", "close", "roll"];
+/** @import { Action, Field, Json } from "../types.js" */
 
 /** @param {Fight} fight @param {Offer} [first] What the form starts with, unless the draft has an action. */
 export function actionDialog(fight, first) {
@@ -26,10 +21,9 @@ export function actionDialog(fight, first) {
   const isResumed = drafted && (!first || drafted.actor === first.action.actor);
   /** @type {Action} */
   const begun = isResumed ? drafted : first ? valuesOf(fight, first) : { type: "ruling" };
-  const offered = Object.entries(system.actions)
-    .filter(([type, schema]) => !ELSEWHERE.includes(type) && (fight.isGm || schema["x-by"] === "combatant"))
-    .map(/** @returns {[string, string]} */ ([type]) => [type, title(type)]);
-  const types = select(offered.sort(), begun.type, { onchange: () => draw(usual(fight, types.value, begun.actor)) });
+  const types = select(actionTypes(fight), begun.type, {
+    onchange: () => draw(usual(fight, types.value, begun.actor)),
+  });
   const [intro, place] = [h("p", "intro"), h("div")];
   const dice = (fight.view.dice.mode !== "server" || undefined) && typedDice(fight, boxes);
   const node = h(
@@ -46,8 +40,13 @@ export function actionDialog(fight, first) {
   const draw = (/** @type {Action} */ values) => {
     const schema = system.actions[values.type];
     const parts = actionFields(fight, schema, values);
-    const modifies = draft.typed.modifier || (schema["x-by"] === "combatant" && (fight.isGm || dice));
+    const modifies = draft.typed.modifier || (schema["x-by"] === "combatant" && mayGive(fight, schema, "modifier"));
     fields = boxes.within(node, parts);
+    // Weapons and moves are the actor's own.
+    parts.actor?.node.addEventListener("change", () => {
+      draw(withActor(schema, read()));
+      place.querySelector("select")?.focus();
+    });
     fill(intro, plain(schema.description));
     fill(place, grid([...Object.values(parts), ...(modifies ? [boxes.modifier()] : [])]));
   };
@@ -82,32 +81,6 @@ function valuesOf({ draft }, { action, label }) {
 function usual(fight, type, actor) {
   const offer = fight.offers.find(({ action }) => action.type === type && action.actor === actor);
   return offer ? valuesOf(fight, offer) : { type, actor: actor ?? fight.state.turn };
-}
-
-/** @param {Fight} fight @param {Schema} action @param {Json} values */
-function actionFields(fight, action, values) {
-  const named = Object.entries(only(action, (name) => !FOR_PROGRAMS.includes(name)).properties ?? {});
-  const schemas = named.map(([name, inner]) => [name, withOptions(fight, action, name, inner, values)]);
-  return properties({ properties: Object.fromEntries(schemas) }, values, { defs: action.$defs ?? {} });
-}
-
-/**
- * Turns a field that names combatants into a choice among them, and suggests the actor's weapons.
- * @param {Fight} fight @param {Schema} action @param {string} name @param {Schema} schema @param {Json} values
- * @returns {Schema}
- */
-function withOptions(fight, action, name, schema, { actor }) {
-  if (action["x-weapons"]?.includes(name)) {
-    const weapons = valueAt(fight.state.combatants[actor], fight.system.display.weapons) ?? [];
-    return { ...schema, examples: weapons.map((/** @type {Json} */ { id }) => id) };
-  }
-  if (!action["x-combatants"]?.includes(name)) return schema;
-  const ids = Object.keys(fight.state.combatants).filter((id) => name !== "actor" || fight.actsFor(id));
-  const options = { enum: ids, labels: ids.map((id) => fight.nameOf(id)) };
-  const { description } = schema;
-  return schema.type === "array"
-    ? { description, items: options }
-    : { description, default: schema.default, ...options };
 }
 
 /** @param {Fight} fight @param {Boxes} boxes The actor's own dice and, for a GM, anyone else's. */

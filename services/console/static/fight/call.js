@@ -6,9 +6,11 @@ import { classes, fill, h } from "../lib/dom.js";
 import { button } from "../lib/widgets.js";
 import { initials, words } from "../lib/words.js";
 import { actionDialog } from "./action-dialog.js";
+import { autoplayButton, hasChoice } from "./bots.js";
 import { choiceButtons } from "./choices.js";
 import { composer } from "./composer.js";
 import { deadline } from "./deadline.js";
+import { canOrder, orderDialog } from "./order.js";
 import { heldUp, rollForm } from "./roll.js";
 
 /** @import { Fight } from "./fight.js" */
@@ -81,7 +83,7 @@ function gistOf({ state, view, offers, waiting }, id) {
     waiting,
     state.decided,
     dueOf(view, id),
-    Object.values(state.combatants).map(({ name, side }) => [name, side]),
+    Object.values(state.combatants).map(({ name, side, status }) => [name, side, status]),
     blowsOf(state),
     offers.filter(({ action }) => action.actor === id),
   ]);
@@ -103,7 +105,12 @@ function summons(fight, id, { boxes, send }) {
       "header",
       {},
       h("div", "headline", heading, blows(fight, id, Boolean(prompt?.purpose))),
-      offers.length > 0 && button("All actions…", other, { class: "quiet small" }),
+      h(
+        "div",
+        "asides",
+        fight.isGm && hasChoice(state, id) && autoplayButton(fight, id),
+        offers.length > 0 && button("All actions…", other, { class: "quiet small" }),
+      ),
     ),
     prompt?.purpose && heldUp(fight),
     due && deadline(due, fight.api.fracas),
@@ -130,14 +137,16 @@ function blows(fight, id, ownToo) {
 }
 
 /** @param {Fight} fight @param {Composer} writing @returns {Summons} When nobody in sight is to act. */
-function lull({ state, offers, isGm }, { send }) {
+function lull(fight, { send }) {
+  const { state, offers, isGm } = fight;
   const openers = offers.map(({ action, label }) =>
     button(label.action, () => send(action), { class: "primary large", "data-action": action.type }),
   );
+  const ambush = canOrder(fight) && button("In a set order…", () => orderDialog(fight), { class: "large" });
   const [heading, aside] = lullWords(state, isGm, offers.length > 0);
   return {
     head: h("div", "summons", h("div", {}, h("h2", {}, heading), aside && h("p", "muted", aside))),
-    means: openers.length > 0 && h("div", "buttons", openers),
+    means: openers.length > 0 && h("div", "buttons", openers, ambush),
   };
 }
 

@@ -2,6 +2,9 @@
 
 import { sheetDialog } from "../board/sheet.js";
 import { adjustDialog } from "./adjust.js";
+import { botTools } from "./bots.js";
+import { checkDialog } from "./check.js";
+import { effectDialog } from "./effect.js";
 import { leaveDialog } from "./gm.js";
 
 /** @import { Tools } from "../lib/tools.js" */
@@ -11,10 +14,20 @@ export function cardTools(fight, combatant) {
   const { id: actor, status, visibility, sheet } = combatant;
   const [{ runs }, name, isHidden] = [fight, fight.nameOf(actor), visibility === "hidden"];
   const reveal = () => fight.act({ type: "adjust", actor, set: { visibility: isHidden ? "veiled" : "open" } });
+  const [isHere, mayAct] = [status !== "left", fight.actsFor(actor) && fight.state.status !== "closed"];
   return [
+    mayAct && isHere && { label: "Check", spoken: `Check for ${name}`, run: () => checkDialog(fight, actor) },
     runs && { label: "Adjust", run: () => adjustDialog(fight, actor) },
     !runs && Boolean(sheet) && { label: "Sheet", spoken: `Sheet of ${name}`, run: () => sheetDialog(combatant) },
     runs && visibility !== "open" && { label: isHidden ? "Reveal" : "Unveil", run: reveal, sends: "adjust" },
-    runs && status !== "left" && { label: "Leave", run: () => leaveDialog(fight, actor), isSeldom: true },
+    ...(runs && status === "active" ? botTools(fight, combatant) : []),
+    runs &&
+      isHere && {
+        label: "Effect…",
+        spoken: `Effect on ${name}`,
+        run: () => effectDialog(fight, [actor]),
+        isSeldom: true,
+      },
+    runs && isHere && { label: "Leave", run: () => leaveDialog(fight, actor), isSeldom: true },
   ];
 }

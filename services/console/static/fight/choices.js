@@ -2,8 +2,9 @@
 
 import { fill, h } from "../lib/dom.js";
 import { button, meter } from "../lib/widgets.js";
-import { counted, percent, plain } from "../lib/words.js";
+import { counted, percent, plain, title } from "../lib/words.js";
 import { askedField } from "./boxes.js";
+import { spendingOf, targetPicker } from "./use.js";
 
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Fight, Offer } from "./fight.js" */
@@ -14,9 +15,12 @@ import { askedField } from "./boxes.js";
 const MOST_VARIANTS = { prompted: 4, onTurn: 2 };
 const KEY = "Each defense shows its chance of working, its cost, and the damage to expect.";
 
+/** @param {Action} action Each move that is played so has a button of its own. */
+const isUse = ({ type }) => type === "use";
+
 /** @param {Fight} fight @param {Offer[]} offers One combatant's. @param {Send} send */
 export function choiceButtons(fight, offers, send) {
-  const kinds = [...Map.groupBy(offers, ({ action }) => action.type).values()];
+  const kinds = [...Map.groupBy(offers, ({ action }) => (isUse(action) ? `use ${action.move}` : action.type)).values()];
   const isAnswer = (/** @type {Offer[]} */ kind) =>
     kind[0].action.prompt ? kind.length <= MOST_VARIANTS.prompted : kind.length <= MOST_VARIANTS.onTurn && kind[0].odds;
   const [answers, deeds] = [kinds.filter(isAnswer).flat(), kinds.filter((kind) => !isAnswer(kind))];
@@ -41,14 +45,17 @@ function answer(fight, { action, label, odds }, send) {
 /** @param {Fight} fight @param {Offer[][]} kinds @param {Send} send @param {boolean} openFirst */
 function deedButtons(fight, kinds, send, openFirst) {
   const [row, drawer] = [h("div", "deeds"), h("div", "variants")];
-  const opens = (/** @type {Offer[]} */ kind) => kind.length > 1 || Object.keys(kind[0].label.asks).length > 0;
+  const opens = (/** @type {Offer[]} */ kind) =>
+    kind.length > 1 || isUse(kind[0].action) || Object.keys(kind[0].label.asks).length > 0;
   /** @param {Offer[] | null} open */
   const draw = (open) => {
     const buttons = kinds.map((kind) => {
       const [{ action, label }] = kind;
       if (!opens(kind)) return sender(fight, action, [label.action, aside(particulars(label))], send, "deed");
       const props = { "aria-expanded": kind === open, title: plain(fight.system.actions[action.type].description) };
-      return button(label.action, () => draw(kind === open ? null : kind), props);
+      const face = isUse(action) ? [title(action.move), aside(spendingOf(fight, action))] : label.action;
+      const key = `${action.type} ${isUse(action) ? action.move : ""}`;
+      return button(face, () => draw(kind === open ? null : kind), { ...props, "data-key": key });
     });
     fill(row, buttons);
     fill(drawer, open && variants(fight, open, send));
@@ -59,6 +66,7 @@ function deedButtons(fight, kinds, send, openFirst) {
 
 /** @param {Fight} fight @param {Offer[]} kind @param {Send} send A row for each target, if there is more to choose. */
 function variants(fight, kind, send) {
+  if (isUse(kind[0].action)) return targetPicker(fight, kind[0].action, send);
   if (kind[0].odds) return h("div", "answers", ...kind.map((offer) => answer(fight, offer, send)));
   /** @type {Record<string, Field>} */
   const asked = {};

@@ -6,7 +6,9 @@ import { ask } from "../forms/form.js";
 import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
 import { actionDialog } from "./action-dialog.js";
+import { effectDialog } from "./effect.js";
 import { joinDialog } from "./join.js";
+import { canOrder, orderDialog } from "./order.js";
 import { seatsDialog } from "./seats.js";
 
 /** @import { Fight } from "./fight.js" */
@@ -15,6 +17,8 @@ import { seatsDialog } from "./seats.js";
 export function gmTools(fight, signal) {
   const undo = button("Undo", () => fight.post("/undo"), { icon: "undo", "data-action": "undo" });
   const redo = button("Redo", () => fight.post("/redo"), { icon: "redo", "data-action": "redo" });
+  const effect = button("Effect", () => effectDialog(fight), { icon: "spark" });
+  const order = button("Set the order…", () => orderDialog(fight));
   const whileOpen = [
     button("Join", () => joinDialog(fight), { icon: "plus" }),
     button("Ruling or any action…", () => actionDialog(fight)),
@@ -25,13 +29,14 @@ export function gmTools(fight, signal) {
   fight.watch(() => {
     undo.disabled = !fight.view.can_undo;
     redo.disabled = !fight.view.can_redo;
-    for (const tool of whileOpen) tool.disabled = !fight.runs;
+    for (const tool of [effect, ...whileOpen]) tool.disabled = !fight.runs;
+    order.disabled = !canOrder(fight);
     const isAsking = fight.state.prompts.length > 0;
     join.disabled ||= isAsking;
     join.title = isAsking ? "Someone can join once the open question is answered." : "";
   }, signal);
   const invite = button("Invite", () => seatsDialog(fight), { icon: "link" });
-  return h("div", "tools gm", undo, redo, join, invite, menu("More", [...items, remove]));
+  return h("div", "tools gm", undo, redo, effect, join, invite, menu("More", [order, ...items, remove]));
 }
 
 const noted = () => group({ note: control("Note", { type: "string" }) });

@@ -1,28 +1,15 @@
 // The log as a story. Only its latest stretch is in the page.
 
+import { folded, headingOf, markOf } from "../corrections/story.js";
 import { classes, fill, h, onResize } from "../lib/dom.js";
 import { coalesced } from "../lib/tasks.js";
-import { button, panel } from "../lib/widgets.js";
+import { button, chip, panel } from "../lib/widgets.js";
+import { recordTools } from "./record-tools.js";
+import { told, verdicts } from "./told.js";
 
 /** @import { LogRecord } from "../types.js" */
 
 const WINDOW = 50;
-
-/** @param {LogRecord} record Its number and its text, with the note set apart. */
-export function told(record) {
-  const [text, note] = [record.text ?? "", record.action?.note];
-  const quoted = note && text.endsWith(`"${note}"`);
-  const story = [quoted ? text.slice(0, -note.length - 2) : text, quoted && h("q", {}, note)];
-  return [
-    h("span", "seq", record.seq),
-    h(
-      "span",
-      classes("told", (record.undid ?? record.undid_spans) && "aside"),
-      record.undone ? [h("span", "unseen", "Undone: "), h("s", {}, story)] : story,
-      !text && h("span", "muted", "Nothing that this seat may see."),
-    ),
-  ];
-}
 
 /** @param {import("./fight.js").Fight} fight @param {AbortSignal} signal */
 export function liveNarration(fight, signal) {
@@ -36,16 +23,38 @@ export function liveNarration(fight, signal) {
   const scroller = h("div", { class: "scroller", tabindex: 0, role: "group", "aria-label": "Records" }, list, earlier);
   const latest = latestPost();
   /** @type {WeakMap<LogRecord, HTMLElement>} */
-  const lines = new WeakMap();
-  const lineOf = (/** @type {LogRecord} */ record) =>
-    lines.get(record) ?? lines.set(record, h("li", {}, told(record))).get(record);
+  let lines = new WeakMap();
+  let ran = fight.runs;
+  const nameOf = (/** @type {string} */ id) => fight.nameOf(id);
+  /** @param {LogRecord} record @param {LogRecord[]} around */
+  const line = (record, around) => {
+    const mark = markOf(record, around);
+    const chips = [...(mark ? [chip(mark, "warn")] : []), ...verdicts(record, nameOf)];
+    const look = classes(mark && "correction");
+    return h("li", look, told(record, chips.length > 0 && h("span", "chips", chips)), recordTools(fight, record));
+  };
+  /** @param {LogRecord} record @param {LogRecord[]} around */
+  const lineOf = (record, around) => lines.get(record) ?? lines.set(record, line(record, around)).get(record);
+  /** @param {LogRecord[]} run */
+  const fold = (run) => {
+    const key = `replaced ${run.at(-1)?.seq}`;
+    const { heading, note } = headingOf(run);
+    const summary = h("summary", { "data-key": `${key} summary` }, heading, note && h("q", {}, note));
+    const old = h("ol", "story", ...run.map((record) => lineOf(record, [])));
+    return h("li", "correction", h("details", { class: "replaced", "data-key": key }, summary, old));
+  };
 
   const draw = coalesced(async () => {
     const first = Math.max(1, fight.view.seq - length + 1);
     const records = (await fight.records.between(first, fight.view.seq)).filter((record) => record.text);
     earlier.hidden = first === 1;
-    fill(list, records.map(lineOf));
-    latest.show(records.at(-1)?.text ?? "");
+    if (ran !== fight.runs) [ran, lines] = [fight.runs, new WeakMap()]; // A closed fight's records have other tools.
+    fill(
+      list,
+      folded(records).map((part) => (Array.isArray(part) ? fold(part) : lineOf(part, records))),
+    );
+    const last = records.at(-1);
+    latest.show(last?.text ?? "", last ? verdicts(last, nameOf) : []);
   });
   fight.watch(draw, signal);
   return { node: h("aside", "beside narration", panel("Narration", null, scroller)), latest: latest.node };
@@ -64,10 +73,13 @@ function latestPost() {
     "data-key": "post",
   });
   onResize(text, () => fit());
-  const show = (/** @type {string} */ newest) => {
+  const chips = h("div", "chips");
+  /** @param {string} newest @param {HTMLElement[]} verdicts */
+  const show = (newest, verdicts) => {
+    fill(chips, verdicts);
     if (text.textContent === newest) return;
     text.textContent = newest;
     fit(false);
   };
-  return { node: h("div", "latest", text, more), show };
+  return { node: h("div", "latest", text, more, chips), show };
 }

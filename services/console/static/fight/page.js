@@ -2,22 +2,26 @@
 
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
+import { carryBanner } from "../corrections/banner.js";
 import { h } from "../lib/dom.js";
 import { callPanel } from "./call.js";
 import { cardTools } from "./card-tools.js";
 import { gmTools } from "./gm.js";
 import { liveNarration } from "./narration.js";
+import { dropToken } from "./order.js";
 
 /** @param {import("./fight.js").Fight} fight @param {AbortSignal} signal */
 export function fightPage(fight, signal) {
-  const order = lineup(fight.isGm && gmTools(fight, signal));
-  const deck = cards(fight.system, fight.own, (combatant) => cardTools(fight, combatant));
+  const order = fight.isGm ? lineup(gmTools(fight, signal), (id, onto) => dropToken(fight, id, onto)) : lineup();
+  /** @type {import("../board/cards.js").End} */
+  const end = (actor, name) => fight.act({ type: "end_condition", actor, name });
+  const deck = cards(fight.system, fight.own, (combatant) => cardTools(fight, combatant), fight.isGm ? end : undefined);
 
   fight.watch(() => {
     order.show(fight.state);
     deck.show(fight.state);
   }, signal);
   const narration = liveNarration(fight, signal);
-  const middle = h("div", "stack", order.node, narration.latest, callPanel(fight, signal));
+  const middle = h("div", "stack", order.node, carryBanner(fight, signal), narration.latest, callPanel(fight, signal));
   return h("main", "tabletop", middle, deck.node, narration.node);
 }

@@ -1,5 +1,6 @@
 // The prompt for the one roll that a waiting action lacks.
 
+import { GM } from "../board/readings.js";
 import { diceHint } from "../forms/dice.js";
 import { form } from "../forms/form.js";
 import { h } from "../lib/dom.js";
@@ -14,7 +15,7 @@ export function rollForm({ draft }, { id, combatant, purpose = "", formula }, bo
   const dice = boxes.dice(purpose, formula);
   const send = async () =>
     draft.under("rolls")[purpose]?.trim()
-      ? draft.send({ type: "roll", actor: combatant, prompt: id })
+      ? draft.send({ type: "roll", actor: combatant === GM ? undefined : combatant, prompt: id })
       : dice.blame([], "Roll the dice first.");
   const body = boxes.within(h("div", "fields", dice.node));
   return h("div", "roll", form(body, "Enter roll", send), h("p", "muted", diceHint(formula)));

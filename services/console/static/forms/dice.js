@@ -1,5 +1,8 @@
 // Dice that were thrown on a real table, typed as they fell.
 
+import { h } from "../lib/dom.js";
+import { labelled } from "./controls.js";
+
 /** @param {string | null | undefined} formula */
 export function diceHint(formula) {
   if (formula?.includes("dF")) return "Type the faces, as in +0-+, or their sum.";
@@ -31,4 +34,17 @@ export function readDice(typed, formula) {
 export function diceFault(dice, formula) {
   if (!Array.isArray(dice) || !/^1D\d+$/.test(formula)) return undefined;
   return "Type only what the die shows. Fracas adds the bonuses.";
+}
+
+/**
+ * @param {string} label
+ * @param {() => string | null | undefined} formula As it stands when the dice are read.
+ * @param {string} [typed]
+ * @returns {import("../types.js").Field}
+ */
+export function diceField(label, formula, typed) {
+  const input = h("input", { type: "text", autocomplete: "off", value: typed, placeholder: formula() });
+  const made = labelled(label, input, () => readDice(input.value, formula() ?? ""));
+  made.node.classList.add("number");
+  return made;
 }

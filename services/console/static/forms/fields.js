@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { button, iconButton } from "../lib/widgets.js";
 import { plain, title, words } from "../lib/words.js";
 import { control } from "./controls.js";
+import { optional, picked } from "./presets.js";
 import { resolved } from "./schema.js";
 
 /** @import { Field, Json, Schema } from "../types.js" */
@@ -11,6 +12,8 @@ import { resolved } from "./schema.js";
 /**
  * @typedef {object} Context
  * @property {Record<string, Schema>} defs
+ * @property {Record<string, Json[]>} [stock] What a `save` or a `condition` is picked from. With it, a part that may be
+ *   null is ticked to be there.
  * @property {boolean} [editing] What is blank reads as its default, since leaving it out would keep the old value.
  */
 
@@ -117,7 +120,12 @@ export function framed(legend, inner, hint) {
 function fieldOf(name, schema, value, context) {
   const [noun, item] = [words(name).replace(/s$/, ""), resolved(schema.items ?? {}, context.defs)];
   const frame = (/** @type {Field} */ inner) => framed(title(name), inner, schema.description);
-  if (schema.properties) return frame(group(properties(schema, value, context)));
+  if (schema.properties) {
+    const make = (/** @type {Json | undefined} */ values) => group(properties(schema, values, context));
+    if (!context.stock || schema.default !== null) return frame(make(value));
+    const inner = picked(context.stock[`${name}s`] ?? [], make, value);
+    return optional(title(name), inner, Boolean(value), schema.description);
+  }
   // A list is replaced whole, so what is left out of one of its rows keeps no old value.
   const row = (/** @type {Json} */ values) => group(properties(item, values, { defs: context.defs }));
   if (item.properties) return frame(repeated(noun, row, value ?? []));

@@ -43,6 +43,7 @@ export function form(body, verb, send, tone = "primary") {
 export function ask(heading, body, verb, send, { intro, tone } = {}) {
   const sendAndClose = (/** @type {Json} */ value) => send(value).then(() => opened.close());
   const opened = dialog(heading, intro && h("p", "intro", intro), form(body, verb, sendAndClose, tone));
+  return opened;
 }
 
 /** @param {Element} node */

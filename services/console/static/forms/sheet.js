@@ -1,5 +1,6 @@
 import { h } from "../lib/dom.js";
 import { grid, group, properties } from "./fields.js";
+import { movesField } from "./moves.js";
 import { only } from "./schema.js";
 
 /** @import { Field, Json, System } from "../types.js" */
@@ -24,6 +25,10 @@ export function sheetField(system, sheet, { editing = false, brief = false, side
   );
   const values = { ...sheet, orders: spokenOrders(sheet?.orders) };
   const parts = properties(schema, values, { defs: schema.$defs ?? {}, editing });
+  if (parts.moves) {
+    const moves = movesField(system, sheet?.moves ?? []);
+    parts.moves = editing ? { ...moves, read: () => moves.read() ?? [] } : moves;
+  }
   if (side) parts.side = side(sheet?.side);
   const first = new Set([...IDENTITY, ...(brief ? [] : ["visibility"]), ...(schema.required ?? []), ...system.tracks]);
   const rest = Object.keys(parts).filter((name) => !first.has(name) && !SELDOM.includes(name));

@@ -10,6 +10,7 @@ import { button, menu } from "./widgets.js";
  * @property {string} [spoken] Its name for a screen reader, if not the label and then the subject.
  * @property {import("./icons.js").IconName} [icon] Where room is short, it stands for the label.
  * @property {string} [sends] The type of the action, if one click sends it.
+ * @property {boolean} [isDisabled]
  * @property {boolean} [isSeldom] It goes in the menu.
  */
 
@@ -19,10 +20,11 @@ import { button, menu } from "./widgets.js";
 export function toolButtons(offered, subject) {
   const tools = offered.filter((tool) => tool !== false);
   /** @param {Tool} tool */
-  const draw = ({ label, run, spoken = `${label.replace("…", "")} ${subject}`, icon, sends, isSeldom }) =>
+  const draw = ({ label, run, spoken = `${label.replace("…", "")} ${subject}`, icon, sends, isDisabled, isSeldom }) =>
     button(h("span", {}, label), run, {
       class: isSeldom ? undefined : "quiet small",
       icon,
+      disabled: isDisabled,
       title: icon && label,
       "aria-label": spoken,
       "data-action": sends,

@@ -1,7 +1,7 @@
 // One record, which opens to its author, its dice and its arithmetic.
 
-import { told } from "../fight/narration.js";
 import { recordTools } from "../fight/record-tools.js";
+import { told } from "../fight/told.js";
 import { fill, h } from "../lib/dom.js";
 import { counted, title, when, words } from "../lib/words.js";
 import { addressedRecord, keepPlace, recordAddress } from "../shell/address.js";
@@ -54,7 +54,7 @@ async function readDetails(fight, seq, signal) {
 
 /** @param {Fight} fight @param {Json} details */
 function facts(fight, { record, declared, dice, arithmetic, rewound }) {
-  const { seq, hash, by, time, action, undid = [], restored = [] } = record;
+  const { seq, hash, by, time, action, amendment, undid = [], restored = [] } = record;
   /** @param {string} name @param {Child[]} lines */
   const fact = (name, lines) =>
     lines.some(Boolean) && [h("dt", {}, name), h("dd", {}, ...lines.map((line) => line && h("div", {}, line)))];
@@ -73,10 +73,17 @@ function facts(fight, { record, declared, dice, arithmetic, rewound }) {
     if (given) return [`, given by ${authorOf(given.by)} with `, link(given.seq)];
     return ["server", "simulated"].includes(roll.source) ? "" : ", given with an earlier record";
   };
+  /** @param {Json} amendment */
+  const amended = ({ seq: marker, by, carried_from: from, replaces }) =>
+    [
+      from ? ["Carried from ", link(from)] : replaces ? ["In place of ", link(replaces)] : "Added",
+      [` by ${authorOf(by)}, with `, link(marker)],
+    ].flat();
   const toTimeline = { href: recordAddress(fight.id, "timeline", seq), onclick: () => keepPlace({ at: seq }) };
   return [
     fact("Author", [by && `${authorOf(by)}, ${when(time)}`]),
     fact("Action", [action?.type && h("b", {}, title(action.type)), ...declared]),
+    fact("Correction", [amendment && amended(amendment)]),
     fact("Undid", listing(undid)),
     fact("Restored", listing(restored)),
     fact(

@@ -32,6 +32,8 @@ export function trackChart(fight, signal, go) {
   const node = h("div", "chart", legend, plot);
   /** @type {Record<string, Json[]>} */
   let history = {};
+  /** @type {Json[]} Those whose joining was rewound. */
+  let gone = [];
   let at = 1;
   let rested = Promise.resolve();
   const stride = () => (node.clientWidth - 2 * INSET) / Math.max(1, fight.view.seq - 1);
@@ -44,9 +46,9 @@ export function trackChart(fight, signal, go) {
   };
   const draw = () => {
     const summed = picker.value ? [picker.value] : tracks;
-    const series = styled(fight).flatMap((style) => {
+    const series = styled(fight, gone).flatMap((style) => {
       const points = shares(history[style.id] ?? [], summed);
-      return points.length ? { ...style, path: `${steps(points, xOf)}H${xOf(fight.view.seq)}` } : [];
+      return points.length ? { ...style, path: `${steps(points, xOf)}H${xOf(style.until ?? fight.view.seq)}` } : [];
     });
     lines.classList.toggle("crowd", series.length > FEW);
     fill(lines, series.map(line));
@@ -70,10 +72,13 @@ export function trackChart(fight, signal, go) {
     async read() {
       await rested; // The history is the whole log's, so a busy table does not have it fetched for each record.
       rested = pause(500);
-      return fight.api.get("/projections/hp_history", { query: { min_seq: fight.view.seq }, signal });
+      const { data } = await fight.api.get("/projections/hp_history", { query: { min_seq: fight.view.seq }, signal });
+      const areAllHere = Object.keys(data).every((id) => id in fight.state.combatants);
+      const { combatants = [] } = areAllHere ? {} : await fight.api.get("/cast", { signal });
+      return { data, rewound: combatants.filter((/** @type {Json} */ member) => member.rewound) };
     },
-    draw({ data }) {
-      history = data;
+    draw({ data, rewound }) {
+      [history, gone] = [data, rewound];
       draw();
     },
   });
@@ -100,15 +105,16 @@ const rules = () =>
     svg("text", { x: INSET + 4, y: yOf(share) - 8 }, `${share * 100}%`),
   ]);
 
-/** @param {Fight} fight A side shares a color, and its members differ in their dashes. */
-function styled({ state }) {
-  const [all, colorOf] = [Object.values(state.combatants), sideColors(state)];
-  return all.map(({ id, name, side }) => {
+/** @param {Fight} fight A side shares a color, and its members differ in their dashes. @param {Json[]} gone */
+function styled({ state }, gone) {
+  const [all, colorOf] = [[...Object.values(state.combatants), ...gone], sideColors(state)];
+  return all.map(({ id, name, side, until }) => {
     const rank = all.filter((other) => other.side === side).findIndex((other) => other.id === id);
     const few = all.length <= FEW;
     return {
       id,
-      label: few ? name : (side ?? "veiled"),
+      until,
+      label: until ? `${few ? `${name}, ` : ""}rewound` : few ? name : (side ?? "veiled"),
       color: colorOf(id),
       dash: DASHES[few ? rank % DASHES.length : 0],
     };

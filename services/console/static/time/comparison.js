@@ -1,7 +1,7 @@
 // Two encounters of one family: how they differ now, and what each did after they parted.
 
 import { cards } from "../board/cards.js";
-import { told } from "../fight/narration.js";
+import { told } from "../fight/told.js";
 import { h } from "../lib/dom.js";
 import { table } from "../lib/widgets.js";
 import { spoken, title, words } from "../lib/words.js";
@@ -25,6 +25,8 @@ export function comparison(system, [compared, ours, theirs]) {
   const rows = differences(compared, { ...theirs.state.combatants, ...ours.state.combatants });
   return [
     h("p", {}, `They part after record ${compared.common_seq}. `, !rows.length && "For now they stand the same."),
+    rows.length > 0 && h("p", "muted", `In ${ours.name}, as against ${theirs.name}:`),
+    h("ul", "changes", ...compared.lines.map((/** @type {string} */ line) => h("li", {}, line))),
     rows.length > 0 && table("Differences", ["What differs", ours.name, theirs.name], rows),
     h("div", "pair", side(system, ours, compared.this), side(system, theirs, compared.other)),
   ];

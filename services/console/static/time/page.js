@@ -2,8 +2,8 @@
 
 import { cards } from "../board/cards.js";
 import { lineup } from "../board/lineup.js";
-import { told } from "../fight/narration.js";
 import { recordTools } from "../fight/record-tools.js";
+import { told } from "../fight/told.js";
 import { fill, h, keepInView } from "../lib/dom.js";
 import { coalesced, pause } from "../lib/tasks.js";
 import { button, iconButton, panel } from "../lib/widgets.js";
