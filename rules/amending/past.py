@@ -9,6 +9,7 @@ from events.common import Prompt
 from events.model import Json
 from events.record import Author, Record, given_within, made_rolls
 from events.rolls import Roll
+from rules.common.gate import check_names
 from rules.common.given import read_rolls
 from rules.dice.carried import Made
 from rules.engine import Engine
@@ -58,6 +59,7 @@ def read_each(engine: Engine[Any], state: AnyState, declared: Json) -> Iterator[
     for key, value in sorted((declared.get("rolls") or {}).items()):
         with suppress(Refusal):
             action = carrier = engine.read_action(declared | {"rolls": {key: value}})
+            check_names(carrier, state.combatants)
             awaited = None
             if isinstance(carrier, SupplyRoll) and state.waiting:
                 action, asked = engine.read_action(state.waiting.declared.action), state.prompts[0]

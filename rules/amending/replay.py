@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from events.actions import Action
+from events.actions import Action, Deed
 from events.common import Prompt, RollAwaited
 from events.growth import stored
 from events.model import Json
@@ -169,11 +169,10 @@ class Replay:
 
     def _check_answers_nothing(self, past: Past) -> None:
         """What was done on a turn, or for another question, must not pass for the answer to a new one."""
-        if asked := self.state.prompt_for(past.action.get("actor", "")):
-            action = self._engine.read_action(past.action)
-            if asked.kind in getattr(action, "answers", ()):
-                name = "the GM" if asked.combatant == GM else self.state[asked.combatant].name
-                raise NotNow("prompt_open", f"{name} must first answer the new `{asked.kind}` prompt.")
+        deed = self._engine.read_action(past.action)
+        if isinstance(deed, Deed) and (asked := self.state.prompt_for(deed.actor)) and asked.kind in deed.answers:
+            name = "The GM" if deed.actor == GM else self.state[deed.actor].name
+            raise NotNow("prompt_open", f"{name} must first answer the new `{asked.kind}` prompt.")
 
     def _check_corrects(self, past: Past, corrected: Json, played: Played) -> None:
         rolls = [roll for _, roll in self._read(past.action, corrected)]

@@ -8,6 +8,7 @@ import typer
 from services.cli import (
     backup,
     campaigns,
+    corrections,
     demo,
     encounters,
     grants,
@@ -56,6 +57,8 @@ app.command(rich_help_panel="Play")(play.autoplay)
 app.command(rich_help_panel="Play")(timeline.undo)
 app.command(rich_help_panel="Play")(timeline.redo)
 app.command(rich_help_panel="Play")(timeline.rewind)
+app.command(rich_help_panel="Play")(corrections.amend)
+app.command(rich_help_panel="Play")(corrections.carry)
 app.command(rich_help_panel="Play")(timeline.fork)
 app.command(rich_help_panel="Play")(simulate.simulate)
 

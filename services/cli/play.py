@@ -63,7 +63,7 @@ def act(
             if roll or note:
                 raise Mistyped("Say which action the roll or the note is for.")
             return _show_choices(remote, view, as_json)
-        action = _declared(remote, view, words)
+        action = read_action(remote, view, words)
         for field, value in {"rolls": read_rolls(roll or []), "note": note}.items():
             if value and action.setdefault(field, value) != value:
                 raise Mistyped(f"{field} is given twice.")
@@ -109,17 +109,19 @@ def report(remote: Remote, view: Json, as_json: bool) -> None:
     say()
     if view.get("clock_stopped"):
         say("The clock has stopped, until someone acts.")
-    return scenes.show_next(view["state"])
+    scenes.show_next(view["state"])
+    return scenes.show_to_carry(view)
 
 
 def tell(outcome: Json, note: str | None, as_json: bool) -> None:
     if as_json:
         return print_json(outcome)
     scenes.show_records([{"seq": outcome["seq"], "text": outcome["text"], "action": {"note": note}}])
-    return scenes.show_next(outcome["state"])
+    scenes.show_next(outcome["state"])
+    return scenes.show_to_carry(outcome)
 
 
-def _declared(remote: Remote, view: Json, words: list[str]) -> Json:
+def read_action(remote: Remote, view: Json, words: list[str]) -> Json:
     if words[0] == "-" or words[0].lstrip().startswith("{"):
         action = files.as_json(files.read(files.STANDARD) if words[0] == "-" else os.fsencode(words[0]))
         if not isinstance(action, dict) or words[1:]:

@@ -7,6 +7,10 @@
  * @typedef {{id: string, name: string, seq: number, hash: string, state: State} & Json} View
  * @typedef {View & {events: Json[], rolls: Json[], text: string}} Outcome
  * @typedef {{type: string} & Json} Action
+ * @typedef {{note?: string, expected_seq?: number, preview?: boolean}} Correcting
+ * @typedef {Correcting & ({rolls: Json} | {actions: Action[]} | {before: Action[]})} Correction
+ * @typedef {{from: number, detail: string}} NotCarried
+ * @typedef {View & {amendment: {seq: number, carried: {from: number, to: number}[], dropped: NotCarried[], stopped: NotCarried | null, unrolled: boolean, changes: Json, lines: string[], text: string}}} Amended
  * @typedef {{text: string, action: string, target: string, detail: string, rolls: Record<string, string>, asks: Record<string, string>}} Label
  * @typedef {{seq: number, choices: Action[], labels: Label[], waiting: string | null}} Choices
  * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, undid?: number[], restored?: number[], undid_spans?: [number, number][], restored_spans?: [number, number][]} & Json} LogRecord
@@ -230,6 +234,12 @@ export class Encounter {
   choices = (options) => this.get("/choices", options);
   /** @type {(action: Action, options?: Options) => Promise<Outcome>} */
   act = (action, options) => this.post("/actions", action, options);
+  /** Rejects as `act` would, and writes nothing. @type {(action: Action, options?: Options) => Promise<{accepted: true}>} */
+  dryRun = (action, options) => this.post("/actions", action, { ...options, query: { ...options?.query, dry_run: true } });
+  /** @type {(record: number, correction: Correction, options?: Options) => Promise<Amended>} */
+  amend = (record, correction, options) => this.post("/amendments", { record, ...correction }, options);
+  /** Null gives up the rest. @type {(from: number | null, asked?: Correcting, options?: Options) => Promise<Amended>} */
+  carry = (from, asked, options) => this.post("/carry", { from, ...asked }, options);
   /** Has bots play for them while they are awaited. @type {(combatants: string[], options?: Options) => Promise<View>} */
   autoplay = (combatants, options) => this.post("/autoplay", { combatants }, options);
   /** Sets up the next fight. @type {(sequel: {keep: string[]} & Json, options?: Options) => Promise<View>} */

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
-from events.actions import Close
 from events.amendments import Amend, Carry
 from events.common import Event
 from events.model import Json
@@ -64,8 +63,8 @@ def _check(head: Moment, declared: Json, asked: Amend | Carry, plan: Plan) -> No
         raise Malformed("limit_exceeded", f"This would take the encounter past its {MAX_RECORDS:,} records.")
     check_given_rolls(head.setting.dice, declared.get("rolls"))
     for action in map(head.engine.read_action, plan.new):
-        if isinstance(action, Close):
-            raise Malformed("invalid_request", "A correction cannot `close` the encounter: do that after it.")
+        if action.type in ("close", "remark"):  # Neither can be undone.
+            raise Malformed("invalid_request", f"A `{action.type}` cannot be part of a correction: post it afterwards.")
         check_given_rolls(head.setting.dice, action.rolls)
         vet(action)
     check_storable(_as_stored(head, declared, asked, ()))

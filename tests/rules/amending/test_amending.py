@@ -138,6 +138,21 @@ def test_a_newcomer_keeps_the_tracks_that_were_rolled():
     assert book.state["d"].hp == hp and checked(book.act("close").records).dice.proven == 1
 
 
+def test_an_action_by_someone_whose_joining_is_struck_out_is_where_it_stops():
+    book = melee().act("join", combatant={"name": "D", "hp": 9})
+    book.act("check", actor="d", name="luck", against=10, rolls={"check": 12})
+    assert book.amend(3, actions=[]).stopped == 4
+
+
+def test_the_gms_own_rolls_are_corrected_and_carried_and_a_remark_stays_where_it_is():
+    book = melee("table").act("effect", name="rockfall", targets=["b"], damage="2D6")
+    book.act("roll", rolls={"damage": [1, 2]}).act("remark", actor="b", note="That was two fives.")
+    book.act("check", actor="a", name="luck", against=10, secret=True, rolls={"a.check": 12})
+    assert (book.amend(4, rolls={"_gm_.damage": [5, 5]}).outcome.carried, book.sdc) == ((4, 6), (100, 90, 100))
+    assert book.amend(9, rolls={"check": 3}).played[0]["rolls"][0]["faces"] == [3]
+    assert not failures(checked(book.records))
+
+
 def test_a_correction_that_makes_no_sense_is_refused_whole():
     book = exchange()
     assert refusal(book, 3, rolls={"damage": [7, 7]}) == "bad_roll"
@@ -145,6 +160,7 @@ def test_a_correction_that_makes_no_sense_is_refused_whole():
     assert refusal(book, 3, rolls={"strik": 7}) == "bad_roll"
     assert refusal(book, 3, actions=[{"type": "pass", "actor": "b"}]) == "out_of_turn"
     assert refusal(book, 3, before=[HEAL, {"type": "close"}]) == "invalid_request"
+    assert refusal(book, 3, before=[{"type": "remark", "actor": "a", "note": "Objection!"}]) == "invalid_request"
     server = melee("server")
     assert refusal(server, 2, rolls=START) == refusal(server, 2, actions=[{"type": "start", "rolls": START}])
 

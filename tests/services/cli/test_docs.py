@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from services.cli import finding
 from tests.harness.service import ROOT, serving
 
@@ -20,14 +22,15 @@ def test_each_example_runs_and_prints_what_the_page_shows(command, tmp_path, mon
         assert command("rebuild --json").json == {"total": 3, "remaining": 0, "parked": {}}
 
 
-def test_the_readmes_first_fight_plays(cli, tmp_path, monkeypatch):
-    examples = re.findall(r"^\$ fracas (.*)\n((?:[^$`].*\n)*)", (ROOT / "README.md").read_text(), re.MULTILINE)
+@pytest.mark.parametrize(("page", "last"), [("README.md", "verify"), ("docs/corrections.md", "carry")])
+def test_a_pages_fight_plays(cli, tmp_path, monkeypatch, page, last):
+    examples = re.findall(r"^\$ fracas (.*)\n((?:[^$`].*\n)*)", (ROOT / page).read_text(), re.MULTILINE)
     (tmp_path / "examples").symlink_to(ROOT / "examples")
     monkeypatch.setattr(finding, "WAITS", [0.1] * 300)
     monkeypatch.chdir(tmp_path)
     for line, shown in examples:
         assert shown in cli(line).out
-    assert examples[-1][0].startswith("verify")
+    assert examples[-1][0].startswith(last)
 
 
 def test_rebuild_fails_when_no_worker_runs(command, scratch_redis, core, tmp_path, monkeypatch):
