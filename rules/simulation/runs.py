@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from events.actions import Action, NextRound, Start
 from events.common import OrderFollowed
+from events.conditions import TurnLost
 from rules.bots import wishes
 from rules.dice.seeded import SeededDice
 from rules.engine import Decision, Engine
@@ -34,8 +35,8 @@ class Move(NamedTuple):
 
     @property
     def next_step(self) -> int:
-        """Each standing order that was followed is a step too."""
-        return self.step + 1 + sum(type(event) is OrderFollowed for event in self.decision.events)
+        """Each standing order that was followed, and each turn that was lost, is a step too."""
+        return self.step + 1 + sum(type(event) in (OrderFollowed, TurnLost) for event in self.decision.events)
 
 
 def moves(scenario: Scenario, run: int, state: AnyState | None = None, step: int = 0) -> Iterator[Move]:
@@ -65,4 +66,5 @@ def _bots_move(engine: Engine[Any], state: AnyState, dice: SeededDice, step: int
 def _wishes(engine: Engine[Any], state: AnyState) -> Iterable[Action]:
     if awaited := state.awaited:
         return wishes(engine, state, awaited[0])
-    return [Start() if state.status == "setup" else NextRound()]
+    opener = Start() if state.status == "setup" else NextRound()
+    return [opener] if opener.type in engine.actions else []  # A duel in which nobody can act waits for a GM.

@@ -2,6 +2,7 @@
 
 from events.secrecy import GM
 from rules.common.durations import MAX_TURNS_LOST
+from rules.simulation.runs import Scenario, moves
 from tests.rules.common.test_conditions import names, put
 from tests.rules.duel.fights import duel
 from tests.rules.fudge.fights import fencers
@@ -118,3 +119,9 @@ def test_one_that_will_run_out_runs_out_by_itself():
 def test_no_number_of_attacks_makes_it_spin():
     fight = put(given(a={"attacks": 10**6}, b={"attacks": 0}), "a", forbids=["turns"])
     assert fight.happened.count("turn_lost") == MAX_TURNS_LOST and fight.choices == [{"type": "next_round"}]
+
+
+def test_a_simulation_of_a_fight_in_which_nobody_can_act_comes_to_an_end():
+    for table in (duel(), given(a={"attacks": 10**6})):
+        played = list(moves(Scenario(table.engine, put(table, "ab", forbids=["turns"]).state, seed=1), run=1))
+        assert len(played) < 3
