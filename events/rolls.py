@@ -1,6 +1,7 @@
 """Rolls: as people give them, as records keep them, and the arithmetic made from them."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from operator import not_
 from typing import Annotated, Any, Literal, Self
 
@@ -89,6 +90,12 @@ class Step(Model):
         return f"{sign} {self.label}".rstrip()
 
 
+@lru_cache(maxsize=4096)
+def _step(op: Any, value: int, label: str) -> Step:
+    """A fight uses the same few again and again, so each is validated once."""
+    return Step(op=op, value=value, label=label)
+
+
 _SIGNS = {
     "multiply": " × {}",
     "halve_down": ", halved",
@@ -109,11 +116,12 @@ class Sum(Model):
     total: int
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def of(cls, base: int) -> Self:
         return cls(base=base, steps=(), total=base)
 
     def plus(self, value: int, label: str) -> Self:
-        return self._then("add", value, label, self.total + value)
+        return self._then("add", value, label, self.total + value) if value else self
 
     def with_steps(self, steps: Iterable[Step]) -> Self:
         """For steps that all add."""
@@ -141,7 +149,7 @@ class Sum(Model):
     def _then(self, op: Any, value: int, label: str, total: int) -> Self:
         if total == self.total:
             return self
-        return self.but(steps=(*self.steps, Step(op=op, value=value, label=label)), total=total)
+        return self.but(steps=(*self.steps, _step(op, value, label)), total=total)
 
     @property
     def working(self) -> str:

@@ -45,6 +45,8 @@ from rules.system import System
 # Two sheets that always counter could trade blows for ever. Past this many, the next question is asked after all.
 MAX_ORDERS_FOLLOWED = 500
 UNREVEALING = ("pass", "check")
+_ASIDES = (a.Ruling, Check)
+"""They change nothing, so there is nothing to settle after them."""
 
 
 class Decision(NamedTuple, Generic[S]):
@@ -206,7 +208,7 @@ class Engine(Generic[S]):
         play.modifiers = modifiers | ({action.actor: action.modifier} if isinstance(action, Deed) else {})
         try:
             self._carry_out_admitted(play, action, prompt)
-            if play.state.status == "active" and not play.state.waiting and not isinstance(action, a.Ruling | Check):
+            if play.state.status == "active" and not play.state.waiting and not isinstance(action, _ASIDES):
                 self._settle(play, modifiers)
         except RollNeeded as need:
             assert not state.waiting, "the gate lets a check past a `roll` prompt only with its own roll"

@@ -60,7 +60,7 @@ def _defenses(state: Melee) -> Iterator[str]:
     if not defender.active:
         return
     for defense, require in _DEFENSES.items():
-        if not may_defend(defender, defense):
+        if defender.conditions and not may_defend(defender, defense):
             continue
         try:
             require(state, defender)

@@ -1,6 +1,7 @@
 """What a fighter strikes and parries with: a weapon or the bare arm, so long as it is not pinned."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from events.formula import parse
@@ -26,8 +27,12 @@ Arm = PalladiumWeapon | BareArm
 
 
 def arm(fighter: Fighter, id: str | None) -> Arm:
-    unarmed = fighter.sheet.unarmed_damage
-    return find_weapon(fighter.sheet.weapons, id) if id else BareArm(unarmed, parse(unarmed).mega)
+    return find_weapon(fighter.sheet.weapons, id) if id else _bare_arm(fighter.sheet.unarmed_damage)
+
+
+@lru_cache(maxsize=1024)
+def _bare_arm(damage: str) -> BareArm:
+    return BareArm(damage, parse(damage).mega)
 
 
 def free_arms(state: Melee, fighter: Fighter) -> list[Arm]:
