@@ -4,6 +4,7 @@ from collections import Counter
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, ConfigDict, Field, GetJsonSchemaHandler, JsonValue, model_validator
+from pydantic.json_schema import SkipJsonSchema
 from pydantic_core import CoreSchema
 
 from events.model import Flag, Id, Input, Int, Json, Label, Meta, Note
@@ -170,6 +171,10 @@ class Join(Action, Generic[SheetT]):
     combatant: Sealed[SheetT]
 
 
+RosterWarnings = SkipJsonSchema[tuple[dict[str, str], ...]]
+"""Taken and ignored, so that the answer to reading a roster can be posted on as it is."""
+
+
 class JoinRoster(Action, Generic[SheetT]):
     """Add several combatants, all or none."""
 
@@ -178,6 +183,7 @@ class JoinRoster(Action, Generic[SheetT]):
     note: Sealed[Note | None] = None
     on_behalf_of: Sealed[Label | None] = None
     combatants: Sealed[Annotated[tuple[SheetT, ...], Field(min_length=1, max_length=200)]]
+    warnings: Sealed[RosterWarnings] = ()
 
 
 class Leave(Action):

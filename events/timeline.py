@@ -4,7 +4,7 @@ from typing import Annotated, Generic, Literal, TypeVar
 
 from pydantic import Field
 
-from events.actions import Seq, SheetT, example
+from events.actions import RosterWarnings, Seq, SheetT, example
 from events.common import Event
 from events.growth import Added
 from events.model import Flag, Id, Input, Json, Label, Meta, Model, Note
@@ -30,6 +30,7 @@ class Create(Input, Generic[SheetT, OptionsT]):
     """Seconds after which the clock passes a turn. It opens rounds too, and is the default for `deadline`."""
     meta: Meta = Field(default_factory=dict)
     combatants: tuple[SheetT, ...] = Field(default=(), max_length=MAX_COMBATANTS)
+    warnings: RosterWarnings = ()
 
 
 class Noted(Input):

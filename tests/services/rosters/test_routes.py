@@ -35,6 +35,13 @@ def test_the_template_reads_back_as_the_cast_of_the_example(api, system):
     assert read["combatants"] == example_fights()[system]["encounter"]["combatants"]
 
 
+def test_the_answer_to_reading_a_roster_can_be_posted_on_as_it_is(api):
+    read = ok(api.post("/systems/palladium/roster", content=b"Name,HP,AR\nTroll,30,12"))
+    assert read["warnings"]
+    assert list(ok(api.post("/encounters", {"system": "palladium", **read}))["state"]["combatants"]) == ["troll"]
+    assert "troll" in ok(api.start().post("/actions", {"type": "join_roster", **read}))["state"]["combatants"]
+
+
 def test_an_unknown_system_is_named(api):
     assert "did you mean 'fudge'?" in problem(api.get("/systems/fuge/roster"), "not_found")["detail"]
 
