@@ -6,13 +6,11 @@ from typing import Literal, get_args
 
 from events.model import Json
 from events.moves import SpecialMove
-from events.palladium.sheet import PalladiumSheet
 from events.sheets import Sheet
-from services.rosters import palladium
 from services.rosters.dialect import Dialect
+from services.rosters.registry import DIALECTS
 
 Kind = Literal["number", "number_or_word", "flag", "choice", "id", "line", "prose", "moves"]
-_DIALECTS: dict[type[Sheet], Dialect] = {PalladiumSheet: palladium.DIALECT}
 
 
 @dataclass(frozen=True)
@@ -40,7 +38,7 @@ class Layout:
 
 @cache
 def layout_of(sheet: type[Sheet]) -> Layout:
-    schema, layout = sheet.model_json_schema(), Layout(sheet, _DIALECTS.get(sheet) or Dialect())
+    schema, layout = sheet.model_json_schema(), Layout(sheet, DIALECTS.get(sheet) or Dialect())
 
     def forms(described: Json) -> dict[str, Json]:
         """Each form that a value may take, by its JSON type."""

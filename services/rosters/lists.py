@@ -3,16 +3,16 @@
 import re
 
 from events.formula import DASHES
-from events.fudge import ladder
 from events.model import Json, unknown
 from services.rosters import cells
 from services.rosters.layout import Slot
+from services.rosters.registry import RANKS
 from services.rosters.spelling import key, label
 
 _UNNAMED = "damage"
 """What a number or dice after a name are, when nothing says."""
 _DICE_AFTER = re.compile(rf"([^()]+?)(?:\s*[:=]\s*|\s[{DASHES}]\s|\s)([0-9]*d[0-9%].*)", re.IGNORECASE)
-_WORD = "|".join(ladder.RUNGS)
+_WORD = "|".join(RANKS)
 _RANKED = re.compile(
     rf"(.{{1,200}}?)(?: [{DASHES}]| at| is)? ?(?<![^\W_])"
     rf"((?:{_WORD})\b[\W0-9]*|[{DASHES}+]?[0-9]+ ?[(\[](?:{_WORD})[)\]]|\((?:{_WORD})\b[\W0-9]*\))",

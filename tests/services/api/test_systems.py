@@ -42,7 +42,7 @@ def test_nothing_outside_a_systems_own_folders_knows_its_name():
     sources = [
         path for floor in ("events", "rules", "projections", "services") for path in (ROOT / floor).rglob("*.py")
     ]
-    shared = [path for path in sources if not set(path.parts) & set(ENGINES) and path.name != "registry.py"]
+    shared = [path for path in sources if not {*path.parts, path.stem} & {*ENGINES, "registry"}]
     literal = re.compile(rf"""["'.]({names})["'. ]""")
     knowing = [str(path.relative_to(ROOT)) for path in shared if literal.search(path.read_text())]
     assert knowing == ["rules/dice/tabletops.py"]  # It looks for "fudge" in the name of a tabletop's die.
