@@ -24,7 +24,7 @@ def test_standing_orders_are_read_as_they_are_spoken(orders):
         ({"orders": "sometimes parry"}, "Cannot read the order 'sometimes parry'"),
         ({"orders": "always"}, "Cannot read the order"),
         ({"visibilty": "open"}, "did you mean 'visibility'"),
-        ({"zzz": 1}, "use one of count, id, meta"),
+        ({"zzz": 1}, "use one of .*count, id, meta"),
         ({"name": ""}, "at least 1 character"),
         ({"name": "\ud800"}, "valid string"),
         ({"id": "Kara"}, "pattern"),

@@ -3,7 +3,7 @@
 import sys
 
 from services.cli.main import main
-from services.store import derived, log
+from services.store import derived, log_scripts
 from services.store.feeds import Feeds
 from services.store.receipts import NO_KEY, IdempotencyKey
 
@@ -25,7 +25,7 @@ def idempotency():
 
 def head():
     """A writer that lost the race is not told."""
-    _rewrite(log._APPEND, "return {'stale'}", "return {'written'}")
+    _rewrite(log_scripts.APPEND, "return {'stale'}", "return {'written'}")
 
 
 def takeover():

@@ -37,4 +37,4 @@ async def test_one_line_in_the_registry_has_it_stored_undone_and_projected(core,
     await core.referee.rewind(ADMIN, id, "undo", {}, Noted())
     core.history.forget(id)
     undone = await project(core, id)
-    assert (hurled.step.after.state["ogre"].warmth, undone.moment.state["ogre"].warmth) == (2, 3)
+    assert (hurled.folded.after.state["ogre"].warmth, undone.moment.state["ogre"].warmth) == (2, 3)

@@ -13,7 +13,7 @@ def test_a_gm_makes_a_fight_from_a_roster_adjusts_it_and_plays_to_a_winner(brows
     expect(gm.page.locator("main")).to_be_visible()
     drop(gm, "party.csv", "Name,Wind,Reach\nKara,3,3\nOgre,2,3\n")  # With this reach, every swing hits.
     gm.fill(gm.page, System="Pillow fight")
-    expect(gm.page.locator(".sheet")).to_have_count(2)
+    expect(gm.page.get_by_label("Name", exact=True).locator("visible=true").last).to_have_value("Ogre")
     gm.click("Create the fight")
     fight = gm.shown_fight(owner)
 
