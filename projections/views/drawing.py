@@ -6,6 +6,7 @@ from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
 from events.actions import Action, Deed, Start, SupplyRoll
+from events.notices import Notice
 from events.secrecy import naming_fields
 from rules.display import Tie
 from rules.engine import type_name
@@ -63,7 +64,7 @@ class Drawing(TypedDict):
 ActionSchema = TypedDict(
     "ActionSchema",
     {
-        "x-by": Literal["gm", "combatant"],
+        "x-by": Literal["gm", "combatant", "player"],
         "x-combatants": Annotated[tuple[str, ...], Field(description="The fields that take ids.")],
         "x-weapons": Annotated[tuple[str, ...], Field(description="The fields that name one of the actor's weapons.")],
         "x-rolls": Annotated[tuple[str, ...], Field(description="What its actor, or else everyone, may roll.")],
@@ -99,7 +100,7 @@ def drawing(system: System[Any]) -> Drawing:
 
 def action_schema(system: System[Any], action: type[Action]) -> ActionSchema:
     keywords: ActionSchema = {
-        "x-by": "combatant" if issubclass(action, Deed) else "gm",
+        "x-by": "combatant" if issubclass(action, Deed) else "player" if issubclass(action, Notice) else "gm",
         "x-combatants": naming_fields(action),
         "x-weapons": tuple(name for name in system.display.weapon_fields if name in action.model_fields),
         "x-rolls": purposes_of(system, action),

@@ -13,7 +13,7 @@
  * @typedef {View & {amendment: {seq: number, carried: {from: number, to: number}[], dropped: NotCarried[], stopped: NotCarried | null, unrolled: boolean, changes: Json, lines: string[], text: string}}} Amended
  * @typedef {{text: string, action: string, target: string, detail: string, rolls: Record<string, string>, asks: Record<string, string>}} Label
  * @typedef {{seq: number, choices: Action[], labels: Label[], waiting: string | null}} Choices
- * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, undid?: number[], restored?: number[], undid_spans?: [number, number][], restored_spans?: [number, number][]} & Json} LogRecord
+ * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, awaited?: string[], view?: View, undid?: number[], restored?: number[], undid_spans?: [number, number][], restored_spans?: [number, number][]} & Json} LogRecord
  * @typedef {"closed" | "deleted" | "revoked"} Ending
  * @typedef {"connecting" | "live" | "reconnecting" | Ending} Status
  *
@@ -28,6 +28,7 @@
  * @typedef {object} FollowOptions
  * @property {number} [after] The last seq that the caller already has. The default, 0, starts at record 1.
  * @property {boolean} [spans] Whether a rewind has `undid_spans` and `restored_spans` in place of its lists of seqs.
+ * @property {boolean} [view] Gives each record `awaited` and `view`, as just after it.
  * @property {(status: Status) => void} [onStatus] Told of each change.
  * @property {AbortSignal} [signal] Ends the loop, without an error.
  * @property {number} [silence] Milliseconds without a heartbeat after which the connection counts as lost.
@@ -98,6 +99,11 @@ export class Fracas {
     }
   }
 
+  /** Saves it whole. @param {string} path @param {Json} body @param {Options} [options] */
+  put(path, body, options = {}) {
+    return this.#call("PUT", path, options, json, asBlob(body));
+  }
+
   /** Changes the fields that are given. @param {string} path @param {Json} body @param {Options} [options] */
   patch(path, body, options = {}) {
     return this.#call("PATCH", path, options, json, asBlob(body));
@@ -120,7 +126,7 @@ export class Fracas {
    * @param {FollowOptions} [options]
    * @returns {AsyncGenerator<LogRecord, void>}
    */
-  async *follow(id, { after = 0, spans, onStatus, signal, silence = 20_000 } = {}) {
+  async *follow(id, { after = 0, spans, view, onStatus, signal, silence = 20_000 } = {}) {
     let status = /** @type {Status} */ ("connecting");
     let [failures, wasLive] = [0, false];
     const report = (/** @type {Status} */ next) => {
@@ -132,7 +138,7 @@ export class Fracas {
       const watch = new Watch(silence, signal);
       let failure;
       try {
-        const request = this.#request("GET", `${this.encounter(id).path}/stream`, { query: { after, spans } });
+        const request = this.#request("GET", `${this.encounter(id).path}/stream`, { query: { after, spans, view } });
         const response = await watch.over(send(request, watch.signal));
         if (response.status === 204 || !response.body) return report("closed");
         wasLive = true;
@@ -235,7 +241,8 @@ export class Encounter {
   /** @type {(action: Action, options?: Options) => Promise<Outcome>} */
   act = (action, options) => this.post("/actions", action, options);
   /** Rejects as `act` would, and writes nothing. @type {(action: Action, options?: Options) => Promise<{accepted: true}>} */
-  dryRun = (action, options) => this.post("/actions", action, { ...options, query: { ...options?.query, dry_run: true } });
+  dryRun = (action, options) =>
+    this.post("/actions", action, { ...options, query: { ...options?.query, dry_run: true } });
   /** @type {(record: number, correction: Correction, options?: Options) => Promise<Amended>} */
   amend = (record, correction, options) => this.post("/amendments", { record, ...correction }, options);
   /** Null gives up the rest. @type {(from: number | null, asked?: Correcting, options?: Options) => Promise<Amended>} */
@@ -246,6 +253,9 @@ export class Encounter {
   sequel = (sequel, options) => this.post("/sequels", sequel, options);
   /** @type {(options?: FollowOptions) => AsyncGenerator<LogRecord, void>} */
   follow = (options) => this.fracas.follow(this.id, options);
+
+  /** What this seat may see, to post. @type {(query?: {format?: "markdown" | "bbcode", after?: number, public?: boolean}) => Promise<string>} */
+  transcript = async (query = {}) => (await this.download("/transcript", { query })).text();
 
   /** The whole log, or what its filters leave. @param {Options} [options] @returns {Promise<LogRecord[]>} */
   async log(options = {}) {

@@ -10,7 +10,7 @@ import { title } from "../lib/words.js";
 
 const FOR_PROGRAMS = ["type", "rolls", "entropy", "prompt", "on_behalf_of", "meta", "expected_seq", "note", "modifier"];
 /** These have dialogs of their own. */
-const ELSEWHERE = ["join", "join_roster", "adjust", "close", "roll", "reorder"];
+const ELSEWHERE = ["join", "join_roster", "adjust", "close", "roll", "reorder", "set_options", "set_orders"];
 
 /** @param {Fight} fight @returns {[string, string][]} The types that this seat may declare, each with its name. */
 export function actionTypes({ system, isGm }) {

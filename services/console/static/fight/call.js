@@ -83,6 +83,7 @@ function gistOf({ state, view, offers, waiting }, id) {
     waiting,
     state.decided,
     dueOf(view, id),
+    view.clock_stopped,
     Object.values(state.combatants).map(({ name, side, status }) => [name, side, status]),
     blowsOf(state),
     offers.filter(({ action }) => action.actor === id),
@@ -113,7 +114,8 @@ function summons(fight, id, { boxes, send }) {
       ),
     ),
     prompt?.purpose && heldUp(fight),
-    due && deadline(due, fight.api.fracas),
+    due && deadline(due, fight.api.fracas, prompt || blowsOf(state).some(({ to }) => to === id) ? "answers" : "passes"),
+    !due && fight.view.clock_stopped && h("p", "muted", "The clock has stopped, until someone acts."),
     !fight.actsFor(id) && h("p", "muted", `Waiting for ${name}.`),
   );
   const means = () => (prompt?.purpose ? rollForm(fight, prompt, boxes) : choiceButtons(fight, offers, send));

@@ -1,10 +1,12 @@
 import { control } from "../forms/controls.js";
 import { group } from "../forms/fields.js";
 import { ask } from "../forms/form.js";
+import { sheetPicker } from "../forms/saved-sheets.js";
 import { sheetField } from "../forms/sheet.js";
 import { sidePicker, sidesOf } from "../forms/sides.js";
 import { dialog } from "../lib/dialog.js";
 import { h } from "../lib/dom.js";
+import { complain } from "../lib/toast.js";
 import { dropZone, remarks } from "../start/drop.js";
 
 /** @param {import("./fight.js").Fight} fight */
@@ -16,6 +18,11 @@ export function joinDialog(fight) {
     roster.closest("dialog")?.close();
     if (warnings.length) dialog("They have joined, but check these", remarks(warnings, "caution"));
   });
-  const body = group({ combatant, note }, h("div", "stack", combatant.node, note.node, roster));
+  const picker = sheetPicker(fight.system, async (sheet) => {
+    await fight
+      .act({ type: "join", combatant: { ...sheet, side: combatant.read()?.side ?? sheet.side }, note: note.read() })
+      .then(() => roster.closest("dialog")?.close(), complain);
+  });
+  const body = group({ combatant, note }, h("div", "stack", picker, combatant.node, note.node, roster));
   ask("Join the fight", body, "Join", (joining) => fight.act({ type: "join", combatant: {}, ...joining }));
 }

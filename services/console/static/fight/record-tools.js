@@ -2,6 +2,7 @@
 
 import { canCorrect, correctionDialog } from "../corrections/dialog.js";
 import { toolButtons } from "../lib/tools.js";
+import { objectDialog, speaksFor } from "./by-post.js";
 
 /** @import { Tools } from "../lib/tools.js" */
 
@@ -9,6 +10,13 @@ import { toolButtons } from "../lib/tools.js";
 export function recordTools(fight, record) {
   /** @type {Tools} */
   const tools = [
+    speaksFor(fight).length > 0 && {
+      label: "Object",
+      spoken: `Object to record ${record.seq}`,
+      icon: "flag",
+      run: () => objectDialog(fight, record.seq),
+    },
+
     canCorrect(fight, record) && { label: "Correct…", icon: "pencil", run: () => correctionDialog(fight, record.seq) },
   ];
   return toolButtons(tools, `record ${record.seq}`);

@@ -39,7 +39,7 @@ export function sheetField(system, sheet, { editing = false, brief = false, side
 }
 
 /** @param {Record<string, string[]> | string | null | undefined} orders As they are typed: "always parry; never dodge". */
-function spokenOrders(orders) {
+export function spokenOrders(orders) {
   if (!orders || typeof orders === "string") return orders;
   const clauses = Object.entries(orders).flatMap(([verb, answers]) => answers.map((answer) => `${verb} ${answer}`));
   return clauses.join("; ").replaceAll("_", " ");

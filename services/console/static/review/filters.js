@@ -14,13 +14,14 @@ import { authorOf } from "./record.js";
 
 const NAMES = ["combatant", "type", "seat", "source", "show", "round", "since", "until"];
 const REWINDS = ["rewind", "undo", "redo"];
-const ABOUT_THE_LOG = [...REWINDS, "create", "fork", "import", "reveal_secret"];
+const ABOUT_THE_LOG = [...REWINDS, "create", "fork", "import", "reveal_secret", "set_deadlines"];
 const SOURCES = ["server", "table", "foundry", "roll20", "simulated"];
 /** @type {Record<string, {label: string, query: [string, string]}>} */
 const SHOWN = {
   counting: { label: "Only what counts", query: ["undone", "false"] },
   undone: { label: "Only the undone", query: ["undone", "true"] },
   corrections: { label: "Only corrections", query: ["corrections", "true"] },
+  remarks: { label: "Only remarks and objections", query: ["type", "remark"] },
 };
 
 /** @returns {[string, string][]} The filters in the address, as a query of the log. */

@@ -1,8 +1,10 @@
 // A new fight, from a form that is built on its system's schemas.
 
 import { control } from "../forms/controls.js";
+import { deadlineFields } from "../forms/deadlines.js";
 import { group, properties } from "../forms/fields.js";
 import { ask, form } from "../forms/form.js";
+import { sheetPicker } from "../forms/saved-sheets.js";
 import { fill, h } from "../lib/dom.js";
 import { button, download, panel } from "../lib/widgets.js";
 import { session, systemNamed } from "../shell/api.js";
@@ -19,9 +21,6 @@ const DICE = {
   server: "Fracas rolls everything",
   table: "The table rolls everything",
 };
-
-/** @type {Record<string, number>} */
-const DEADLINES = { "A minute": 60, "An hour": 3600, "A day": 86_400, "Three days": 259_200, "A week": 604_800 };
 
 /** @type {File | null} A roster that was dropped on the first page. */
 let brought = null;
@@ -62,7 +61,7 @@ function fightForm(draft, roster) {
     name: control("Name of the fight", { type: "string" }, begun.name),
     system: roster ? control("System", { ...choice, default: null }) : control("System", choice, begun.system),
     dice: control("Dice", { enum: Object.keys(DICE), labels: Object.values(DICE) }, begun.dice),
-    deadline: deadlineField(begun.deadline),
+    ...deadlineFields(begun),
   };
   /** @type {Record<string, Field>} */
   const parts = { ...basics };
@@ -93,18 +92,6 @@ function fightForm(draft, roster) {
   return form(body, "Create the fight", (fight) => send(api, "/encounters", fight, { draft: DRAFT }).then(openFight));
 }
 
-/**
- * For play by post: how long someone has to defend before the clock answers for them.
- * @param {number} [seconds]
- * @returns {Field}
- */
-function deadlineField(seconds) {
-  const labels = Object.keys(DEADLINES);
-  const chosen = labels.find((label) => DEADLINES[label] === seconds);
-  const field = control("Time to defend", { enum: labels, labels, default: null, blank: "No limit" }, chosen);
-  return { ...field, read: () => DEADLINES[field.read()] };
-}
-
 /** @param {System} system @param {Json} begun @param {File | null} roster @param {() => void} keep */
 function systemParts(system, begun, roster, keep) {
   const { api } = session();
@@ -124,8 +111,12 @@ function systemParts(system, begun, roster, keep) {
   const saveTemplate = () => api.download(path).then((file) => download(file.name, file));
   const template = button("Roster template", saveTemplate, { icon: "download", class: "quiet small" });
   const zone = dropZone("Add from a roster", read, { brought: roster });
+  const picker = sheetPicker(system, (sheet) => {
+    combatants.addAll([sheet]);
+    keep();
+  });
   const node = [
-    panel("Combatants", template, h("div", "padded stack roster", combatants.node, cautions, zone)),
+    panel("Combatants", template, h("div", "padded stack roster", combatants.node, picker, cautions, zone)),
     h("details", "panel padded rulings", h("summary", {}, "House rules"), options.node),
   ];
   const asTyped = () => ({ combatants: combatants.asTyped(), options: options.read(), warnings });
