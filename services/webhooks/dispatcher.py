@@ -117,8 +117,17 @@ class Dispatcher:
         """Gives whether the next message may follow at once."""
         if message.body is None:
             return await self._outbox.settle(self._token, lane, LaneUpdate(message.reaches))
-        headers = signed_headers(self._webhook.secret, id, int(time.time()), message.body)
-        return await self._settle(lane, id, message, await self._sender.post(message.body, headers))
+        reply = await self._post(id, message.body)
+        if message.placeholder and reply.code in self._format.blocked:
+            reply = await self._post(id, message.placeholder)
+        return await self._settle(lane, id, message, reply)
+
+    async def _post(self, id: str, body: bytes) -> Reply:
+        headers = {
+            "User-Agent": self._format.user_agent(self._core.settings.public_url),
+            **signed_headers(self._webhook.secret, id, int(time.time()), body),
+        }
+        return self._format.explained(await self._sender.post(body, headers))
 
     async def _settle(self, lane: Lane, id: str, message: Message, reply: Reply) -> bool:
         update = self._update(lane, message, reply)

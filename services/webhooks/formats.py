@@ -21,6 +21,8 @@ class Message(NamedTuple):
     """Where the lane stands once this has been delivered."""
     body: bytes | None
     """None if these records give nothing to post."""
+    placeholder: bytes | None = None
+    """What to post instead, if the receiver blocks these very words."""
 
 
 def message_id(webhook: str, encounter: str, begins: Cursor, hash: str) -> str:
@@ -33,6 +35,8 @@ class Plain:
     """How many encounters' messages may be on their way at once."""
     gone: tuple[int, ...] = (410,)
     """The statuses that disable a webhook."""
+    blocked: tuple[int, ...] = ()
+    """The receiver's codes for words that it will never take."""
 
     def __init__(self, webhook: Webhook) -> None:
         self.webhook = webhook
@@ -51,6 +55,13 @@ class Plain:
             data |= {name: entry[name] for name in _BESIDE if name in entry}
             body = {"type": "record.added", "timestamp": record.get("time"), "data": data}
             yield Message(Cursor(record["seq"] - 1), Cursor(record["seq"]), orjson.dumps(body))
+
+    def user_agent(self, public_url: str | None) -> str:
+        return "Fracas"
+
+    def explained(self, reply: Reply) -> Reply:
+        """With what this kind of receiver says of its refusal."""
+        return reply
 
     def rest(self, reply: Reply) -> float:
         """The seconds to leave the receiver alone after this reply."""

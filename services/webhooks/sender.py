@@ -16,6 +16,7 @@ from ipaddress import ip_address
 from typing import NamedTuple
 
 import httpx
+import orjson
 
 from services.webhooks.targets import NOT_PUBLIC, is_public
 
@@ -34,6 +35,8 @@ class Reply(NamedTuple):
     headers: Mapping[str, str] = {}
     error: str | None = None
     """A fixed message, since an exception's text could quote the URL or the receiver's answer."""
+    code: int | None = None
+    """The number that a JSON answer has as its `code`, which is all that is kept of a body."""
 
 
 async def look_up(host: str) -> list[str]:
@@ -66,8 +69,7 @@ class Sender:
                 response = await self._post_to_any(addresses, body, headers)
         except (OSError, UnicodeError, httpx.HTTPError) as error:
             return Reply(error=_explain(error))
-        await _discard_body(response)
-        return Reply(response.status_code, response.headers, _fault(response))
+        return Reply(response.status_code, response.headers, _fault(response), _code(await _short_body(response)))
 
     async def _post_to_any(self, addresses: Sequence[str], body: bytes, headers: Mapping[str, str]) -> httpx.Response:
         for address in addresses[:-1]:
@@ -77,24 +79,33 @@ class Sender:
 
     def _request(self, address: str, body: bytes, given: Mapping[str, str]) -> httpx.Request:
         url = self._url
-        headers = {"Host": url.netloc.decode(), "User-Agent": "Fracas", "Content-Type": "application/json", **given}
+        headers = {"Host": url.netloc.decode(), "Content-Type": "application/json", **given}
         if url.userinfo:
             headers["Authorization"] = "Basic " + base64.b64encode(f"{url.username}:{url.password}".encode()).decode()
         extensions = {"sni_hostname": self._host, "timeout": {"connect": CONNECT_SECONDS}}
         return httpx.Request("POST", url.copy_with(host=address), headers=headers, content=body, extensions=extensions)
 
 
-async def _discard_body(response: httpx.Response) -> None:
+async def _short_body(response: httpx.Response) -> bytes:
     """Reads a short body to its end, so that the connection can be reused. A failure here is ignored."""
-    size = 0
+    body = b""
     try:
         with suppress(OSError, httpx.HTTPError):
             async with asyncio.timeout(BODY_SECONDS):
                 async for chunk in response.aiter_raw():
-                    if (size := size + len(chunk)) > BODY_BYTES:
+                    if len(body := body + chunk) > BODY_BYTES:
                         break
     finally:
         await response.aclose()
+    return body
+
+
+def _code(body: bytes) -> int | None:
+    with suppress(orjson.JSONDecodeError):
+        match orjson.loads(body):
+            case {"code": int(code)}:
+                return code
+    return None
 
 
 def _fault(response: httpx.Response) -> str | None:

@@ -8,10 +8,11 @@ from hypothesis import strategies as st
 
 from services.access.callers import ADMIN
 from services.store.outbox import Cursor
-from services.webhooks import discord
+from services.webhooks import discord, retries
 from services.webhooks.discord import Discord, escape, one_line
 from services.webhooks.sender import Reply
 from tests.harness.api import FIGHTER
+from tests.harness.receiver import Answer
 
 
 def posts(texts, name=None):
@@ -79,7 +80,7 @@ async def test_it_posts_with_mentions_off_and_then_rests_for_all_its_encounters(
     await bench.work(id)
     await bench.work(await bench.fight())
     (post,) = receiver.requests
-    assert post.path == "/api/webhooks/1/token?thread_id=2&wait=true"
+    assert post.path == "/api/v10/webhooks/1/token?thread_id=2&wait=true"
     assert post.json["allowed_mentions"] == {"parse": []}
     assert post.json["content"].startswith("**Ambush**\n") and post.json["content"].endswith('"\\@everyone run"')
 
@@ -120,3 +121,34 @@ async def test_a_post_ends_with_whose_turn_it_is_and_names_nobody_hidden(bench, 
     turn = "**It is \\*A\\*'s turn.**"
     endings = [post.json["content"].splitlines()[-1] for post in receiver.requests]
     assert endings == [turn, "**Waiting for the GM.**", turn]
+
+
+@pytest.mark.parametrize("given", ["/api/webhooks/1/a-b", "/api/v6/webhooks/1/a-b"])
+async def test_it_asks_for_version_10_as_a_bot(bench, receiver, given):
+    id = await bench.fight()
+    await bench.hook(id, f"{receiver.url}{given}?thread_id=2", format="discord", after=0)
+    await bench.work(id)
+    [request] = receiver.requests
+    assert request.path == "/api/v10/webhooks/1/a-b?thread_id=2&wait=true"
+    assert re.fullmatch(r"DiscordBot \(http\S+, [\d.]+\)", request.headers["user-agent"])
+
+
+@pytest.mark.parametrize("code", [200000, 240000])
+async def test_blocked_words_get_a_placeholder_and_their_neighbors_are_posted(bench, receiver, monkeypatch, code):
+    monkeypatch.setattr(discord, "PACE", 0)
+    monkeypatch.setattr(retries, "WAITS", [0] * 3)
+    refusal = Answer(400, body=json.dumps({"code": code}).encode())
+    receiver.otherwise = lambda body: refusal if b"rude" in body else Answer()
+    id = await bench.fight()
+    await bench.hook(id, receiver.url, format="discord")
+    for note in ("before", "rude", "after"):
+        await bench.write(id, note=note)
+    for _ in range(5):
+        await bench.work(id)
+    posted = [each.json["content"] for each in receiver.requests if each.status == 204]
+    assert [re.search("before|record 3|after", each)[0] for each in posted] == ["before", "record 3", "after"]
+
+
+def test_a_refusal_is_reported_with_discords_code():
+    reply = Discord(None).explained(Reply(400, error="The receiver answered 400.", code=160005))
+    assert reply.error == "The receiver answered 400. Discord's code is 160005: the thread is locked."
