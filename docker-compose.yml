@@ -63,6 +63,19 @@ services:
       <<: *often
       test: [CMD-SHELL, "find /tmp/heartbeat -newermt '15 seconds ago' | grep -q ."]
 
+  discord: # See docs/discord.md.
+    <<: *fracas
+    profiles: [discord]
+    command: [discord]
+    env_file: [] # It is a client, and gets none of the service's secrets.
+    depends_on:
+      api:
+        condition: service_healthy
+    environment:
+      FRACAS_URL: http://api:8420
+      FRACAS_TOKEN: ${DISCORD_KEY:-}
+      FRACAS_DISCORD_TOKEN: ${DISCORD_TOKEN:-}
+
   redis:
     image: redis:8
     restart: unless-stopped

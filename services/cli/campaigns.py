@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from integrations.phrases import combatant_ids
 from services.cli import files, scenes
 from services.cli.encounters import read_roster
 from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, one_of, path
 from services.cli.options import AsJson, Fight, connected, given
-from services.cli.phrases import combatant_ids
 from services.cli.play import report
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, say, show, table

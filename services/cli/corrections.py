@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from integrations.phrases import read_phrase, read_rolls
 from services.cli import scenes
 from services.cli.failures import Mistyped
 from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, Fight, Note, connected, given
-from services.cli.phrases import read_phrase, read_rolls
 from services.cli.play import Rolls, Words, read_action
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, say

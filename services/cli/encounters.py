@@ -11,11 +11,11 @@ from urllib.parse import quote
 
 import typer
 
+from integrations.phrases import pairs, plain
 from services.cli import files, scenes
 from services.cli.failures import Mistyped
 from services.cli.finding import find, listed, path
 from services.cli.options import AsJson, Fight, Note, connected, given
-from services.cli.phrases import pairs, plain
 from services.cli.play import report, tell
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, say, show, table, text, warn

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from integrations.phrases import combatant_ids
 from services.cli import scenes
 from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, path
 from services.cli.options import AsJson, Fight, connected, given
-from services.cli.phrases import combatant_ids
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, say, show, table, warn
 

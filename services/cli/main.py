@@ -5,11 +5,13 @@ import sys
 
 import typer
 
+from integrations.phrases import BadPhrase
 from services.cli import (
     backup,
     campaigns,
     corrections,
     demo,
+    discord,
     encounters,
     grants,
     play,
@@ -21,7 +23,7 @@ from services.cli import (
     timeline,
     verify,
 )
-from services.cli.failures import Failed
+from services.cli.failures import Failed, Mistyped
 from services.cli.terminal import complain
 from services.runtime.settings import CannotStart
 
@@ -31,6 +33,7 @@ app.callback()(run.fracas)
 app.command()(run.serve)
 app.command()(run.api)
 app.command()(run.worker)
+app.command()(discord.discord)
 app.command()(run.token)
 app.command()(demo.demo)
 app.command()(rebuild.rebuild)
@@ -77,6 +80,9 @@ def main() -> None:
         app(prog_name="fracas")
     except CannotStart as error:
         sys.exit(f"fracas: {error}")
+    except BadPhrase as error:
+        complain(str(error))
+        sys.exit(Mistyped.status)
     except Failed as failure:
         complain(*failure.lines)
         sys.exit(failure.status)

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from integrations.phrases import combatant_ids, phrase, read_phrase, read_rolls
 from services.cli import files, scenes
 from services.cli.failures import Mistyped
 from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, Fight, Note, connected
-from services.cli.phrases import combatant_ids, phrase, read_phrase, read_rolls
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, say, warn
 

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from integrations.phrases import combatant_ids
 from services.cli import files, scenes
 from services.cli.failures import Mistyped
 from services.cli.finding import find, path
 from services.cli.options import AsJson, Fight, connected
-from services.cli.phrases import combatant_ids
 from services.cli.play import report
 from services.cli.run import DataDir
 from services.cli.terminal import print_json, safe, warn

@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from integrations.phrases import read_phrase
 from services.cli import files
 from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, connected, given
-from services.cli.phrases import read_phrase
 from services.cli.run import DataDir
 from services.cli.scenes import told_apart
 from services.cli.terminal import print_json, progress, say, show, table, warn

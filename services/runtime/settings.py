@@ -100,12 +100,15 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     """For the command line: a token to use in place of the admin's."""
 
+    discord_token: SecretStr | None = None
+    """For `fracas discord`: the bot's token, from Discord's developer portal."""
+
     @property
     def queue(self) -> str | None:
         """Where background jobs go."""
         return self.queue_url or self.redis_url
 
-    @field_validator("admin_token", "metrics_token", "token")
+    @field_validator("admin_token", "metrics_token", "token", "discord_token")
     @classmethod
     def _fit_for_a_header(cls, token: SecretStr | None) -> SecretStr | None:
         if token is None:

@@ -44,6 +44,17 @@ def test_only_the_proxy_is_published_and_redis_keeps_its_files_in_a_volume(tmp_p
     assert (services["api"]["deploy"]["replicas"], services["api"]["environment"]["FRACAS_RATE_LIMIT"]) == (5, "7")
 
 
+def test_the_discord_profile_adds_a_bot_that_has_only_its_own_secrets(tmp_path):
+    given = {"COMPOSE_PROFILES": "discord", "DISCORD_KEY": "frk_key", "DISCORD_TOKEN": "from-the-portal"}
+    bot = json.loads(compose_config(tmp_path, **SECRETS, **given).stdout)["services"]["discord"]
+    assert bot["command"] == ["discord"] and "ports" not in bot
+    assert bot["environment"] == {
+        "FRACAS_URL": "http://api:8420",
+        "FRACAS_TOKEN": "frk_key",
+        "FRACAS_DISCORD_TOKEN": "from-the-portal",
+    }
+
+
 def test_the_image_is_not_root_and_is_built_from_just_what_the_wheel_needs():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())
     wheel = project["tool"]["hatch"]["build"]["targets"]["wheel"]

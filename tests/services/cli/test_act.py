@@ -1,7 +1,7 @@
 import pytest
 
+from integrations.phrases import read_rolls
 from rules.registry import ENGINES
-from services.cli.phrases import read_rolls
 from services.runtime.example_fights import example_fights
 from tests.harness.api import Fight, ok
 

@@ -28,3 +28,13 @@ def test_a_built_wheel_serves_a_fight_outside_the_checkout(tmp_path, uv):
         service.start()
         start_a_fight(service)
         assert service.stop() == 0
+
+    def run(program, *arguments):
+        command, env = [tmp_path / "venv/bin" / program, *arguments], environment(PYTHONPATH=None)
+        return subprocess.run(command, env=env, cwd=tmp_path, capture_output=True, text=True).stderr
+
+    assert "pip install 'fracas[discord]'" in run("fracas", "discord")
+    extra = f"{wheel}[discord]"
+    uv("pip", "install", "--python", tmp_path / "venv", "--constraint", ROOT / "requirements-runtime.lock", extra)
+    assert run("python", "-c", "import integrations.discord.bot") == ""
+    assert "Set FRACAS_DISCORD_TOKEN" in run("fracas", "discord")

@@ -7,13 +7,15 @@ from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from typing import Any
 
-from services.cli.failures import Mistyped
-
 Json = dict[str, Any]
 
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 _COMMON = {"condition": "conditions", "save": "saves"}
 """The fields that may be given by name, each with the system's list of common ones."""
+
+
+class BadPhrase(Exception):
+    """The message says how to write it."""
 
 
 def read_phrase(words: Sequence[str], system: Json, state: Json) -> Json:
@@ -35,7 +37,7 @@ def read_phrase(words: Sequence[str], system: Json, state: Json) -> Json:
         elif isinstance(within := action.setdefault(field, {}), dict):
             within[name.partition(".")[2]] = value if "meta" in name.split(".")[:2] else plain(value)
         else:
-            raise Mistyped(f"{field} is given twice.")
+            raise BadPhrase(f"{field} is given twice.")
     _place([word for word in words[1:] if "=" not in word], action, schema)
     for field in schema["x-combatants"]:
         if field in action:
@@ -58,9 +60,9 @@ def pairs(words: Iterable[str]) -> dict[str, str]:
     for word in words:
         name, equals, value = word.partition("=")
         if not (name and equals):
-            raise Mistyped(f"{word!r} should be written as name=value.")
+            raise BadPhrase(f"{word!r} should be written as name=value.")
         if name in found:
-            raise Mistyped(f"{name} is given twice.")
+            raise BadPhrase(f"{name} is given twice.")
         found[name] = value
     return found
 
@@ -96,7 +98,7 @@ def _common(field: str, typed: str, common: Sequence[Json]) -> Json:
         return deepcopy(found)
     known = ", ".join(each["name"] for each in common) or "none"
     own = "save=NAME:NUMBER" if field == "save" else f"{field}.name=NAME"
-    raise Mistyped(f"{typed!r} is not a common {field} (there are: {known}). For one of your own, write {own}.")
+    raise BadPhrase(f"{typed!r} is not a common {field} (there are: {known}). For one of your own, write {own}.")
 
 
 def _put_inside(action: Json, path: str, value: str, schema: Json) -> None:
@@ -105,7 +107,7 @@ def _put_inside(action: Json, path: str, value: str, schema: Json) -> None:
     within, described = action, schema
     for name in outer:
         if not isinstance(within := within.setdefault(name, {}), dict):
-            raise Mistyped(f"{name} is given twice.")
+            raise BadPhrase(f"{name} is given twice.")
         described = described.get("properties", {}).get(name, {})
         for form in described.get("anyOf", [described]):
             described = schema["$defs"][form["$ref"].rpartition("/")[2]] if "$ref" in form else described
@@ -119,7 +121,7 @@ def _place(names: list[str], action: Json, schema: Json) -> None:
             takes_many = described.get("type") == "array"
             action[field], names = (names, []) if takes_many else (names[0], names[1:])
     if names:
-        raise Mistyped(f"{names[0]!r} needs the name of a field before it, as in weapon=sword.")
+        raise BadPhrase(f"{names[0]!r} needs the name of a field before it, as in weapon=sword.")
 
 
 def combatant_ids(typed: Any, state: Json) -> Any:
