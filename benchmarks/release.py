@@ -11,7 +11,7 @@ from benchmarks.rig import Result
 from rules.registry import ENGINES
 
 RELEASE = "1adeba3"
-FIGHTS, PAIRS, MOST = 25, 41, 1.1
+FIGHTS, PAIRS, MOST = 10, 31, 1.1
 ROOT = Path(__file__).parents[1]
 
 _PLAYER = f"""

@@ -30,7 +30,8 @@ def with_extras(name, cast):
             [amounts(rng), {"condition": condition(rng, secret)}] * 2 + [amounts(rng) | {"armor": False}]
         )
         extra = rng.choice([{}, {"save": save}, {"save": save, "condition": condition(rng, secret)}])
-        return extra | parts
+        imposed = rng.sample(["prone", "disarmed", "pushed"], rng.randint(0, 2)) if name == "duel" else None
+        return extra | parts | ({"impose": imposed} if imposed else {})
 
     def sheet(rng):
         made, means = cast.sheet(rng), rng.choice(["any", "any", "melee", "unarmed", "ranged"])
@@ -39,6 +40,9 @@ def with_extras(name, cast):
             {"id": "smite", "cost": rng.randint(1, 2), "attack": attack, "effect": rng.choice([None, effect(rng)])},
             {"id": "spell", "spends": {"ppe": 3}, "max_targets": rng.randint(1, 3), "effect": effect(rng)},
         ]
+        if name == "duel" and rng.random() < 0.6:
+            made["force_user"] = True
+            moves.append({"id": "power", "force": True, "spends": {"ppe": 2}, "effect": effect(rng)})
         weapons = [weapon | rng.choice([{}, {"spends": {"ammo": 1}}]) for weapon in made["weapons"]]
         return made | {"pools": {"ppe": 9, "ammo": 2}, "moves": moves, "weapons": weapons}
 

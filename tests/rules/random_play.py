@@ -12,6 +12,7 @@ from functools import reduce
 from events.formula import parse
 from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING, Lens
+from rules.bots import live_move
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
 from tests.harness.wording import check_wording
@@ -55,12 +56,17 @@ def interference(cast, rng, ids):
             {"type": "leave", "actor": rng.choice(ids)},
             {"type": "join", "combatant": random_sheet(cast, rng, len(ids))},
             {"type": "ruling", "note": "So it is."},
-            {"type": "next_round", "force": True},
+            rng.choice(_new_orders(rng, ids)),
             {"type": "set_options", "options": cast.options(rng)},
             {"type": "set_orders", "actor": rng.choice(ids), "orders": cast.sheet(rng).get("orders")},
         ],
         weights=[12, 1, 1, 2, 1, 1, 2, 1],
     )[0]
+
+
+def _new_orders(rng, ids):
+    order, forced = {"order": rng.sample(ids, len(ids))}, {"type": "next_round", "force": True}
+    return [forced, forced | order, {"type": "reorder"} | order, {"type": "reorder", "turn": rng.choice(ids)} | order]
 
 
 def supply_roll(rng, combatant, purpose, formula):
@@ -77,6 +83,8 @@ def play_at_random(engine, cast, seed, steps=150):
     for seq in range(2, steps):
         choices = engine.choices(state)
         _check_not_stuck(state, choices)
+        if state.awaited and not state.waiting and seq % 5 == 0:
+            assert live_move(engine, state, state.awaited[0]), "a bot would be stuck"
         meddling = rng.random() < cast.meddling or not (choices or state.waiting)
         if meddling:
             declared = interference(cast, rng, list(state.combatants))

@@ -103,6 +103,16 @@ def test_what_a_reorder_refuses():
     table.when("strike", "a", target="b", rolls={"strike": 15}).refuses("prompt_open", "reorder", turn="b")
 
 
+@pytest.mark.parametrize("system", ENGINES)
+def test_a_turn_that_the_gm_takes_away_does_not_count_against_a_condition(system):
+    table = started(system)
+    table.when("effect", name="hex", targets=["b"], condition={"name": "slow", "turns": 1})
+    table.when("effect", name="hex", targets=["c"], condition={"name": "held", "forbids": ["turns"], "turns": 1})
+    assert "'held'" in table.when("pass", "a").refuses("against_the_rules", "reorder", turn="c")
+    assert (table.when("reorder", turn="a").when("pass", "a").turn, len(table.state["b"].conditions)) == ("b", 1)
+    assert table.when("pass", "b").state["b"].conditions == ()
+
+
 def test_two_blows_of_one_duelist_make_two_locks():
     table = duel().attacks("a", "b", 8).when("reorder", turn="a").attacks("a", "b", 8)
     table.when("block", "b", rolls={"block": 10})

@@ -10,7 +10,7 @@ from tests.rules.table import Table
 ATTACK = {"palladium": "strike", "fudge": "attack", "duel": "attack"}
 BIG = {"palladium": 15, "fudge": 5, "duel": 25}
 STUNNED = {"name": "stunned", "forbids": ["turns"], "turns": 3}
-CRUSH = {"id": "crush", "attack": {"damage_times": 3}}
+CRUSH = {"id": "crush", "attack": {"modifier": 1, "damage_times": 3}}
 TICKLE = {"id": "tickle", "attack": {"modifier": -2, "damage_times": 0}}
 FRIEND = {"side": "a"}
 

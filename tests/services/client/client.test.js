@@ -42,6 +42,14 @@ describe("calls", { concurrency: true }, () => {
     assert.equal((await fight.act(REMARK)).seq, 3, "the next POST has a key of its own");
   });
 
+  test("an autoplay whose reply is lost plays one round", async (t) => {
+    const { id } = await admin.post("/encounters", { system: "duel", combatants: [{ name: "A" }, { name: "B" }] });
+    await admin.encounter(id).act({ type: "start", order: ["a", "b"] });
+    const { url, requests } = await proxy(t, service, [dropReply]);
+    const view = await new Fracas({ url, token }).encounter(id).autoplay(["a", "b"]);
+    assert.deepEqual([view.seq, requests.length, (await admin.encounter(id).view()).seq], [4, 2, 4]);
+  });
+
   test("a correction whose reply is lost happens once, and what it stops at can be given up", async (t) => {
     const { fight, direct } = await table(t, dropReply);
     const leave = { type: "leave", actor: "kara" };

@@ -1,4 +1,4 @@
-"""Scenes of checks, effects, conditions and moves."""
+"""Scenes of checks, effects, conditions, moves, the order, bots and the Force."""
 
 from tests.services.twins.cast import LURKER
 from tests.services.twins.questions import ask_a_little, ask_everything
@@ -43,4 +43,30 @@ def a_veiled_foe_casts_a_spell(twins):
     twins.act("use", "mask", move=spell["id"], targets=["hero"])
     twins.act("check", "mask", name="luck", under=Either(40, 60), rolls={"check": 7})
     effect(twins, ["mask"], heal=1)
+    ask_everything(twins, acting=False)
+
+
+@scene()
+def the_gm_changes_the_order_and_a_bot_plays(twins):
+    let_the_lurker_in(twins)
+    others = ["ogre", "hero", "mask", "friend", "idler"]
+    twins.act("reorder", order=Either([*others, LURKER], [LURKER, *others]))
+    twins.act("reorder", turn=LURKER)
+    ask_a_little(twins)
+    twins.act("reorder", turn="ogre")
+    twins.act("adjust", "idler", set={"side": "cult"})
+    twins.write("/autoplay", {"combatants": ["ogre"]})
+    assert twins.fights[0].log()[-1]["action"]["target"] == "mask", "the lurker is weaker, and the ogre cannot see it"
+    ask_everything(twins, acting=False)
+
+
+@scene("duel")
+def a_veiled_foe_uses_the_force(twins):
+    let_the_lurker_in(twins)
+    power = {"id": Either("push", "choke"), "force": True, "effect": Either({"impose": ["pushed"]}, {"damage": "3D6"})}
+    twins.act("adjust", "mask", set={"force_user": True, "modifiers.force": Either(0, 3), "moves": [power]})
+    twins.act("adjust", "hero", set={"force_user": True})
+    pass_until(twins, "mask")
+    twins.act("use_force", "mask", target="hero", move=power["id"], rolls={"force": Either(12, 9)})
+    pass_until(twins, "hero")
     ask_everything(twins, acting=False)
