@@ -64,11 +64,15 @@ class Roll(Rolling):
 
     @property
     def value(self) -> int:
-        formula = parse(self.formula)
-        return formula.value(self.faces) if self.faces else formula.value_of_total(self.total)
+        return _value(self.formula, self.faces) if self.faces else parse(self.formula).value_of_total(self.total)
 
     def __str__(self) -> str:
         return f"{self.purpose} {self.formula} = {self.value}"
+
+
+@lru_cache(maxsize=4096)
+def _value(formula: str, faces: tuple[int, ...]) -> int:
+    return parse(formula).value(faces)
 
 
 Kept = Sealed[Roll | None]

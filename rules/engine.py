@@ -125,12 +125,12 @@ class Engine(Generic[S]):
         check_names(action, state.combatants)
         if isinstance(action, a.SupplyRoll):
             return self._resume(state, action, dice, seq)
-        rolls, reduced = read_rolls(self.system, state, action, action)
+        rolls, reduced = read_rolls(self.system, state, action, action) if action.rolls else ([], {})
         prompt = admit(state, action)
         if isinstance(action, Remark):  # It is about the log, and no part of play.
             return Decision([notices.remarked(action, seq)], state, [])
         decision = self._attempt(state, action, prompt, rolls, {}, dice, seq)
-        return decision._replace(answers=prompt.id if prompt else None, reduced=reduced)
+        return Decision(*decision[:3], prompt.id if prompt else None, reduced)
 
     def choices(self, state: S) -> list[Action]:
         """Actions that play could go on with, each of which would be accepted next."""

@@ -1,11 +1,12 @@
 """One action being decided: the state so far, the events so far, and the dice."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
 from typing import Any, Generic, NamedTuple, Protocol
 
 from events.common import Event, Prompt, PromptClosed, PromptOpened
 from events.formula import Formula
-from events.rolls import Roll, Sum
+from events.rolls import Roll, Source, Sum
 from events.secrecy import GM
 from rules.dice.carried import CarriedDice
 from rules.dice.source import Dice, RollNeeded, TableDice
@@ -137,6 +138,10 @@ def _throw(dice: Dice, combatant: str, purpose: str, formula: Formula, *, unaske
     faces = dice.throw(formula)
     if faces is None:
         raise RollNeeded(combatant, purpose, formula)
-    return Roll(
-        combatant=combatant, purpose=purpose, formula=formula.text, faces=faces, total=sum(faces), source=dice.source
-    )
+    return _roll(combatant, purpose, formula.text, faces, dice.source)
+
+
+@lru_cache(maxsize=4096)
+def _roll(combatant: str, purpose: str, formula: str, faces: tuple[int, ...], source: Source) -> Roll:
+    """A simulation makes the same few again and again, so each is validated once."""
+    return Roll(combatant=combatant, purpose=purpose, formula=formula, faces=faces, total=sum(faces), source=source)

@@ -36,7 +36,8 @@ class Move(NamedTuple):
     @property
     def next_step(self) -> int:
         """Each standing order that was followed, and each turn that was lost, is a step too."""
-        return self.step + 1 + sum(type(event) in (OrderFollowed, TurnLost) for event in self.decision.events)
+        happened = [*map(type, self.decision.events)]
+        return self.step + 1 + happened.count(OrderFollowed) + happened.count(TurnLost)
 
 
 def moves(scenario: Scenario, run: int, state: AnyState | None = None, step: int = 0) -> Iterator[Move]:
