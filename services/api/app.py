@@ -19,6 +19,7 @@ from services.api.routes import (
     corrections,
     encounters,
     exports,
+    foundry,
     grants,
     health,
     links,
@@ -75,6 +76,7 @@ ROUTERS = (
     console.router,
     metrics.router,
     client.router,
+    foundry.router,
 )
 
 

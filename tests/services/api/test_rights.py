@@ -23,6 +23,8 @@ RIGHTS = {
     "GET /readyz": EVERYONE,
     "GET /metrics": ADMIN,
     "GET /fracas.js": EVERYONE,
+    "GET /foundry/module.json": EVERYONE,
+    "GET /foundry/module.zip": EVERYONE,
     "GET /v1/me": ANY_TOKEN,
     "GET /v1/me/link": ANY_TOKEN,
     "GET /v1/systems": ANY_TOKEN,

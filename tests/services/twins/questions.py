@@ -102,6 +102,8 @@ ABOUT_NO_FIGHT = {
     "GET /healthz",
     "GET /readyz",
     "GET /fracas.js",
+    "GET /foundry/module.json",
+    "GET /foundry/module.zip",
     "GET /v1/me/link",
     "GET /v1/systems",
     "GET /v1/systems/{system}/roster",

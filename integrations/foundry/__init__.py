@@ -1,0 +1,1 @@
+"""The module for Foundry VTT. It runs in the browser, and Fracas only serves it."""
