@@ -7,6 +7,7 @@ import pytest
 
 from tests.harness.programs import ROOT, missing, redis_program
 from tests.harness.service import Service, environment
+from tests.integrations.foundry.world import installed
 from tests.services.launch.fights import start_a_fight
 
 
@@ -27,6 +28,7 @@ def test_a_built_wheel_serves_a_fight_outside_the_checkout(tmp_path, uv):
     with closing(Service(tmp_path / "data", program=[tmp_path / "venv/bin/fracas"], PYTHONPATH=None)) as service:
         service.start()
         start_a_fight(service)
+        assert {"main.js", "relay/relay.js", "fracas.css"} < set(installed(f"{service.url}/foundry/module.json"))
         assert service.stop() == 0
 
     def run(program, *arguments):
