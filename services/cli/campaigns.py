@@ -10,8 +10,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from integrations.phrases import combatant_ids
+from rules.words import duration
 from services.cli import files, scenes
-from services.cli.encounters import read_roster
+from services.cli.encounters import Saved, read_roster, saved_sheets
 from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, one_of, path
 from services.cli.options import AsJson, Fight, connected, given
@@ -33,6 +34,7 @@ def next_(
         list[str] | None, typer.Argument(help="Who goes on, by id or name.", show_default="the living winners")
     ] = None,
     roster: Annotated[Path | None, typer.Option("--with", metavar="FILE", help="A roster of newcomers.")] = None,
+    saved: Saved = None,
     rest: Annotated[bool, typer.Option("--rest", help="Heal all but the dead first. It mends no armor.")] = False,
     name: Annotated[str | None, typer.Option(help="The new encounter's name.")] = None,
     as_json: AsJson = False,
@@ -43,9 +45,9 @@ def next_(
     with connected(data_dir, as_json) as remote:
         view = find(remote, fight)
         state = view["state"]
-        newcomers = None if content is None else read_roster(remote, content, state["system"])
+        newcomers = [] if content is None else read_roster(remote, content, state["system"])
         kept = combatant_ids(keep, state) or _winners(state)
-        asked = given(keep=kept, name=name, rest=rest or None, combatants=newcomers)
+        asked = given(keep=kept, name=name, rest=rest or None, combatants=[*newcomers, *saved_sheets(saved)] or None)
         report(remote, remote.post(path(view, "/sequels"), asked), as_json)
 
 
@@ -56,6 +58,24 @@ def rename(
     with connected(data_dir, as_json) as remote:
         view = remote.patch(path(find(remote, fight)), {"name": name})
     return print_json(view) if as_json else say(f"Renamed {view['id']} to {view['name']}.")
+
+
+def deadlines(
+    fight: Fight,
+    answer: Annotated[int | None, typer.Option(help="Seconds before the clock answers; 0 for none.")] = None,
+    turn: Annotated[int | None, typer.Option(help="Seconds before the clock passes a turn; 0 for none.")] = None,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Show or change how long the clock waits."""
+    changes = {name: seconds or None for name, seconds in given(deadline=answer, turn_deadline=turn).items()}
+    with connected(data_dir, as_json) as remote:
+        view = find(remote, fight)
+        view = remote.patch(path(view), changes) if changes else view
+    if as_json:
+        return print_json(view)
+    waits = {"An answer": view["deadline"] or view["turn_deadline"], "A turn": view["turn_deadline"]}
+    return say(" ".join(f"{what}: {duration(wait) if wait else 'no limit'}." for what, wait in waits.items()))
 
 
 def archive(

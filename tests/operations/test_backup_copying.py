@@ -19,6 +19,7 @@ from services.store.feeds import Feeds
 from services.store.log import Log
 from services.store.rebuilds import Rebuilds
 from services.store.receipts import IdempotencyKey
+from services.store.sheets import SavedSheets
 from services.store.trash import Trash
 from tests.services.store.logs import begun, entry, forked, grown, read, records
 
@@ -103,6 +104,16 @@ async def test_keys_that_no_feature_has_yet_come_back_whatever_their_type(source
     await source.client.flushall()
     await load(source, opened(again))
     assert await contents(source) == await contents(target)
+
+
+async def test_saved_sheets_come_back_and_can_be_added_to_on_a_cluster(source, target):
+    goblin, orc = ({"system": "duel", "id": id, "sheet": {"name": id}} for id in ("goblin", "orc"))
+    for owner in (owners := ("admin", keys.new_id("05"))):
+        await SavedSheets(source).save(owner, [goblin])
+    await load(target, opened(await backed_up(source)))
+    for owner in owners:
+        await SavedSheets(target).save(owner, [orc], IdempotencyKey.of(owner, "/sheets", "key", b""))
+        assert await SavedSheets(target).all(owner) == [goblin, orc]
 
 
 async def test_what_is_disposable_or_unfinished_or_not_ours_is_left_out(source, core):

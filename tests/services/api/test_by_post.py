@@ -53,6 +53,17 @@ def test_undo_and_redo_pass_over_remarks_and_changes_of_deadline(api):
     assert ok(fight.get())["name"] == "Ford"
 
 
+def test_a_correction_carries_orders_and_leaves_a_remark_standing(api):
+    fight = api.start()
+    fight.strike()
+    fight.act("remark", "b", note="That was a 2.", about=3)
+    fight.act("set_orders", "a", orders="never dodge")
+    carried = fight.write("/amendments", {"record": 3, "rolls": {"strike": 2}})["amendment"]["carried"]
+    assert [each["from"] for each in carried] == [3, 5]
+    assert [(each["seq"], each["undone"]) for each in fight.log(type="remark")] == [(4, False)]
+    assert verifies(fight)
+
+
 def test_a_hidden_combatants_remark_is_a_stub_to_others(api):
     fight = api.start(CAST)
     fight.seat("player", "lurker").act("remark", "lurker", note="Psst.")

@@ -1,4 +1,4 @@
-"""`fracas simulate`, and the examples on the pages about odds and play by post."""
+"""`fracas simulate`, and the examples on the pages about odds, play by post and saved sheets."""
 
 import re
 
@@ -10,7 +10,7 @@ from tests.harness.service import ROOT
 BRIDGE = ROOT / "examples/fights/palladium.json"
 
 
-@pytest.mark.parametrize("page", ["odds.md", "play-by-post.md"])
+@pytest.mark.parametrize("page", ["odds.md", "play-by-post.md", "saved-sheets.md"])
 def test_each_example_runs_and_prints_what_the_page_shows(cli, monkeypatch, page):
     examples = re.findall(r"^\$ fracas (.*)\n((?:(?:[^$`\n].*)?\n)*)", (ROOT / "docs" / page).read_text(), re.MULTILINE)
     assert len(examples) > 2

@@ -60,6 +60,20 @@ def someone_hides_or_nobody_does(twins):
     ask_everything(twins)
 
 
+@scene()
+def notices_are_given_under_a_turn_deadline(twins):
+    let_the_lurker_in(twins)
+    for fight in twins.fights:
+        ok(fight.api.request("PATCH", fight.path, json={"turn_deadline": 3600}))
+    twins.act("remark", LURKER, note=Either("Psst.", "Boo!"), about=Either(1, 2))
+    twins.act("set_orders", LURKER, orders=None)
+    pass_until(twins, LURKER)
+    for notice in ({"type": "set_orders", "orders": ""}, {"type": "concede"}, {"type": "remark", "note": "No."}):
+        for body in (notice | {"actor": "hero"}, notice | {"actor": "lurker"}):
+            twins.same("player", lambda seat, body=body: seat.post("/actions", body))
+    ask_everything(twins, acting=False)
+
+
 @scene("duel")
 def only_someone_hidden_is_near(twins):
     let_the_lurker_in(twins)
