@@ -60,8 +60,10 @@ def count_as_lost(play: Play[S], id: str) -> None:
 
 def will_have_a_turn(combatant: Combatant) -> bool:
     """Sooner or later, with no help from the GM."""
-    endless = (each for each in combatant.conditions if each.last_round is None and each.turns_left is None)
-    return combatant.active and not any(TURNS in each.forbids for each in endless)
+    for condition in combatant.conditions:
+        if TURNS in condition.forbids and condition.last_round is None and condition.turns_left is None:
+            return False
+    return combatant.active
 
 
 def _feel(play: Play[S], condition: ActiveCondition) -> None:

@@ -27,22 +27,30 @@ def end_turn(play: Play[S], *, pending: Callable[[S], bool] = lambda state: Fals
 
     If conditions have taken everyone's turns for good and nothing is `pending`, that round waits for the GM.
     """
-    turn = play.state.turn
-    durations.end_turn(play, turn)
-    later, _ = following(play.state, turn)
-    to = _first_active(play.state, later) if turn else None
-    if not to:
-        if turn and play.state.standing:
-            durations.end_round(play)
-        if turn and play.state.standing:
-            play.emit(RoundOpened(round=play.state.round + 1))
-        goes_on = any(map(durations.will_have_a_turn, play.state.combatants.values())) or pending(play.state)
-        to = _first_active(play.state, play.state.order) if goes_on else None
-    give_turn(play, to)
+    if turn := play.state.turn:
+        durations.end_turn(play, turn)
+        later, _ = following(play.state, turn)
+        if to := _first_active(play.state, later):
+            give_turn(play, to)
+            return
+        _next_round(play)
+    goes_on = any(map(durations.will_have_a_turn, play.state.combatants.values())) or pending(play.state)
+    give_turn(play, _first_active(play.state, play.state.order) if goes_on else None)
+
+
+def _next_round(play: Play[S]) -> None:
+    """Only while someone is standing, before the round's end and after it."""
+    if _first_active(play.state, play.state.order):
+        durations.end_round(play)
+    if _first_active(play.state, play.state.order):
+        play.emit(RoundOpened(round=play.state.round + 1))
 
 
 def _first_active(state: AnyState, ids: Iterable[str]) -> str | None:
-    return next((id for id in ids if state[id].active), None)
+    for id in ids:
+        if state.combatants[id].active:
+            return id
+    return None
 
 
 def lose_turn(play: Play[S], id: str) -> None:

@@ -40,9 +40,17 @@ def land(play: Play[Duel], id: str, attack: Incoming, defense: FailedDefense) ->
         case "force" if attack.move:
             follow_through(play, attack.move, attacker, id)
         case _:
-            damage = with_bonus(multiplied(Sum.of(attack.damage), attack.move), attack.move)
-            hurt(play, id, (damage.with_steps(attack.bonus.steps) if attack.bonus else damage).at_least(0), by=attacker)
+            hurt(play, id, _damage(attack), by=attacker)
             follow_through(play, attack.move, attacker, id)
+
+
+def _damage(attack: Incoming) -> Sum:
+    damage = Sum.of(attack.damage)
+    if move := attack.move:
+        damage = with_bonus(multiplied(damage, move), move)
+    if attack.bonus:
+        damage = damage.with_steps(attack.bonus.steps)
+    return damage.at_least(0) if damage.steps else damage
 
 
 def hurt(play: Play[Duel], id: str, damage: Sum, by: str | None) -> None:
