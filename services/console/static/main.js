@@ -54,7 +54,7 @@ async function open(offered, signal) {
   if (offered && !given) toast("That link is not valid, or has been revoked. Your other seats still work.", "warning");
   const seat = seats.find(({ me }) => !me.encounter) ?? seats[0];
   sit(seat);
-  const invitedTo = (offered ? given : isArriving && seats.length === 1 ? seat : null)?.me.encounter;
+  const invitedTo = (offered ? given : isArriving && seats.length === 1 ? seat : null)?.me.latest;
   if (invitedTo && !section) return location.replace(`#/fights/${invitedTo}`);
   const who = seat.me.encounter && seats.length > 1 ? `${seats.length} seats` : seatName(seat.me);
   if (section === "new" && !seat.me.encounter) return show("New fight", header({ who }), newFightPage());

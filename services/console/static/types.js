@@ -78,7 +78,7 @@
  *
  * @typedef {CommonState & Json} State
  * @typedef {{id: string, name: string, seq: number, hash: string, state: State} & Json} View
- * @typedef {{id: string, kind: string, role: string, label: string | null, encounter: string | null, combatants: string[]}} Me
+ * @typedef {{id: string, kind: string, role: string, label: string | null, encounter: string | null, latest: string | null, combatants: string[]}} Me
  */
 
 /**

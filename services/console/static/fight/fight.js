@@ -11,7 +11,7 @@ import { MovedOn } from "./moved-on.js";
 import { Records } from "./records.js";
 
 /** @import { Encounter, Label, Status } from "/fracas.js" */
-/** @import { Action, Json, View } from "../types.js" */
+/** @import { Action, Json, Me, View } from "../types.js" */
 /** @import { SendOptions } from "../writes/send.js" */
 
 /** @typedef {{action: Action, label: Label, odds?: Json}} Offer A choice, with what its button shows. */
@@ -37,13 +37,16 @@ export class Fight {
   /** @param {string} id */
   static async open(id) {
     const api = session().api.encounter(id);
-    const now = await readNow(api);
-    return Object.assign(new Fight(api, now.view), now);
+    const { me } = session();
+    // A seat has its own combatants in each fight of a campaign.
+    const [now, here] = await Promise.all([readNow(api), me.encounter ? api.get("/me") : me]);
+    return Object.assign(new Fight(api, now.view, here), now);
   }
 
-  /** @param {Encounter} api @param {View} view */
-  constructor(api, view) {
-    const { role, combatants } = session().me;
+  /** @param {Encounter} api @param {View} view @param {Me} me */
+  constructor(api, view, me) {
+    const { role, combatants } = me;
+    this.me = me;
     this.api = api;
     this.id = view.id;
     this.view = view;
@@ -166,6 +169,7 @@ export class Fight {
   async #listen(signal) {
     const onStatus = (/** @type {Status} */ status) => {
       this.connection = status;
+      if (status === "live" && this.me.role === "player") this.#checkSeat();
       this.#changed();
     };
     try {
@@ -181,6 +185,12 @@ export class Fight {
       else if (statusOf(error) === 404) onStatus("deleted");
       else throw error;
     }
+  }
+
+  /** The stream breaks off when the GM gives this seat other combatants. All that it may see can then have changed. */
+  async #checkSeat() {
+    const now = await this.api.get("/me").catch(() => this.me);
+    if (!this.#open.signal.aborted && String(now.combatants) !== String(this.own)) location.reload();
   }
 
   /** @param {number} seq A record that is known to exist. */

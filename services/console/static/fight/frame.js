@@ -9,6 +9,7 @@ import { session } from "../shell/api.js";
 import { header, seatName } from "../shell/header.js";
 import { forksPage } from "../time/forks.js";
 import { timelinePage } from "../time/page.js";
+import { campaignStrip } from "./campaign.js";
 import { fightPage } from "./page.js";
 
 /** @import { Seat } from "../shell/api.js" */
@@ -48,7 +49,13 @@ export function fightFrame(fight, path, signal, { seats, takeSeat }) {
   const nav = h("nav", { "aria-label": "This fight" }, links);
   const [lamp, banner] = [h("span"), h("div", { class: "banner", role: "alert" })];
   const shut = new AbortController();
-  const body = h("div", {}, current.page(fight, AbortSignal.any([signal, shut.signal])));
+  const [shown, named] = [AbortSignal.any([signal, shut.signal]), h("span", {}, fight.view.name)];
+  const rename = (/** @type {string} */ text) => {
+    fight.view.name = named.textContent = name.title = text;
+    document.title = `${text} · Fracas`;
+  };
+  const campaign = campaignStrip(fight, shown, { mayLeave: current === TABS[0], rename });
+  const body = h("div", {}, campaign, current.page(fight, shown));
   fight.watch(() => {
     const [word, trouble] = CONNECTION[fight.connection];
     if (lamp.textContent === word) return;
@@ -66,15 +73,17 @@ export function fightFrame(fight, path, signal, { seats, takeSeat }) {
     { title: fight.view.name },
     fight.view.parent && [chip("fork", "outline"), " "],
     fight.view.imported && [chip("imported", "outline"), " "],
-    fight.view.name,
+    named,
   );
   const nameOf = (/** @type {Me} */ me) => seatName(me, (id) => fight.nameOf(id));
   const items = otherSeats(fight, seats).map(({ token, me }) => button(`Sit as ${nameOf(me)}`, () => takeSeat(token)));
-  return [header({ middle: [name, nav, lamp], who: nameOf(session().me), items }), banner, body];
+  return [header({ middle: [name, nav, lamp], who: nameOf(fight.me), items }), banner, body];
 }
 
 /** @param {Fight} fight @param {Seat[]} seats Those that were granted here or beside this one, and any owner's. */
 function otherSeats(fight, seats) {
   const { me: own } = session();
-  return seats.filter(({ me }) => me.id !== own.id && [null, fight.id, own.encounter].includes(me.encounter));
+  const near = (/** @type {Me} */ me) =>
+    [null, fight.id, own.encounter].includes(me.encounter) || me.latest === fight.id;
+  return seats.filter(({ me }) => me.id !== own.id && near(me));
 }

@@ -5,9 +5,11 @@ import { group } from "../forms/fields.js";
 import { ask } from "../forms/form.js";
 import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
+import { deleteDialog } from "../start/keeping.js";
 import { actionDialog } from "./action-dialog.js";
 import { effectDialog } from "./effect.js";
 import { joinDialog } from "./join.js";
+import { nextFightDialog } from "./next-fight.js";
 import { canOrder, orderDialog } from "./order.js";
 import { seatsDialog } from "./seats.js";
 
@@ -25,7 +27,12 @@ export function gmTools(fight, signal) {
     button("Close the fight…", () => closeDialog(fight)),
   ];
   const [join, ...items] = whileOpen;
-  const remove = !fight.view.parent && button("Delete the fight…", () => deleteDialog(fight), { class: "apart" });
+  const next = button("Next fight…", () => nextFightDialog(fight));
+  const remove =
+    !fight.view.parent &&
+    button("Delete the fight…", () => deleteDialog(fight.api, fight.view.name, () => location.replace("#/")), {
+      class: "apart",
+    });
   fight.watch(() => {
     undo.disabled = !fight.view.can_undo;
     redo.disabled = !fight.view.can_redo;
@@ -36,7 +43,7 @@ export function gmTools(fight, signal) {
     join.title = isAsking ? "Someone can join once the open question is answered." : "";
   }, signal);
   const invite = button("Invite", () => seatsDialog(fight), { icon: "link" });
-  return h("div", "tools gm", undo, redo, effect, join, invite, menu("More", [order, ...items, remove]));
+  return h("div", "tools gm", undo, redo, effect, join, invite, menu("More", [order, ...items, next, remove]));
 }
 
 const noted = () => group({ note: control("Note", { type: "string" }) });
@@ -57,11 +64,4 @@ function closeDialog(fight) {
     intro,
     tone: "danger",
   });
-}
-
-/** @param {Fight} fight */
-function deleteDialog(fight) {
-  const intro = "Its log, its seats and all its forks go with it, for good. Review has an export to keep.";
-  const remove = () => fight.api.delete("").then(() => location.replace("#/"));
-  ask(`Delete ${fight.view.name}`, group({}), "Delete for good", remove, { intro, tone: "danger" });
 }

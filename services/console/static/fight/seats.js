@@ -24,14 +24,18 @@ const ROLES = {
 };
 
 /** @param {Fight} fight */
-export function seatsDialog(fight) {
+function seatSchema(fight) {
   const ids = Object.keys(fight.state.combatants);
-  const schema = {
+  return {
     role: { enum: Object.keys(ROLES), labels: Object.values(ROLES) },
     label: { type: "string" },
     combatants: { items: { enum: ids, labels: ids.map((id) => fight.nameOf(id)) } },
   };
-  const parts = properties({ properties: schema }, null, { defs: {} });
+}
+
+/** @param {Fight} fight */
+export function seatsDialog(fight) {
+  const parts = properties({ properties: seatSchema(fight) }, null, { defs: {} });
   parts.role.node.classList.add("wide");
   parts.role.node.addEventListener("change", () => {
     parts.combatants.node.hidden = parts.role.read() !== "player";
@@ -86,7 +90,7 @@ function seatRow(fight, seat, reload) {
   const confirm = () => {
     const intro = isOwn
       ? "This is your own seat. You will lose this fight until another GM invites you again."
-      : "Their link stops working at once. To let them back in, make a new one.";
+      : "Their link stops working at once, in every fight of the campaign. To let them back in, make a new one.";
     const revoke = () => fight.api.delete(`/seats/${seat.id}`).then(isOwn ? null : reload);
     ask(`Revoke ${nameOf(fight, seat)}`, group({}), "Revoke for good", revoke, { intro, tone: "danger" });
   };
@@ -102,6 +106,25 @@ function seatRow(fight, seat, reload) {
     ),
     seat.revoked_at
       ? chip("revoked")
-      : button("Revoke", confirm, { class: "quiet small", "aria-label": `Revoke ${name}` }),
+      : h(
+          "span",
+          "tools",
+          button("Change", () => changeDialog(fight, seat, reload), {
+            class: "quiet small",
+            "aria-label": `Change ${name}`,
+          }),
+          button("Revoke", confirm, { class: "quiet small", "aria-label": `Revoke ${name}` }),
+        ),
   );
+}
+
+/** @param {Fight} fight @param {Json} seat @param {() => Promise<void>} reload */
+function changeDialog(fight, seat, reload) {
+  const { label, combatants } = seatSchema(fight);
+  const parts = properties({ properties: { label, ...(seat.role === "player" && { combatants }) } }, seat, {
+    defs: {},
+  });
+  const change = (/** @type {Json} */ { label = null, combatants = [] }) =>
+    fight.api.patch(`/seats/${seat.id}`, { label, combatants }).then(reload);
+  ask(`Change ${nameOf(fight, seat)}`, group(parts), "Change", change, { intro: "Their link stays the same." });
 }

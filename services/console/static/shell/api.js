@@ -25,9 +25,12 @@ export async function heldSeats() {
   return [...new Set([...own, ...seats.toSorted((a, b) => rank(a) - rank(b))])];
 }
 
+/** @param {string} token It tries for about three seconds: someone is waiting. */
+export const apiOf = (token) => identified.get(token)?.api ?? new Fracas({ token, retries: 4 });
+
 /** @param {string} token @returns {Promise<Seat>} */
 async function identify(token) {
-  const api = new Fracas({ token, retries: 4 }); // About three seconds: someone is waiting.
+  const api = apiOf(token);
   const seat = identified.get(token) ?? { token, api, me: await api.get("/me") };
   identified.set(token, seat);
   return seat;

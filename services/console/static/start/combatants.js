@@ -9,9 +9,9 @@ import { numbered, withCopy } from "./namesakes.js";
 
 const SIDES = ["Heroes", "Foes"];
 
-/** @param {System} system @param {Json[]} [sheets] */
-export function combatantsField(system, sheets = SIDES.map((side) => ({ side }))) {
-  const side = sidePicker(SIDES);
+/** @param {System} system @param {Json[]} [sheets] @param {string[]} [sides] */
+export function combatantsField(system, sheets = SIDES.map((side) => ({ side })), sides = SIDES) {
+  const side = sidePicker(sides);
   /** @param {Field} row */
   const sheetOf = (row) => row.read() ?? {};
   /** @param {Json} [sheet] A new row joins the side of the last. @returns {Field} */
@@ -34,6 +34,7 @@ export function combatantsField(system, sheets = SIDES.map((side) => ({ side }))
   };
   return {
     ...whole,
+    isBlank: () => !list.rows.some(isFilled),
     asTyped: () => list.rows.map(sheetOf),
     /** @param {Json[]} more They take the place of blank rows. */
     addAll(more) {

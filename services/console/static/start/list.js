@@ -1,12 +1,14 @@
-// The fights of every seat that the browser holds, with their search.
+// The fights of every seat that the browser holds, in their campaigns, with their search.
 
+import { lookBackAt } from "../fight/campaign.js";
 import { fill, h } from "../lib/dom.js";
-import { button, chip, select } from "../lib/widgets.js";
-import { when } from "../lib/words.js";
+import { button, chip, menu, select } from "../lib/widgets.js";
+import { counted, when } from "../lib/words.js";
 import { addressedPlace, keepPlace } from "../shell/address.js";
-import { heldSeats, session, unlessRevoked } from "../shell/api.js";
+import { apiOf, heldSeats, session, unlessRevoked } from "../shell/api.js";
 import { seatName } from "../shell/header.js";
 import { loader } from "../shell/loader.js";
+import { keepingTools, trashPanel } from "./keeping.js";
 
 /** @import { Seat } from "../shell/api.js" */
 /** @import { Json } from "../types.js" */
@@ -23,18 +25,25 @@ const STATUSES = [
 export function fightList(signal) {
   const [list, foot, place] = [h("ul", "fights"), h("div", "foot"), addressedPlace()];
   let pages = 1;
-  const asked = () => ({ q: search.value.trim(), status: status.value || null });
+  const asked = () => ({ q: search.value.trim(), status: status.value || null, archived: archived.checked || null });
   const read = async () => {
     const query = asked();
     return { query, ...(await findFights(query, pages, signal)) };
   };
   /** @param {Awaited<ReturnType<typeof read>>} found */
   const draw = ({ query, fights, hasMore }) => {
-    fill(list, fights.map(row));
+    const campaigns = Map.groupBy(fights, ({ campaign }) => campaign).values();
+    const drawRow = (/** @type {Json} */ fight) => row(fight, reload);
+    fill(
+      list,
+      ...[...campaigns].map((own) => (own.some(({ previous }) => previous) ? series(own, drawRow) : own.map(drawRow))),
+    );
     const none = query.q || query.status ? "No fight matches that." : "No fights yet.";
     fill(foot, hasMore ? button("Show more", () => show(pages + 1)) : !fights.length && h("p", "empty", none));
   };
   const fights = loader({ signal, read, draw, poll: () => 3000 * pages });
+  const trash = session().me.encounter ? null : trashPanel(signal, fights.reload);
+  const reload = async () => void (await Promise.all([fights.reload(), trash?.reload()]));
   const show = (/** @type {number} */ count) => {
     pages = count;
     return fights.reload();
@@ -52,13 +61,15 @@ export function fightList(signal) {
     oninput,
   });
   const status = select(STATUSES, place.status, { "aria-label": "Status", oninput });
+  const archived = h("input", { type: "checkbox", checked: Boolean(place.archived), oninput });
   const heading = h(session().me.encounter ? "h1" : "h2", {}, "Your fights");
   return h(
     "section",
     "stack",
-    h("header", {}, heading, h("div", "tools", search, status)),
+    h("header", {}, heading, h("div", "tools", search, status, h("label", "archived", archived, "Archived too"))),
     fights.status,
     h("div", "panel", list, foot),
+    trash?.node,
   );
 }
 
@@ -78,40 +89,51 @@ async function findFights(query, pages, signal) {
 }
 
 /** @param {Seat} seat @param {Json} query @param {number} pages @param {AbortSignal} signal */
-async function fightsOf({ api, me }, query, pages, signal) {
+async function fightsOf({ api, me, token }, query, pages, signal) {
   /** @type {{fights: Json[], cursor?: string | null}} */
   const found = { fights: [] };
   for (let page = 0; page < pages && found.cursor !== null; page++) {
     const asked = { ...query, limit: 30, cursor: found.cursor };
     const { encounters, next } = await api.get("/encounters", { query: asked, signal });
-    found.fights.push(...encounters.map((/** @type {Json} */ fight) => ({ ...fight, me })));
+    found.fights.push(...encounters.map((/** @type {Json} */ fight) => ({ ...fight, me, token })));
     found.cursor = next;
   }
   return found;
 }
 
-/** @param {Json} fight */
-function row({ id, name, system, parent, imported, updated, combatants, me, ...standing }) {
+/** @param {Json[]} fights Of one campaign, newest first. @param {(fight: Json) => HTMLElement} drawRow */
+function series(fights, drawRow) {
+  const count = counted(fights.filter(({ parent }) => !parent).length, "fight");
+  return h("li", "series", h("p", "caption", `Campaign · ${count}`), h("ul", {}, fights.map(drawRow)));
+}
+
+/** @param {Json} fight @param {() => Promise<void>} reload */
+function row(fight, reload) {
+  const { id, name, system, parent, imported, archived, updated, combatants, me, token } = fight;
   const played = session().systems.find((each) => each.name === system)?.title ?? `${system} (not installed)`;
   const names = new Map(combatants.map((/** @type {Json} */ { id, name }) => [id, name]));
-  const marks = [parent && "fork", imported && "imported", me.encounter && seatName(me, (id) => names.get(id) ?? id)];
+  const seat = { ...me, combatants: me.combatants.filter((/** @type {string} */ id) => names.has(id)) };
+  const whose = me.encounter && seatName(seat, (id) => names.get(id));
+  const marks = [parent && "fork", imported && "imported", archived && "archived", whose];
   const chips = marks.map((mark) => mark && [chip(mark, "outline"), " "]);
   return h(
     "li",
     {},
     h(
       "a",
-      { href: `#/fights/${id}`, "data-key": id },
+      { href: fight.next.length ? lookBackAt(id) : `#/fights/${id}`, "data-key": id },
       h("span", "title", h("b", {}, name), chips),
-      progress(standing, combatants),
+      progress(fight, combatants),
       h("span", "muted cast", [played, [...names.values()].join(", ")].filter(Boolean).join(" · ")),
       h("time", { class: "muted", datetime: updated }, when(updated)),
     ),
+    me.role === "gm" && menu(`More for ${name}`, keepingTools(apiOf(token).encounter(id), fight, reload), "quiet"),
   );
 }
 
 /** @param {Json} standing @param {Json[]} combatants */
-function progress({ status, round, winner }, combatants) {
+function progress({ status, round, winner, awaits_you: awaitsYou }, combatants) {
+  if (awaitsYou) return chip("your move", "bad");
   if (winner) return chip(`won by ${combatants.find(({ id }) => id === winner)?.name ?? winner}`, "good");
   return status === "active" ? chip(`round ${round}`, "accent") : chip(status === "setup" ? "not begun" : status);
 }
