@@ -50,6 +50,17 @@ describe("calls", { concurrency: true }, () => {
     assert.deepEqual([view.seq, requests.length, (await admin.encounter(id).view()).seq], [4, 2, 4]);
   });
 
+  test("a saved sheet joins, and is followed with the view and told in the transcript", async (t) => {
+    const { direct } = await table(t);
+    await admin.put("/sheets/palladium/imp", { name: "Imp", hp: 3 });
+    await direct.act({ type: "join", combatant: { from: "imp" } });
+    await admin.delete("/sheets/palladium/imp");
+    await direct.act({ type: "close" });
+    const { records } = await followed(direct, { after: 1, view: true });
+    assert.equal(records[0].view?.state.combatants.imp.hp, 3);
+    assert.match(await direct.transcript({ after: 1, format: "bbcode" }), /\[b\]Record 2.*Imp: unhurt/s);
+  });
+
   test("a correction whose reply is lost happens once, and what it stops at can be given up", async (t) => {
     const { fight, direct } = await table(t, dropReply);
     const leave = { type: "leave", actor: "kara" };
