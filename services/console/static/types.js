@@ -24,7 +24,7 @@
  * @property {string[]} [required]
  * @property {Schema | boolean} [additionalProperties]
  *
- * @typedef {{"x-by"?: "gm" | "combatant", "x-no-defense"?: boolean}} ActionKeywords
+ * @typedef {{"x-by"?: "gm" | "combatant" | "player", "x-no-defense"?: boolean}} ActionKeywords
  * @typedef {Keywords & ActionKeywords & {[name in "x-combatants" | "x-weapons" | "x-rolls" | "x-gm"]?: string[]}} Schema
  */
 

@@ -7,7 +7,9 @@ import { h } from "../lib/dom.js";
 import { button, menu } from "../lib/widgets.js";
 import { deleteDialog } from "../start/keeping.js";
 import { actionDialog } from "./action-dialog.js";
+import { postsDialog } from "./by-post.js";
 import { effectDialog } from "./effect.js";
+import { deadlinesDialog, houseRulesDialog } from "./house-rules.js";
 import { joinDialog } from "./join.js";
 import { nextFightDialog } from "./next-fight.js";
 import { canOrder, orderDialog } from "./order.js";
@@ -24,6 +26,8 @@ export function gmTools(fight, signal) {
   const whileOpen = [
     button("Join", () => joinDialog(fight), { icon: "plus" }),
     button("Ruling or any action…", () => actionDialog(fight)),
+    button("House rules…", () => houseRulesDialog(fight)),
+    button("Deadlines…", () => deadlinesDialog(fight)),
     button("Close the fight…", () => closeDialog(fight)),
   ];
   const [join, ...items] = whileOpen;
@@ -42,8 +46,9 @@ export function gmTools(fight, signal) {
     join.disabled ||= isAsking;
     join.title = isAsking ? "Someone can join once the open question is answered." : "";
   }, signal);
+  const posts = button("New posts…", () => postsDialog(fight));
   const invite = button("Invite", () => seatsDialog(fight), { icon: "link" });
-  return h("div", "tools gm", undo, redo, effect, join, invite, menu("More", [order, ...items, next, remove]));
+  return h("div", "tools gm", undo, redo, effect, join, invite, menu("More", [order, posts, ...items, next, remove]));
 }
 
 const noted = () => group({ note: control("Note", { type: "string" }) });
