@@ -105,6 +105,8 @@ class Chain:
             raise Fault("It is no part of the correction that it names.")
         if "origins" in record and not part_of:
             raise Fault("It has `origins`, and is no part of a correction.")
+        if max(record.get("origins", {}).get("given", {}).values(), default=0) >= seq:
+            raise Fault("Its `origins` name a record that is not before it.")
         if replayed := replayed_by(record):
             left, named = replayed["left"], record["action"].get("record") if rewound_to(record) else 2
             earlier = all(type(each) is int and 1 < each < seq for each in (named, *left))

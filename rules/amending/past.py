@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from events.actions import SupplyRoll
 from events.common import Prompt
+from events.formula import parse
 from events.model import Json
 from events.record import Author, Record, given_within, made_rolls
 from events.rolls import Roll
@@ -49,6 +50,7 @@ def remembered(engine: Engine[Any], before: AnyState, record: Record) -> Past:
     made = [
         Made(Roll.model_validate(roll), carried.get(index) or {"seq": seq, "index": index})
         for index, roll in enumerate(made_rolls(record))
+        if len(roll["faces"]) == len(parse(roll["formula"]).dice)  # An imported record may hold anything.
     ]
     answered = next((prompt for prompt in before.prompts if prompt.id == record.get("answers")), None)
     return Past(seq, record["by"], declared, answered, given, made, [*map(Roll.model_validate, record["rolls"])])

@@ -19,12 +19,14 @@ from rules.dice.carried import CarriedDice, Made, NotYetRolled
 from rules.dice.given import bad_roll
 from rules.dice.source import Dice
 from rules.engine import Decision, Engine
-from rules.refusals import NotNow, Refusal
+from rules.refusals import Malformed, NotNow, Refusal
 from rules.state import AnyState
 
 FreshDice = Callable[[int, str | None], Dice]
 """The dice that a record may newly roll, from its seq and its action's `entropy`."""
 
+FINAL = ("close", "remark")
+"""The actions that no undo takes back, and so no correction plays."""
 NOT_ASKED = "It answered a prompt that no longer opens."
 SKIPPED = "The GM skipped it."
 NOT_YET_ROLLED = "The server has a new roll to make here, which a preview cannot show."
@@ -143,6 +145,7 @@ class Replay:
         ]
         declared = _declared(declared, {gave.key: gave.value for gave in kept} | own)
         action, seq = self._engine.read_action(declared), self._last + 1
+        check_playable(action)
         usable = [each for each in made if whose(each.roll) not in overruled]
         dice = CarriedDice(usable, [gave.roll for gave in kept], fresh(seq, action.entropy))
         decision = self._engine.decide(self.state, action, dice, seq)
@@ -178,6 +181,11 @@ class Replay:
         rolls = [roll for _, roll in self._read(past.action, corrected)]
         if corrected.keys().isdisjoint(gave.key for gave in past.given) and not _takes_any(played.decision, rolls):
             raise bad_roll(min(corrected), f"Record {past.seq} has no such roll, and would not use one.")
+
+
+def check_playable(action: Action) -> None:
+    if action.type in FINAL:
+        raise Malformed("invalid_request", f"A `{action.type}` cannot be part of a correction: post it afterwards.")
 
 
 def _question(prompt: Prompt) -> tuple[str | None, ...]:

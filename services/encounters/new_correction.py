@@ -11,7 +11,7 @@ from events.rolls import FoundryRoll, Given, Roll20Roll
 from events.timeline import Rewound
 from projections.fold.moment import FoldedRecord, Moment, fold, played
 from rules.amending.plan import Plan
-from rules.amending.replay import Played, Replay
+from rules.amending.replay import Played, Replay, check_playable
 from rules.dice.carried import NoDice
 from rules.dice.committed import CommittedDice
 from rules.dice.source import Dice, TableDice
@@ -63,8 +63,7 @@ def _check(head: Moment, declared: Json, asked: Amend | Carry, plan: Plan) -> No
         raise Malformed("limit_exceeded", f"This would take the encounter past its {MAX_RECORDS:,} records.")
     check_given_rolls(head.setting.dice, declared.get("rolls"))
     for action in map(head.engine.read_action, plan.new):
-        if action.type in ("close", "remark"):  # Neither can be undone.
-            raise Malformed("invalid_request", f"A `{action.type}` cannot be part of a correction: post it afterwards.")
+        check_playable(action)
         check_given_rolls(head.setting.dice, action.rolls)
         vet(action)
     check_storable(_as_stored(head, declared, asked, ()))

@@ -143,6 +143,12 @@ def test_a_correction_is_whole_unless_a_fork_leaves_it(book):
     assert failures(checked(rehashed(records))) == {"chain": 8}
 
 
+def test_a_given_roll_cannot_come_from_a_later_record():
+    records = melee().hit("a", "b", strike=2).amend(3, before=[HEAL]).records
+    records[5]["origins"]["given"]["strike"] = 99
+    assert failures(checked(rehashed(records))) == {"chain": 6}
+
+
 def test_an_ordinary_record_cannot_claim_a_carried_roll(book):
     book.records[3]["origins"] = {"made": [{"seq": 3, "index": 0}]}
     assert failures(checked(rehashed(book.records))) == {"chain": 4}
