@@ -2,7 +2,10 @@
 
 import pytest
 
+from events.formula import parse
 from rules.amending.plan import shows_earlier_dice
+from rules.dice.carried import CarriedDice
+from rules.dice.source import AverageDice
 from rules.refusals import Refusal
 from tests.projections.audit.books import PLAYER, checked, failures
 from tests.rules.amending.books import START, Corrigible, melee
@@ -151,6 +154,11 @@ def test_the_gms_own_rolls_are_corrected_and_carried_and_a_remark_stays_where_it
     assert (book.amend(4, rolls={"_gm_.damage": [5, 5]}).outcome.carried, book.sdc) == ((4, 6), (100, 90, 100))
     assert book.amend(9, rolls={"check": 3}).played[0]["rolls"][0]["faces"] == [3]
     assert not failures(checked(book.records))
+
+
+def test_dice_that_are_thrown_for_no_purpose_are_new():
+    dice = CarriedDice([], [], AverageDice())
+    assert (dice.source, dice.throw(parse("2D6"))) == ("simulated", (4, 3))
 
 
 def test_a_correction_that_makes_no_sense_is_refused_whole():
