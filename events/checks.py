@@ -14,7 +14,7 @@ from events.rolls import Sum
 from events.secrecy import GM, Of, Public, Sealed, Who
 
 
-class Check(Deed):
+class MakeCheck(Deed):
     """Roll a save, a skill or anything else, at any time. It takes no turn. Rolls `check`."""
 
     model_config = example(type="check", actor="kara", name="poison", against=14)

@@ -64,7 +64,7 @@ class Effect(Amounts):
 class ApplyEffect(Effect, Action):
     """Hurt, heal or put a condition on any number of targets. It takes no turn.
 
-    The actor, or else the GM, rolls `damage` or `heal`. Each target rolls `save`.
+    The actor, or else the GM, rolls `damage` or `heal`. A save is each target's own `save` roll.
     """
 
     model_config = example(

@@ -59,7 +59,7 @@ Moves = Added[Annotated[tuple[M, ...], Field(max_length=MAX_MOVES, fail_fast=Tru
 
 
 class Use(Deed):
-    """Play one of the sheet's moves, such as a spell. Rolls `damage` or `heal`, and each target rolls `save`."""
+    """Play one of the sheet's moves, such as a spell. Rolls `damage` or `heal`. A save is each target's own roll."""
 
     model_config = example(type="use", actor="kara", move="fireball", targets=["ogre"])
     type: Public[Literal["use"]] = "use"

@@ -10,7 +10,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from events import actions as a
 from events.actions import Action, Deed
-from events.checks import Check
+from events.checks import MakeCheck
 from events.common import (
     Decided,
     Declared,
@@ -45,7 +45,7 @@ from rules.system import System
 # Two sheets that always counter could trade blows for ever. Past this many, the next question is asked after all.
 MAX_ORDERS_FOLLOWED = 500
 UNREVEALING = ("pass", "check")
-_ASIDES = (a.Ruling, Check)
+_ASIDES = (a.Ruling, MakeCheck)
 """They change nothing, so there is nothing to settle after them."""
 
 
@@ -224,7 +224,7 @@ class Engine(Generic[S]):
         except Refusal as refusal:
             assert not play.rolls, f"refused after a roll: {refusal.detail}"
             raise
-        if not isinstance(action, Check):  # Even while it waits for its roll, it decides nothing.
+        if not isinstance(action, MakeCheck):  # Even while it waits for its roll, it decides nothing.
             self._judge(play)
         return Decision(play.events, play.state, play.rolls)
 

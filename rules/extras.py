@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
-from events.checks import Check
+from events.checks import MakeCheck
 from events.effects import ApplyEffect, Effect
 from events.formula import Formula, parse
 from events.model import Json
@@ -53,7 +53,7 @@ class Extras(Generic[P]):
     die: Formula = parse("1D20")  # noqa: RUF009
     bonus: Callable[[Sum, Any, str], Sum] = _listed_bonus
     """A roll, with what a combatant adds to a check of this name."""
-    check: type[Check] = Check
+    check: type[MakeCheck] = MakeCheck
 
     # Effects
     hurt: Callable[[P, str, Harm], None] | None = None

@@ -1,7 +1,7 @@
 """What a role may declare, and what a dice mode allows. The referee enforces these, and the verifier checks them."""
 
 from events.actions import Action, Deed, NextRound
-from events.checks import Check
+from events.checks import MakeCheck
 from events.notices import Notice
 from events.timeline import DiceMode
 from rules.refusals import Malformed
@@ -23,7 +23,7 @@ def reserved_field(role: str, dice: DiceMode, action: Action) -> str | None:
     """A field of a deed that only a GM may give, if someone else has given one."""
     if role == "gm" or not isinstance(action, Deed | Notice):
         return None
-    if isinstance(action, Check) and action.secret:
+    if isinstance(action, MakeCheck) and action.secret:
         return "secret"
     judged = () if may_give_modifier(role, dice) else action.gm_judges
     return next((name for name in judged if getattr(action, name) != type(action).model_fields[name].default), None)

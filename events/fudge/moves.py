@@ -1,14 +1,14 @@
 """Checks, effects and moves, with a word of the ladder wherever there is a number to meet."""
 
 from events.actions import example
-from events.checks import Check
+from events.checks import MakeCheck
 from events.effects import ApplyEffect, Effect, Save
 from events.fudge.ladder import Ladder
 from events.moves import SpecialMove
 from events.secrecy import Public
 
 
-class FudgeCheck(Check):
+class FudgeCheck(MakeCheck):
     """Roll a skill, an attribute or anything else, at any time. It takes no seconds. Rolls `check`."""
 
     model_config = example(type="check", actor="kara", name="climb", against="Good")
@@ -27,7 +27,7 @@ class FudgeEffect(Effect):
 class FudgeApplyEffect(ApplyEffect):
     """Hurt, heal or put a condition on any number of targets. Damage is in points, and healing in levels of body.
 
-    The actor, or else the GM, rolls `damage` or `heal`. Each target rolls `save`.
+    The actor, or else the GM, rolls `damage` or `heal`. A save is each target's own `save` roll.
     """
 
     model_config = example(

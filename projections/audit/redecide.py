@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from events.checks import Check
+from events.checks import MakeCheck
 from events.common import Event
 from events.formula import Formula
 from events.growth import stored
@@ -55,7 +55,7 @@ def check_author(before: Moment | None, record: Record) -> None:
         raise Fault(f"Its author has the role `{role}`, which cannot declare `{declared['type']}`.")
     if before and declared.get("modifier") and not may_give_modifier(role, before.setting.dice):
         raise Fault("It has a `modifier` that is not the GM's, in an encounter with the server's dice.")
-    is_check = before and model and issubclass(model, Check)
+    is_check = before and model and issubclass(model, MakeCheck)
     if before and is_check and (name := reserved_field(role, before.setting.dice, before.engine.read_action(declared))):
         raise Fault(f"It gives `{name}`, which only a GM may.")
 

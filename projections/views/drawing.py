@@ -6,6 +6,7 @@ from pydantic import Field, with_config
 from typing_extensions import TypedDict
 
 from events.actions import Action, Deed, Start, SupplyRoll
+from events.effects import ApplyEffect
 from events.notices import Notice
 from events.secrecy import naming_fields
 from rules.display import Tie
@@ -113,5 +114,7 @@ def action_schema(system: System[Any], action: type[Action]) -> ActionSchema:
 def purposes_of(system: System[Any], action: type[Action]) -> tuple[str, ...]:
     if action in system.display.rolls:
         return system.display.rolls[action]
+    if issubclass(action, ApplyEffect):
+        return "damage", "heal"
     name = "initiative" if action is Start else type_name(action)
     return (name,) if name in system.purposes and action is not SupplyRoll else ()

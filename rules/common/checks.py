@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from events.checks import Check, Checked
+from events.checks import Checked, MakeCheck
 from events.effects import Save
 from events.formula import Formula, parse
 from events.rolls import Sum
@@ -14,7 +14,7 @@ from rules.state import S
 PERCENTILE = parse("d%")
 
 
-def check(play: Play[S], action: Check) -> None:
+def check(play: Play[S], action: MakeCheck) -> None:
     actor, extras = play.state[action.actor], play.system.extras
     if actor.status == "left":
         raise NotNow("not_active", f"{actor.name} has left the fight, and makes no checks.")
@@ -34,7 +34,7 @@ def check(play: Play[S], action: Check) -> None:
     play.emit(made)
 
 
-def check_dice(extras: Extras[Any], action: Check) -> Formula:
+def check_dice(extras: Extras[Any], action: MakeCheck) -> Formula:
     if action.formula:
         return parse(action.formula)
     return extras.die if action.under is None else PERCENTILE

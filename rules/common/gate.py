@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from events.actions import Action, Adjust, Deed, Leave, SupplyRoll
-from events.checks import Check
+from events.checks import MakeCheck
 from events.common import Prompt
 from events.conditions import DEFENSES, EndCondition
 from events.effects import ApplyEffect
@@ -35,7 +35,7 @@ def admit(state: AnyState, action: Action) -> Prompt | None:
     if action.prompt is not None and not (prompt and prompt.id == action.prompt):
         raise NotNow("stale_prompt", f"Prompt {action.prompt!r} is not open to this actor. Read the state again.")
     if isinstance(action, Deed):
-        prompt = _admit_check(state, action) if isinstance(action, Check) else _admit_deed(state, action, prompt)
+        prompt = _admit_check(state, action) if isinstance(action, MakeCheck) else _admit_deed(state, action, prompt)
         if action.actor != GM and state[action.actor].conditions:
             _require_allowed(state[action.actor], action, prompt)
         return prompt
@@ -64,7 +64,7 @@ def _is_gms_roll(action: Action) -> bool:
     return type(action) is SupplyRoll and action.actor == GM
 
 
-def _admit_check(state: AnyState, check: Check) -> Prompt | None:
+def _admit_check(state: AnyState, check: MakeCheck) -> Prompt | None:
     """At any time, and it answers nothing. But only one action can wait for a roll."""
     rolling = state.waiting or any(prompt.kind == "roll" for prompt in state.prompts)
     if rolling and {"check", f"{check.actor}.check"}.isdisjoint(check.rolls or ()):

@@ -1,7 +1,7 @@
 """The `rolls` of an action: whose each one is, and which dice it must be."""
 
 from events.actions import Action
-from events.checks import Check
+from events.checks import MakeCheck
 from events.common import Prompt
 from events.effects import Effect
 from events.formula import Formula, parse
@@ -52,7 +52,7 @@ def read_rolls(
 def dice_for(system: System[S], state: S, action: Action, combatant: str, purpose: str) -> Formula | None:
     """The dice that this action could lead a combatant, or the GM, to roll for a purpose."""
     own = combatant == action.roller
-    if own and isinstance(action, Check) and purpose == "check":
+    if own and isinstance(action, MakeCheck) and purpose == "check":
         return check_dice(system.extras, action)
     if own and (effect := _effect_of(system, state, action)) and effect.purpose == purpose:
         return effect.formula
@@ -79,7 +79,7 @@ def _whose(system: System[S], state: S, action: Action, key: str) -> tuple[str, 
         raise given.bad_roll(key, unknown("purpose", purpose, system.purposes))
     if dot:
         check_name(combatant, state.combatants)
-        if isinstance(action, Check) and (combatant, purpose) == (action.actor, "check"):
+        if isinstance(action, MakeCheck) and (combatant, purpose) == (action.actor, "check"):
             combatant = action.roller
     elif not (combatant := action.roller or ""):
         raise given.bad_roll(key, f"`{action.type}` has no actor, so say whose roll this is: `COMBATANT.{purpose}`.")
