@@ -55,6 +55,7 @@ def test_a_fork_goes_its_own_way_and_compares_with_its_parent(gm, fight):
     expect(gm.page.locator(".family a")).to_have_text(["1. Ambush", "2. B dodges"])
     expect(gm.page.get_by_text("They part after record 3.")).to_be_visible()
     expect(gm.page.get_by_role("row", name="B: SDC").get_by_role("cell")).to_have_text(["3", "10"])
+    expect(gm.page.locator(".changes")).to_contain_text("B: SDC 3, not 10")
     assert refreshed(fight).seq == 4
 
 
@@ -114,3 +115,14 @@ def test_only_a_window_of_a_long_log_is_in_the_page(gm, fight):
     expect(gm.page.get_by_role("slider")).to_have_value("105")
     gm.page.go_back()
     expect(opened).to_have_text(["105"])
+
+
+def test_someone_whose_joining_was_rewound_has_a_line_up_to_the_rewind(gm, owner):
+    fight = owner.start(dice="mixed")
+    fight.act("join", combatant={"name": "Rat", "hp": 5})
+    fight.act("ruling", note="Wait, no rat.")
+    fight.write("/rewind", {"to": 2})
+    gm.open(fight, "timeline")
+    expect(gm.page.locator(".legend li")).to_have_text(["A", "B", "Rat, rewound"])
+    ends = gm.page.locator("g > .series").evaluate_all("lines => lines.map((line) => line.getBBox().width)")
+    assert ends[2] == pytest.approx(ends[0] / 4, abs=2)

@@ -11,6 +11,11 @@ import { preview, questionsOf, textOf } from "./outlook.js";
 /** @param {Fight} fight @param {AbortSignal} signal */
 export function carryBanner(fight, signal) {
   const node = h("section", { class: "carrying", "aria-label": "A correction is under way", "aria-live": "polite" });
+  /** @param {number | null} from The banner may go, so the focus goes on to what play then waits on. */
+  const carryFrom = async (from) => {
+    await fight.post("/carry", { from });
+    /** @type {HTMLElement | null} */ (document.querySelector(".call"))?.focus({ preventScroll: true });
+  };
   const read = async () => {
     const { to_carry: rest, state } = fight.view;
     if (!rest || !fight.runs) return { rest: state.status !== "closed" && rest };
@@ -30,8 +35,7 @@ export function carryBanner(fight, signal) {
         h("p", {}, h("b", {}, "The GM is correcting the fight. "), "What came after will be played again."),
       );
     /** @param {string} label @param {number | null} from @param {import("../lib/dom.js").Props} props */
-    const carry = (label, from, props) =>
-      button(label, () => fight.post("/carry", { from }), { "data-action": "carry", ...props });
+    const carry = (label, from, props) => button(label, () => carryFrom(from), { "data-action": "carry", ...props });
     fill(
       node,
       h("h2", {}, `A correction has ${counted(rest.left, "action")} left to carry`),

@@ -27,7 +27,10 @@ export function effectField(fight, chosen) {
     ...stock.moves.flatMap(({ id, effect, attack }) => (effect && !attack ? { ...effect, name: id } : [])),
     ...stock.conditions.map((condition) => ({ name: condition.name, condition })),
   ];
-  const what = picked(presets, (values = {}) => group(actionFields(fight, actions.effect, values, ["targets"])));
+  const what = picked(presets, (values = {}) => {
+    const { name, ...rest } = actionFields(fight, actions.effect, values, ["targets"]);
+    return group({ name, ...rest });
+  });
   const effect = () => ({ name: what.read()?.condition?.name, ...what.read(), targets: targets.read() ?? [] });
   const dice = effectDice(fight, effect);
   const node = h("div", { class: "stack compact", oninput: dice.show }, targets.node, what.node, dice.node);
@@ -48,6 +51,7 @@ function effectDice(fight, effect) {
   /** @param {string} key @param {string} label @param {() => string | null} formula */
   const box = (key, label, formula) => {
     made[key] ??= diceField(label, formula);
+    made[key].node.querySelector("input")?.setAttribute("placeholder", formula() ?? "");
     return [key, made[key]];
   };
   const show = () => {
