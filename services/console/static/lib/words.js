@@ -45,7 +45,7 @@ export function spoken(value, combatants) {
   if (typeof value === "string" && Object.hasOwn(combatants, value)) return combatants[value].name;
   if (Array.isArray(value)) return value.map(say).join("; ") || "none";
   if (typeof value !== "object") return String(value);
-  const parts = Object.entries(value).filter(([, inner]) => inner !== null && inner !== false);
+  const parts = Object.entries(value).filter(([, inner]) => inner !== null && inner !== false && inner !== "");
   return parts.map(([name, inner]) => words(name) + (inner === true ? "" : ` ${say(inner)}`)).join(", ") || "none";
 }
 
