@@ -181,6 +181,6 @@ def test_the_gm_adds_removes_closes_and_deletes(gm, owner):
     expect(gm.page.get_by_role("button", name="Undo")).to_be_disabled()
     gm.click("More")
     gm.click("Delete the fight…")
-    gm.submit("Delete for good")
+    gm.submit("Move to the trash")
     expect(gm.page.get_by_text("No fights yet.")).to_be_visible()
     assert fight.get().status_code == 404

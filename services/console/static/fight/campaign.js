@@ -30,9 +30,12 @@ export function campaignStrip(fight, signal, { mayLeave, rename }) {
   const node = h("div", "campaign");
   if (addressedPlace().stay) revisited.add(fight.id);
   const isOver = () => fight.state.decided || fight.state.status === "closed";
+  /** @type {Neighbor | null | undefined} It is asked for once. */
+  let last;
   const read = async () => {
     const { name, previous, next, state } = await fight.api.get("", { signal });
-    const [last, ...sequels] = await Promise.all([previous?.id, ...next].map((id) => neighbor(fight, id, signal)));
+    if (last === undefined) last = previous && (await neighbor(fight, previous.id, signal));
+    const sequels = await Promise.all(/** @type {string[]} */ (next).map((id) => neighbor(fight, id, signal)));
     const drift = last && fight.seesAll ? (await fight.api.get("/previous", { signal })).lines : [];
     const standing = { isOver: state.decided || state.status === "closed", isClosed: state.status === "closed" };
     return { name, last, sequels: sequels.filter((each) => each !== null), drift, ...standing };
@@ -63,9 +66,8 @@ export function campaignStrip(fight, signal, { mayLeave, rename }) {
   return node;
 }
 
-/** @param {Fight} fight @param {string | undefined} id @param {AbortSignal} signal @returns {Promise<Neighbor | null>} */
+/** @param {Fight} fight @param {string} id @param {AbortSignal} signal @returns {Promise<Neighbor | null>} */
 async function neighbor(fight, id, signal) {
-  if (!id) return null;
   try {
     const { name, state } = await fight.api.fracas.encounter(id).view({ signal });
     return { id, name, status: state.status };

@@ -3,6 +3,7 @@
 import { control } from "../forms/controls.js";
 import { group } from "../forms/fields.js";
 import { ask } from "../forms/form.js";
+import { sheetPicker } from "../forms/saved-sheets.js";
 import { sidesOf } from "../forms/sides.js";
 import { h } from "../lib/dom.js";
 import { complain } from "../lib/toast.js";
@@ -64,8 +65,9 @@ function newcomersField({ state, system }) {
     add(combatants);
     cautions.replaceChildren(h("div", {}, remarks(warnings, "caution")));
   });
+  const picker = sheetPicker(system, (sheet) => add([sheet]));
   return {
-    node: h("fieldset", "stack roster", h("legend", {}, "Newcomers"), list.node, cautions, roster),
+    node: h("fieldset", "stack roster", h("legend", {}, "Newcomers"), picker, list.node, cautions, roster),
     read: () => (list.isBlank() ? undefined : list.read()),
     blame: list.blame,
   };
