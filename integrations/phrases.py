@@ -115,7 +115,7 @@ def _put_inside(action: Json, path: str, value: str, schema: Json) -> None:
 
 
 def _place(names: list[str], action: Json, schema: Json) -> None:
-    for field, described in schema["properties"].items():
+    for field, described in sorted(schema["properties"].items(), key=lambda each: each[0] == "note"):  # Words last.
         is_needed_text = field in schema["required"] and described.get("type") == "string"
         if names and field not in action and (field in schema["x-combatants"] or is_needed_text):
             takes_many = described.get("type") == "array"

@@ -70,7 +70,7 @@ export function postsDialog(fight) {
       return { ...query, seq, text: await fight.api.transcript(query) };
     },
     draw({ text: posts, ...asked }) {
-      [text.value, shown] = [posts, asked];
+      [text.textContent, shown] = [posts, asked];
     },
   });
   fields.node.addEventListener("change", reload);

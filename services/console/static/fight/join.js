@@ -18,11 +18,12 @@ export function joinDialog(fight) {
     roster.closest("dialog")?.close();
     if (warnings.length) dialog("They have joined, but check these", remarks(warnings, "caution"));
   });
-  const picker = sheetPicker(fight.system, async (sheet) => {
-    await fight
-      .act({ type: "join", combatant: { ...sheet, side: combatant.read()?.side ?? sheet.side }, note: note.read() })
-      .then(() => roster.closest("dialog")?.close(), complain);
-  });
+  // What the form already says, such as a side or that they are hidden, holds for a saved sheet too.
+  const picker = sheetPicker(fight.system, (sheet) =>
+    fight
+      .act({ type: "join", combatant: { ...sheet, ...combatant.read() }, note: note.read() })
+      .then(() => roster.closest("dialog")?.close(), complain),
+  );
   const body = group({ combatant, note }, h("div", "stack", picker, combatant.node, note.node, roster));
   ask("Join the fight", body, "Join", (joining) => fight.act({ type: "join", combatant: {}, ...joining }));
 }

@@ -9,16 +9,16 @@ const SPANS = { "A minute": 60, "An hour": 3600, "A day": 86_400, "Three days": 
 
 /** @param {Json} now Its `deadline` and `turn_deadline`, in seconds. */
 export const deadlineFields = ({ deadline, turn_deadline }) => ({
-  deadline: spanField("Time to defend", deadline),
-  turn_deadline: spanField("Time for a turn", turn_deadline),
+  deadline: spanField("Time to defend", deadline, "As for a turn"),
+  turn_deadline: spanField("Time for a turn", turn_deadline, "No limit"),
 });
 
-/** @param {string} label @param {number | null} [seconds] @returns {Field} */
-function spanField(label, seconds) {
+/** @param {string} label @param {number | null | undefined} seconds @param {string} blank @returns {Field} */
+function spanField(label, seconds, blank) {
   const spans =
     !seconds || Object.values(SPANS).includes(seconds) ? SPANS : { [`${seconds} seconds`]: seconds, ...SPANS };
   const labels = Object.keys(spans);
   const chosen = labels.find((each) => spans[each] === seconds);
-  const field = control(label, { enum: labels, labels, default: null, blank: "No limit" }, chosen);
+  const field = control(label, { enum: labels, labels, default: null, blank }, chosen);
   return { ...field, read: () => spans[field.read()] };
 }

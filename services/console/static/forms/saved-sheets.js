@@ -24,11 +24,11 @@ export const keepsSheets = () => !session().me.encounter;
  * @param {(sheet: Json) => unknown} add Given a copy of the saved sheet, with the count.
  */
 export function sheetPicker(system, add) {
-  const node = h("div", { class: "stack tight", hidden: true });
+  const node = h("div", "stack tight");
   if (!keepsSheets()) return node;
   /** @type {Saved[]} */
   let saved = [];
-  const words = h("input", { type: "search", id: newId(), placeholder: "gob", autocomplete: "off" });
+  const words = h("input", { type: "search", id: newId(), placeholder: "A few letters", autocomplete: "off" });
   const count = h("input", { type: "number", id: newId(), min: 1, max: 200, placeholder: "1" });
   const matches = h("div", { class: "matches", role: "group", "aria-label": "Saved sheets" });
   const take = async (/** @type {Saved} */ { sheet }) => {
@@ -59,13 +59,13 @@ export function sheetPicker(system, add) {
   });
   /** @param {string} label @param {HTMLInputElement} input */
   const field = (label, input) => h("div", "field", h("label", { for: input.id }, label), input);
-  node.append(h("div", "finder", field("From saved sheets", words), field("How many", count)), matches);
+  const finder = h("div", "finder", field("From saved sheets", words), field("How many", count));
   const { status } = loader({
     signal: AbortSignal.timeout(60_000),
     read: () => session().api.get("/sheets", { query: { system: system.name }, retries: 0 }),
     draw({ sheets }) {
       saved = sheets;
-      node.hidden = !saved.length;
+      fill(node, saved.length > 0 && [finder, matches]);
       draw();
     },
   });
