@@ -24,7 +24,7 @@ def test_one_draft_serves_the_buttons_and_the_full_form_and_outlives_a_tab_and_a
     gm.tab("Fight")
     gm.click("All actions…")
     expect(emote(gm.dialog)).to_have_value(POST)
-    gm.fill(gm.dialog, Damage="3 4", Weapon="")
+    gm.fill(gm.dialog, Damage="3 4", Weapon="—")
     gm.page.reload()
     expect(gm.call.get_by_label("Damage")).to_have_value("3 4")
     gm.fill(gm.call, Damage="3")
