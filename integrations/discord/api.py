@@ -1,6 +1,6 @@
 """Fracas's HTTP API, as one token reaches it."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -57,7 +57,7 @@ class Api:
         )
         return await retrying(self._send, self._build(method, path, **options))
 
-    async def heads(self, after: int) -> AsyncIterator[int]:
+    async def heads(self, after: int) -> AsyncGenerator[int]:
         """The seq of each record on the stream, until it ends."""
         response = await self._send(self._build("GET", "/stream", params={"after": after, "spans": True}), stream=True)
         try:

@@ -28,7 +28,8 @@ class Bot(discord.Client):
         self.tree = discord.app_commands.CommandTree(
             self, allowed_contexts=discord.app_commands.AppCommandContext(guild=True)
         )
-        for command in (fight, *COMMANDS):
+        self.tree.add_command(fight)
+        for command in COMMANDS:
             self.tree.add_command(command)
 
     async def setup_hook(self) -> None:

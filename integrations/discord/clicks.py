@@ -34,8 +34,7 @@ async def on_click(tables: Tables, interaction: discord.Interaction) -> None:
             await show_choices(interaction, table)
         else:
             await _act(interaction, table, click, typed)
-        if trouble := tables.trouble(table.channel):
-            await reply(interaction, escape(trouble))
+        await mention_trouble(interaction, tables)
 
 
 async def show_status(interaction: discord.Interaction, table: Table) -> None:
@@ -46,12 +45,12 @@ async def show_status(interaction: discord.Interaction, table: Table) -> None:
 async def show_choices(interaction: discord.Interaction, table: Table) -> None:
     seat = await table.acting(interaction.user)
     view = await seat.get()
-    if not (offers := await _own_offers(interaction, table, seat, view)):
+    if not (offers := await own_offers(interaction, table, seat, view)):
         raise Refused("Play is not waiting for you.")
     await reply(interaction, "Your choices:", view=buttons(table.id, view["seq"], offers))
 
 
-async def _own_offers(interaction: discord.Interaction, table: Table, seat: Api, view: Json) -> list[Offer]:
+async def own_offers(interaction: discord.Interaction, table: Table, seat: Api, view: Json) -> list[Offer]:
     offers = await offers_to(seat, view)
     if interaction.user.id == table.gm:
         return (
@@ -61,14 +60,25 @@ async def _own_offers(interaction: discord.Interaction, table: Table, seat: Api,
     return [offer for offer in offers if offer.action.get("actor") in own]
 
 
+async def chosen(interaction: discord.Interaction, table: Table, seat: Api, view: Json, click: Click) -> Offer:
+    """The offer that was picked, if it is this person's and still stands."""
+    if (click.fight, click.seq) != (table.id, view["seq"]):
+        raise Refused("", "stale_seq")
+    for offer in await own_offers(interaction, table, seat, view):
+        if offer.id == click.reference:
+            return offer
+    raise Refused("That choice is someone else's.")
+
+
+async def mention_trouble(interaction: discord.Interaction, tables: Tables) -> None:
+    if trouble := tables.trouble(interaction.channel_id):
+        await reply(interaction, escape(trouble))
+
+
 async def _act(interaction: discord.Interaction, table: Table, click: Click, typed: dict[str, str]) -> None:
     seat = await table.acting(interaction.user)
     view = await seat.get()
-    if view["seq"] != click.seq:
-        raise Refused("", "stale_seq")
-    offers = await _own_offers(interaction, table, seat, view)
-    if not (offer := next((each for each in offers if each.id == click.reference), None)):
-        raise Refused("That choice is someone else's.")
+    offer = await chosen(interaction, table, seat, view, click)
     action = offer.action | read_phrase(
         [offer.action["type"], *words_in(typed.get("fields", ""))], table.system, view["state"]
     )

@@ -1,8 +1,9 @@
 """The slash commands for a fight under way. Each goes through its user's seat, so Fracas decides who may do what."""
 
 import io
+import re
 from contextlib import suppress
-from typing import Literal
+from typing import Any, Literal
 
 import discord
 from discord import app_commands
@@ -10,8 +11,9 @@ from discord import app_commands
 from integrations.discord import suggestions
 from integrations.discord.api import Api, Json, Refused, Unreachable
 from integrations.discord.board import name_of
-from integrations.discord.clicks import show_choices, show_status
+from integrations.discord.clicks import chosen, mention_trouble, show_choices, show_status
 from integrations.discord.narrator import Narrator
+from integrations.discord.offers import Click
 from integrations.discord.replies import answering, reply
 from integrations.discord.suggestions import tables_of
 from integrations.discord.table import Table
@@ -19,6 +21,8 @@ from integrations.discord.text import escape
 from integrations.discord.typed import dice_in, words_in
 from integrations.phrases import combatant_ids, read_phrase
 
+_PICKED = re.compile(r"act:\w+:\d+:\w+")
+"""What autocomplete sends for a choice."""
 _DICE = "What your own dice showed, as in: attack=15 damage=3,4"
 _EMOTE = "What it looks like, or why"
 
@@ -66,14 +70,11 @@ async def act(interaction: discord.Interaction, action: str | None, emote: str |
             return
         seat = await table.acting(interaction.user)
         view = await seat.get()
-        declared = read_phrase(words, table.system, view["state"])
-        schema = table.system["actions"].get(declared["type"], {})
-        if schema.get("x-by") == "combatant" and "actor" not in declared:
-            # The actor is a guess from this record, so the action must not land on a later one.
-            declared |= {"actor": await _actor(seat, view["state"]), "expected_seq": view["seq"]}
-        purposes = schema.get("x-rolls") or [
-            each["purpose"] for each in view["state"]["prompts"] if each.get("purpose")
-        ]
+        if _PICKED.fullmatch(words[0]):
+            offer = await chosen(interaction, table, seat, view, Click.read(words[0]))
+            declared, purposes = offer.action | {"expected_seq": view["seq"]}, list(offer.rolls)
+        else:
+            declared, purposes = await _typed_action(words, table.system, seat, view)
         await _write(interaction, seat, "/actions", declared, note=emote, rolls=dice_in(dice or "", purposes) or None)
 
 
@@ -108,7 +109,7 @@ async def check(
 async def status(interaction: discord.Interaction) -> None:
     async with answering(interaction):
         await show_status(interaction, await _table(interaction))
-        await _mention_trouble(interaction)
+        await mention_trouble(interaction, tables_of(interaction))
 
 
 @app_commands.command(description="GM: take back the last action")
@@ -165,7 +166,8 @@ async def link(interaction: discord.Interaction) -> None:
         )
 
 
-COMMANDS = (claim, release, act, check, status, undo, redo, correct, export, link)
+COMMANDS: list[app_commands.Command[Any, ..., None]]
+COMMANDS = [claim, release, act, check, status, undo, redo, correct, export, link]
 
 
 async def _table(interaction: discord.Interaction) -> Table:
@@ -183,6 +185,16 @@ async def _combatant(seat: Api, typed: str) -> tuple[Json, str]:
     return state, id
 
 
+async def _typed_action(words: list[str], system: Json, seat: Api, view: Json) -> tuple[Json, list[str]]:
+    """The action, and what its dice may be for."""
+    declared, state = read_phrase(words, system, view["state"]), view["state"]
+    schema = system["actions"].get(declared["type"], {})
+    if schema.get("x-by") == "combatant" and "actor" not in declared:
+        # The actor is a guess from this record, so the action must not land on a later one.
+        declared |= {"actor": await _actor(seat, state), "expected_seq": view["seq"]}
+    return declared, schema.get("x-rolls") or [each["purpose"] for each in state["prompts"] if each.get("purpose")]
+
+
 async def _actor(seat: Api, state: Json) -> str:
     """A player's only combatant, or else the only one of theirs who is awaited."""
     own: list[str] = (await seat.get("/me"))["combatants"]
@@ -198,12 +210,7 @@ async def _write(interaction: discord.Interaction, seat: Api, path: str, body: J
         path, body | {name: each for name, each in given.items() if each is not None}, interaction.id
     )
     await reply(interaction, escape(done.get("amendment", done).get("text", "")) or "Done.")
-    await _mention_trouble(interaction)
-
-
-async def _mention_trouble(interaction: discord.Interaction) -> None:
-    if trouble := tables_of(interaction).trouble(interaction.channel_id):
-        await reply(interaction, escape(trouble))
+    await mention_trouble(interaction, tables_of(interaction))
 
 
 async def _redraw(narrator: Narrator) -> None:

@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 FIRST_WAIT, LONGEST_WAIT = 0.25, 30
 PAGE = 100
-UNKNOWN_CHANNEL = 10003
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, EDITED_TOO_OFTEN = 10003, 10008, 30046
 OUTAGE = "Fracas is not answering. Nothing that it accepted is lost, and the fight goes on here when it is back."
 CENSORED = "*Discord would not post these words. They are in the log.*"
 
@@ -85,7 +85,8 @@ class Narrator:
 
     async def _update(self) -> Json:
         public = await self.table.public()
-        view, players = await public.get(), await self.table.players()
+        view: Json = await public.get()
+        players = await self.table.players()
         told = self._told or await self._recall()
         await _remove(self._notice)
         self._notice = None
@@ -101,8 +102,8 @@ class Narrator:
     async def _recall(self) -> Place:
         """Finds the bot's own messages. The board's seq counts too, in case the last post has been deleted."""
         told = None
-        async for message in self._channel.pins(limit=None):
-            self._board = message if self._click(message, "status") else self._board
+        async for pinned in self._channel.pins(limit=None):
+            self._board = pinned if self._click(pinned, "status") else self._board
         async for message in self._channel.history(limit=None):
             if message.id < self.table.since or (told and self._board):
                 break
@@ -183,9 +184,13 @@ class Narrator:
         button = discord.ui.View(timeout=None).add_item(discord.ui.Button(label="My view", custom_id=str(click)))
         button.stop()
         if self._board:
-            with suppress(discord.NotFound):  # Someone deleted it.
+            try:
                 self._board = await self._board.edit(content=content, view=button, suppress=True)
                 return self._board
+            except discord.HTTPException as error:
+                if error.code not in (UNKNOWN_MESSAGE, EDITED_TOO_OFTEN):
+                    raise
+            await _remove(self._board)
         self._board = None
         self._board = await self._channel.send(content, view=button, suppress_embeds=True)
         return self._board

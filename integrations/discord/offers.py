@@ -11,7 +11,7 @@ import discord
 
 from integrations.discord.api import Api, Json, Refused
 from integrations.discord.board import name_of
-from integrations.discord.text import clip, digest
+from integrations.discord.text import clip, digest, one_line
 
 MAX_BUTTONS, MAX_OPTIONS, MAX_LABEL = 20, 25, 80
 MAX_ROLLS, MAX_REFERENCE = 3, 68
@@ -32,7 +32,7 @@ class Offer(NamedTuple):
     @property
     def reference(self) -> str:
         """Its id and its dice, so that its form opens without waiting for Fracas."""
-        words = [self.id, *(f"{purpose}={dice.replace(' ', '')}" for purpose, dice in self.rolls.items())]
+        words = [self.id, *(f"{purpose}={clip(dice.replace(' ', ''), 14)}" for purpose, dice in self.rolls.items())]
         return " ".join(words[: 1 + MAX_ROLLS])[:MAX_REFERENCE]
 
 
@@ -98,7 +98,7 @@ def buttons(fight: str, seq: int, offers: Sequence[Offer], *, more: bool = False
 def form(click: Click) -> discord.ui.Modal:
     id, *rolls = click.reference.split()
     modal = discord.ui.Modal(title="Your action", custom_id=str(click._replace(verb="act", reference=id)))
-    fields = [("note", "Emote", None)]
+    fields: list[tuple[str, str, str | None]] = [("note", "Emote", None)]
     for purpose, _, dice in (roll.partition("=") for roll in rolls if "=" in roll):
         fields.append((f"rolls.{purpose}", f"Dice for {purpose} ({dice})", "What they showed, as in 15 or 3,4"))
     fields.append(("fields", "Anything else", "As in modifier=2 or range=long"))
@@ -142,4 +142,4 @@ def _percent(chance: float) -> str:
 
 
 def _label(offer: Offer) -> str:
-    return clip(offer.text, MAX_LABEL - len(offer.odds)) + offer.odds
+    return clip(one_line(offer.text), MAX_LABEL - len(offer.odds)) + offer.odds

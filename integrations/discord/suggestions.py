@@ -10,11 +10,11 @@ from discord.app_commands import Choice
 
 from integrations.discord.api import Api, Json, Refused, Unreachable
 from integrations.discord.board import name_of
-from integrations.discord.offers import MAX_OPTIONS, offers_to
+from integrations.discord.clicks import own_offers
+from integrations.discord.offers import MAX_OPTIONS, Click
 from integrations.discord.table import Table
 from integrations.discord.tables import Tables
 from integrations.discord.text import clip, one_line
-from integrations.phrases import phrase
 
 SECONDS = 2.5
 """Discord waits for three, and an autocomplete cannot be deferred."""
@@ -38,7 +38,7 @@ def _suggesting(source: Callable[[discord.Interaction, str], Awaitable[Pairs]]) 
             return [
                 Choice(name=clip(one_line(name), MAX_TEXT), value=value)
                 for name, value in pairs
-                if len(value) <= MAX_TEXT and all(word in f"{name} {value}".lower() for word in typed.lower().split())
+                if len(value) <= MAX_TEXT and all(word in name.lower() for word in typed.lower().split())
             ][:MAX_OPTIONS]
         return []
 
@@ -61,7 +61,8 @@ async def combatants(interaction: discord.Interaction, typed: str) -> Pairs:
 async def actions(interaction: discord.Interaction, typed: str) -> Pairs:
     """What could be posted as it is, and then the bare name of every action."""
     table, seat, view = await _seated(interaction)
-    ready = [(offer.text + offer.odds, phrase(offer.action)) for offer in await offers_to(seat, view)]
+    offers = await own_offers(interaction, table, seat, view)
+    ready = [(offer.text + offer.odds, str(Click("act", table.id, view["seq"], offer.id))) for offer in offers]
     is_gm = interaction.user.id == table.gm
     return [*ready, *((name, name) for name, each in table.system["actions"].items() if is_gm or each["x-by"] != "gm")]
 
@@ -93,7 +94,7 @@ async def examples(interaction: discord.Interaction, typed: str) -> Pairs:
 
 @_suggesting
 async def systems(interaction: discord.Interaction, typed: str) -> Pairs:
-    return [(each["title"], name) for name, each in (await tables_of(interaction).systems()).items()]
+    return [(f"{each['title']} ({name})", name) for name, each in (await tables_of(interaction).systems()).items()]
 
 
 @_suggesting

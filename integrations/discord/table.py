@@ -36,7 +36,8 @@ class Table:
 
     @classmethod
     def of(cls, key: Api, id: str, meta: Json, system: Json) -> Self:
-        return cls(key.at(id), id, *(int(meta[f"discord_{name}"]) for name in ("channel", "gm", "since")), system)
+        channel, gm, since = (int(meta[f"discord_{name}"]) for name in ("channel", "gm", "since"))
+        return cls(key.at(id), id, channel, gm, since, system)
 
     @staticmethod
     def meta(interaction: discord.Interaction) -> Json:

@@ -1,6 +1,5 @@
 """`fracas discord`."""
 
-import signal
 from contextlib import suppress
 from importlib.util import find_spec
 
@@ -28,7 +27,6 @@ def discord(data_dir: DataDir = None) -> None:
     from services.runtime.logs import configure_logs
 
     configure_logs(settings, "discord")
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
     try:
         with suppress(KeyboardInterrupt):
             asyncio.run(bot.run(settings.discord_token.get_secret_value(), url, settings.token.get_secret_value()))

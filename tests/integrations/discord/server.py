@@ -16,6 +16,9 @@ from integrations.discord.bot import Bot
 from integrations.discord.narration import place_in
 from tests.harness import api as plain
 
+LEAST = PERMISSIONS | discord.Permissions(manage_messages=True)
+"""simcord asks for Manage Messages to pin, where Discord asks for Pin Messages."""
+
 
 async def until(check, what="the condition"):
     deadline = time.monotonic() + 60  # It only stops a hang.
@@ -56,13 +59,20 @@ class Server:
         self.gm, self.ann, self.bob, self.sam = (
             self.guild.add_member(env.create_user(name), roles=[people]) for name in ("gil", "ann", "bob", "sam")
         )
-        # simcord asks for Manage Messages to pin, where Discord asks for Pin Messages.
-        self.permit(PERMISSIONS | discord.Permissions(manage_messages=True))
+        self.permit(LEAST)
         self.narrate()
 
     def permit(self, permissions):
         [role] = self._stored.members[self.env.bot.user.id].role_ids
         self._stored.roles[role].permissions = permissions.value
+
+    async def move_to_a_thread(self):
+        self.permit(discord.Permissions.all())
+        await self.env.bot.get_channel(self.channel.id).create_thread(
+            name="ford", type=discord.ChannelType.public_thread
+        )
+        self.permit(LEAST)
+        [self.channel] = self.channel.threads
 
     def narrate(self):
         """Started here, since simcord would wait for a task of the bot's to finish."""

@@ -3,10 +3,11 @@ import json
 import discord
 import pytest
 
-from integrations.discord import narrator
+from integrations.discord import bot, narrator
 from integrations.discord.beginning import PERMISSIONS
+from integrations.discord.replies import MOVED_ON
 from integrations.discord.typed import dice_in, words_in
-from tests.harness.api import FIGHTER, ok
+from tests.harness.api import FIGHTER, Api, ok
 from tests.integrations.discord.server import discord_server, labels, replies, said, until
 
 PARTY = [
@@ -36,6 +37,7 @@ async def test_a_fight_with_the_tables_dice_by_commands(service):
         await slash(gm, "act", action="roll", dice="3")
         offered = await ann.autocomplete(server.channel, "act", "action", "strike sword")
         await slash(ann, "act", action=offered[0]["value"], dice="strike = 12 damage=3, 4", emote="Hah!")
+        assert said(await slash(ann, "act", action=offered[0]["value"])) == MOVED_ON
         call = await server.caught_up()
         assert (labels(call), [each.id for each in call.mentions]) == (["My choices"], [gm.id])
         assert "7 damage" in said(await slash(gm, "act", action="take_hit"))
@@ -58,7 +60,6 @@ async def test_a_fight_with_the_tables_dice_by_commands(service):
 
         await server.caught_up()
         server.assert_told_once()
-        print("\n----\n".join(f"{m.flags.ephemeral} {m.content} {labels(m)}" for m in server.channel.history()))
         assert "maul" not in str(server.posts())
 
 
@@ -100,6 +101,7 @@ async def test_a_party_goes_on_to_the_next_fight_and_keeps_its_seats(service):
 
 async def test_nothing_is_lost_or_repeated_when_discord_refuses(service):
     async with discord_server(service) as server:
+        await server.move_to_a_thread()
         await server.slash(server.gm, "fight example", example="fudge")
         await server.caught_up()
         fight, faults = server.fight, server.env.backend.faults
@@ -132,6 +134,33 @@ async def test_nothing_is_lost_or_repeated_when_discord_refuses(service):
         await server.caught_up()
         *_, (_, blocked), (_, after) = server.narration(fight)
         assert (blocked, "Three." in after) == ("".join(narrator.CENSORED.split()), True)
+
+        server.env.backend.delete_message(server.channel.id, server.channel.pinned_messages()[0].id)
+        fight.act("ruling", note="Four.")
+        await server.caught_up()
+
+
+@pytest.mark.slow
+async def test_a_crowd_with_long_names_fits_discords_limits(service):
+    async with discord_server(service) as server:
+        await server.begin("palladium", [{**FIGHTER, "name": "*🗡" * 90, "id": f"c{n}"} for n in range(60)])
+        await server.gm.click(server.call, label="Start")
+        [private] = replies(await server.gm.click(await server.caught_up(), label="My choices"))
+        assert "Pass" in labels(private) and len(labels(private)) == 20
+        assert len(await server.gm.autocomplete(server.channel, "act", "action", "")) == 25
+        [whole] = replies(await server.slash(server.ann, "status"))[0].attachments
+        assert (await whole.read()).count(b"HP") == 60
+        assert server.channel.pinned_messages()[0].content.endswith("more: see /status.")
+        server.assert_told_once()
+
+
+async def test_what_stops_it_from_starting_is_named(service, monkeypatch):
+    monkeypatch.setattr(discord.http.Route, "BASE", service.url)  # In Discord's place, it answers 404.
+    with service.client() as http:
+        seat = Api(http, service.token).create().seat("gm").api.token
+    for token, why in (("frk_mistyped", "not known here"), (seat, "is a seat"), (service.token, "sign in to Discord")):
+        with pytest.raises(bot.CannotRun, match=why):
+            await bot.run("the-token-of-the-bot", service.url, token)
 
 
 async def test_a_channel_that_the_bot_cannot_read_back_gets_no_fight(service):
