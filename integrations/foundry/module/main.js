@@ -33,6 +33,13 @@ Hooks.once("ready", () => {
     const switched = playing()?.fight !== relay.fight?.id;
     if (switched || (isByHand(options) && ("round" in changed || "turn" in changed))) relay.wake();
   });
+  // These are put back. A GM's change to a track is not, and comes as a request.
+  Hooks.on("updateActor", (_actor, _changed, _options, userId) => {
+    if (!game.users.get(userId)?.isGM) relay.wake();
+  });
+  Hooks.on("updateCombatant", (_, changed, options) => {
+    if (isByHand(options) && ("initiative" in changed || "defeated" in changed)) relay.wake();
+  });
   relay.wake();
 });
 

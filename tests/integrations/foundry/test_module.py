@@ -98,13 +98,15 @@ def test_a_gm_and_two_players_fight_with_a_hidden_foe_an_undo_and_a_correction(b
 def test_only_an_owners_public_roll_or_click_counts(browser, duel):
     gil, ann, bob, fight = duel
     request = "ChatMessage.create({whisper: ['gil'], flags: {fracas: {request: given}}})"
-    for path, body, why in [
+    cases = [
         ("/actions", {"type": "pass", "actor": "kara"}, "You do not own that token"),
         ("/actions", {"type": "adjust", "actor": "wick", "set": {"hp": 99}}, "GM"),
+        ("/actions", "text", "cannot be read"),
         ("/seats", {"role": "gm", "actor": "wick"}, "cannot be read"),
-    ]:
+    ]
+    for count, (path, body, why) in enumerate(cases):
         bob.run(request, json.dumps({"fight": fight.id, "posts": [{"path": path, "body": body}]}))
-        expect(bob.chat.get_by_text("Refused").last).to_contain_text(why)
+        expect(bob.chat.get_by_text("Refused").nth(count)).to_contain_text(why)
     browser.forgive("403")
 
     ann.choose("Strike Wick (sword)", 12)
@@ -178,9 +180,6 @@ def test_the_gms_edits_latecomers_conditions_and_forks(world, duel):
     gil, ann, _, fight = duel
     gil.run("game.actors.get('wick').update({'system.resources.hp.value': 7})")
     eventually(lambda: ok(fight.get())["state"]["combatants"]["wick"]["hp"] == 7, "the adjustment")
-    ann.run("game.actors.get('kara').update({'system.resources.hp.value': 99})")
-    expect(ann.notices).to_contain_text("only the GM")
-    ann.sees_tracks("kara", 20, 10)
 
     add_token(world, "ogre", "Ogre", 30, hp=(9, 20), hidden=True)
     gil.press("Join")
@@ -204,6 +203,9 @@ def test_the_gms_edits_latecomers_conditions_and_forks(world, duel):
     ann.sees_tracks("wick", 20, 10)
     gil.run("ui.combat.viewed.combatants.get('c-wick').delete()")
     expect(ann.told.last).to_contain_text("Wick leaves")
+    ann.run("game.actors.get('kara').update({'system.resources.hp.value': 99})")
+    expect(ann.notices).to_contain_text("only the GM")
+    ann.sees_tracks("kara", 20, 10)
     with gil.page.context.expect_page() as console:
         gil.press("Console")
     expect(console.value.locator("body")).to_contain_text("What if")
@@ -233,6 +235,9 @@ def test_a_gm_is_told_what_is_wrong_and_can_play_any_system(browser, world, host
         gil.submit()
         expect(gil.notices).to_contain_text(fault)
     gil.run("game.settings.set('fracas', 'tracks', given)", f" {track.upper()} = system.resources.hp.value, ")
+    gil.submit()
+    expect(gil.notices).to_contain_text("Everyone is on one side")
+    gil.dialog.get_by_label("Kara's side").fill("Heroes")
     gil.submit()
     fight = gil.fight(key)
     assert (fight.state["system"], fight.state["combatants"]["kara"][track]) == (system, 20)

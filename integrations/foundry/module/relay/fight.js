@@ -50,5 +50,6 @@ export class Fight {
   }
 }
 
-/** Whether Fracas has turned down this request itself, so that sending it again would not help. @param {unknown} error */
-export const isRefusal = (error) => [400, 403, 409, 413, 422].includes(/** @type {Json} */ (error).status);
+/** Whether the fault goes with this request, which would hold up all others if it were sent again and again.
+ * @param {unknown} error */
+export const isRefusal = (error) => [400, 403, 409, 413, 422, 500].includes(/** @type {Json} */ (error).status);

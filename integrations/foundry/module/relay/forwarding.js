@@ -36,7 +36,9 @@ export async function forwardRequests(fight) {
 function requestIn(message) {
   try {
     const request = JSON.parse(String(message.getFlag("fracas", "request")));
-    return request.posts.every((/** @type {Post} */ post) => PATHS.includes(post.path) && post.body)
+    return request.posts.every(
+      (/** @type {Post} */ post) => PATHS.includes(post.path) && post.body.constructor === Object,
+    )
       ? request
       : undefined;
   } catch {

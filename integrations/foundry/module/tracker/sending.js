@@ -36,6 +36,8 @@ export async function sendCombat(combat) {
   return askUntilTaken("Send to Fracas", "Start the fight", draw, async (given) => {
     const system = systems.find(({ name }) => name === given.system) ?? {};
     const { entering, wounds } = entries(combat, combatants, system, given, []);
+    const sides = new Set(entering.map(({ side }) => side.toLowerCase()));
+    if (sides.size < 2) throw new Error("Everyone is on one side, so the fight would be over as it began.");
     const patient = { retries: 3 };
     const body = { system: system.name, name: given.name.trim() || undefined, dice: given.dice, combatants: entering };
     const fight = fracas.encounter((await fracas.post("/encounters", body, patient)).id);
