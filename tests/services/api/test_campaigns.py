@@ -32,12 +32,12 @@ def listed(api, *fights, **query):
 
 
 def test_a_sequel_keeps_the_settings_is_made_once_and_is_linked_both_ways(owner):
-    first = owner.start(name="The ford", deadline=600, options={"critical_doubles": "dice"})
+    first = owner.start(name="The ford", deadline=600, turn_deadline=900, options={"critical_doubles": "dice"})
     first.act("adjust", "a", set={"hp": 4})
     second = Fight(owner, ok(first.post("/sequels", {"keep": ["a"]}, key="k")))
     assert ok(first.post("/sequels", {"keep": ["a"]}, key="k"))["id"] == second.id
     assert (second.view["name"], sequel(second, "a").view["name"]) == ("The ford (2)", "The ford (3)")
-    assert (second.view["deadline"], second.view["dice"]["mode"]) == (600, "table")
+    assert (second.view["deadline"], second.view["turn_deadline"], second.view["dice"]["mode"]) == (600, 900, "table")
     assert (second.state["options"], second.state["combatants"]["a"]["hp"]) == (first.state["options"], 4)
     assert second.view["previous"] == second.fork().view["previous"] == {"id": first.id, "seq": 3}
     assert first.act("ruling", note="On we go.")["next"] == [second.id]

@@ -56,6 +56,16 @@ def attack(twins, actor, target, rolls=None, **fields):
 
 
 @scene()
+def secrets_go_on_to_the_next_fight(twins):
+    twins.act("adjust", "mask", set={"notes": Either("He is the duke.", "He is nobody.")})
+    for fight in twins.fights:
+        fight.projection("hp")
+    twins.go_on({"keep": Either(*(list(fight.state["combatants"]) for fight in twins.fights))})
+    twins.act("start", rolls=initiative(twins, lurker=False))
+    ask_everything(twins, acting=False)
+
+
+@scene()
 def someone_hides_or_nobody_does(twins):
     ask_everything(twins)
 

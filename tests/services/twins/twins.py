@@ -39,6 +39,7 @@ class Twins:
         self.system, self.rng = creation["system"], random.Random(seed)
         self.engine = ENGINES[self.system]
         self.fights = [Fight(api, ok(api.post("/encounters", half(creation, twin)))) for twin in (0, 1)]
+        self._earlier = [[], []]
         self.seats = {
             "player": [fight.seat("player", "hero") for fight in self.fights],
             "spectator": [fight.seat("spectator") for fight in self.fights],
@@ -54,6 +55,14 @@ class Twins:
 
     def act(self, type, actor=None, **fields):
         self.write("/actions", {"type": type, **({"actor": actor} if actor else {}), **fields})
+
+    def go_on(self, body):
+        """To a sequel, with the same seats."""
+        for twin, fight in enumerate(self.fights):
+            self._earlier[twin].append(fight.id)
+            view = ok(fight.post("/sequels", half(body, twin)))
+            for each in (fight, *(seats[twin] for seats in self.seats.values())):
+                each.__init__(each.api, view)
 
     def same(self, role, ask):
         """`ask` takes a seat, and gives a response or a text. Whatever it makes the seat write is then rewound."""
@@ -75,6 +84,6 @@ class Twins:
             assert answer.status_code < 500, answer.text
             headers = {name: value for name, value in answer.headers.items() if name != "date"}
             answer = f"{answer.status_code} {answer.text} {json.dumps(headers)}"
-        for id in (self.fights[twin].id, *(seats[twin].seat_id for seats in self.seats.values())):
+        for id in (self.fights[twin].id, *self._earlier[twin], *(seats[twin].seat_id for seats in self.seats.values())):
             answer = answer.replace(id, "ID")
         return _VARYING.sub("*", answer)
