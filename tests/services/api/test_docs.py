@@ -13,5 +13,5 @@ def test_each_error_code_is_documented_with_its_status():
 
 
 def test_each_route_is_documented():
-    rows = re.findall(r"^\| `((?:GET|POST|PATCH|DELETE) \S+)`", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
+    rows = re.findall(r"^\| `((?:GET|POST|PUT|PATCH|DELETE) \S+)`", (ROOT / "docs/api.md").read_text(), re.MULTILINE)
     assert {row.replace(" E", f" {E}") for row in rows} == set(RIGHTS)

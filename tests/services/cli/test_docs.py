@@ -19,7 +19,7 @@ def test_each_example_runs_and_prints_what_the_page_shows(command, tmp_path, mon
     with serving(tmp_path / "data", FRACAS_ADMIN_TOKEN=None):
         for line, shown in examples:
             assert shown in command(line).out
-        assert command("rebuild --json").json == {"total": 3, "remaining": 0, "parked": {}}
+        assert command("rebuild --json").json == {"total": 4, "remaining": 0, "parked": {}}
 
 
 @pytest.mark.parametrize(("page", "last"), [("README.md", "verify"), ("docs/corrections.md", "carry")])
