@@ -80,10 +80,12 @@ class Moment(NamedTuple):
     bulk: int = 0
     """The bytes of JSON in the combatants' sheets, which is most of what a large state costs to keep and to show."""
     bot_moves: int | None = None
-    """How many moves the sheets' bots have made since anyone else's. None while they rest, as after a rewind."""
+    """How many moves the sheets' bots have made since a person's. None while they rest, as after a rewind."""
     in_bots_run: bool = False
     """Whether one undo would take back a bot's next action together with the last."""
     rest: Rest = NO_REST
+    last_heard: int = 0
+    """The round in which anyone but the clock last added a record."""
 
     @property
     def halfway(self) -> bool:
@@ -93,9 +95,6 @@ class Moment(NamedTuple):
     @property
     def to_carry(self) -> tuple[int, ...]:
         return () if self.halfway or self.state.status == "closed" else self.rest.left
-
-    last_heard: int = 0
-    """The round in which anyone but the clock last added a record."""
 
     @property
     def clock_stopped(self) -> bool:
@@ -145,12 +144,18 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     in_run = (
         by_bot and not before.halfway and (before.in_bots_run or not is_answer) and state.round == before.state.round
     )
-    bot_moves = (before.bot_moves or 0) + 1 if record["by"]["seat"] == "bot" and not before.halfway else 0
     bulk = before.bulk + _growth(before.state, events)
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
-    after = after._replace(bot_moves=bot_moves, in_bots_run=in_run, rest=before.rest)
-    after = after._replace(last_heard=before.last_heard if record["by"]["role"] == "clock" else before.state.round)
+    after = after._replace(bot_moves=_bot_moves(before, record), in_bots_run=in_run, rest=before.rest)
+    heard = max(before.state.round, state.round - 1)  # Rounds in which every turn was lost are nobody's silence.
+    after = after._replace(last_heard=before.last_heard if record["by"]["role"] == "clock" else heard)
     return FoldedRecord(record, events, _clocked(after, _still_running(before, record)))
+
+
+def _bot_moves(before: Moment, record: Record) -> int:
+    """Only a person starts the count again, or bots and the clock would keep each other going for ever."""
+    seat = record["by"]["seat"]
+    return (before.bot_moves or 0) + (seat == "bot") if seat in ("bot", "clock") and not before.halfway else 0
 
 
 def _created(record: Record) -> FoldedRecord:
@@ -202,8 +207,9 @@ def _rest_after(moment: Moment) -> Rest:
 
 
 def _still_running(before: Moment, record: Record) -> Mapping[str, str]:
-    """A deed starts the turn's clock again, since the next turn may be the same combatant's."""
-    if before.setting.turn_deadline and issubclass(before.engine.actions.get(record["action"]["type"], object), Deed):
+    """A deed starts the turn's clock again, since the next turn may be the same combatant's. A check takes no turn."""
+    kind = record["action"]["type"]
+    if before.setting.turn_deadline and kind != "check" and issubclass(before.engine.actions.get(kind, object), Deed):
         ended = [each.key for each in idle(before.engine.system, before.state)]
         return {key: since for key, since in before.asked.items() if key not in ended}
     return before.asked

@@ -3,8 +3,9 @@
 import pytest
 
 from events.timeline import Noted, SetDeadlines
+from projections.fold import bots
 from projections.views.viewer import Viewer
-from services.access.callers import ADMIN
+from services.access.callers import ADMIN, BOT
 from services.encounters import review
 from services.runtime import clock
 from services.worker import deadlines
@@ -67,6 +68,7 @@ async def test_each_turn_has_its_own_time_though_one_fighter_has_them_all(post):
     await post.act({"type": "adjust", "actor": "b", "set": {"attacks_left": 0}})
     post.seconds = 50
     await post.act(RULING)
+    await post.act({"type": "check", "actor": "a", "name": "luck"})
     assert (await post.at(100), await post.at(199), await post.at(200)) == ([A], [], [A, ROUND])
 
 
@@ -100,3 +102,20 @@ async def test_a_decided_fight_has_no_clock(post):
     await post.start("duel", DUELIST)
     await post.act({"type": "concede", "actor": "b"})
     assert await post.at(9000) == await post.scheduled() == []
+
+
+async def test_bots_that_cannot_hurt_each_other_and_the_clock_do_not_keep_each_other_going(post, monkeypatch):
+    monkeypatch.setattr(bots, "most_moves", lambda state: 4)
+    await post.start("duel", DUELIST | {"bot": True, "hp": 1000})
+    for seconds in range(100, 1000, 100):
+        while id := bots.bot_owed((latest := await post.latest()).moment):
+            await post.core.bots.move(latest, BOT, id)
+        await post.at(seconds)
+    assert (await post.latest()).moment.clock_stopped and await post.scheduled() == []
+
+
+async def test_rounds_that_everyone_loses_do_not_stop_the_clock(post):
+    await post.start("duel", DUELIST)
+    stunned = {"name": "stunned", "forbids": ["turns"], "rounds": 3}
+    await post.act({"type": "effect", "name": "flash", "targets": ["a", "b"], "condition": stunned})
+    assert (await post.latest()).moment.state.round == 4 and await post.at(100) == [A]
