@@ -36,8 +36,9 @@ def first_given_in(record: Mapping[str, Any], roll: Roll) -> int:
     """For one of the rolls `given_with` the record: the record in which a person gave it, before any carrying."""
     if "amendment" not in record:
         return int(record["seq"])
-    whose = record["action"].get("actor") if roll.gm_only else roll.combatant  # A secret check is the GM's roll.
-    key = dotted if (dotted := f"{whose}.{roll.purpose}") in record["action"]["rolls"] else roll.purpose
+    action = record["action"]
+    whose = (GM, action.get("actor")) if roll.gm_only else (roll.combatant,)  # A secret check is the GM's roll.
+    key = next((dotted for id in whose if (dotted := f"{id}.{roll.purpose}") in action["rolls"]), roll.purpose)
     return int(record.get("origins", {}).get("given", {}).get(key, record["amendment"]["seq"]))
 
 

@@ -33,6 +33,8 @@ class Past(NamedTuple):
     by: Author
     action: Json
     answered: Prompt | None
+    interrupted: tuple[Prompt, ...]
+    """The prompts that were open, or put aside for a roll, when it was declared."""
     given: list[Gave]
     made: list[Made]
     shown: list[Roll]
@@ -53,7 +55,9 @@ def remembered(engine: Engine[Any], before: AnyState, record: Record) -> Past:
         if len(roll["faces"]) == len(parse(roll["formula"]).dice)  # An imported record may hold anything.
     ]
     answered = next((prompt for prompt in before.prompts if prompt.id == record.get("answers")), None)
-    return Past(seq, record["by"], declared, answered, given, made, [*map(Roll.model_validate, record["rolls"])])
+    interrupted = (*before.prompts, *(before.waiting.prompts if before.waiting else ()))
+    shown = [*map(Roll.model_validate, record["rolls"])]
+    return Past(seq, record["by"], declared, answered, interrupted, given, made, shown)
 
 
 def read_each(engine: Engine[Any], state: AnyState, declared: Json) -> Iterator[tuple[str, Roll]]:

@@ -6,7 +6,6 @@ from typing import NamedTuple
 from events.model import Json
 from events.record import GIVEN
 from events.rolls import Roll
-from events.secrecy import GM
 from rules.amending.past import Past, same_dice, whose
 
 
@@ -59,7 +58,7 @@ def _giver(key: str, target: Past, earlier: Sequence[Past]) -> tuple[Past, str]:
         for gave in past.given:
             if same_dice(gave.roll, roll):
                 return past, gave.key
-    return target, roll.purpose if roll.combatant in (target.action.get("actor"), GM) else ".".join(whose(roll))
+    return target, roll.purpose if roll.combatant == target.action.get("actor") else ".".join(whose(roll))
 
 
 def _meant(key: str, target: Past) -> Roll | None:

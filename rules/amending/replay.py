@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
-from events.actions import Action, Deed
+from events.actions import Action, Deed, Ruling
 from events.common import Prompt, RollAwaited
 from events.growth import stored
 from events.model import Json
@@ -116,8 +116,12 @@ class Replay:
             self._dropped.append(Unplayed(seq=past.seq, detail=NOT_ASKED))
             return None
         if self.state.prompts and not prompt:
-            self._check_answers_nothing(past)
-        declared = past.action | {"prompt": prompt.id} if prompt and past.action.get("prompt") else past.action
+            self._check_may_interrupt(past)
+        declared = past.action
+        if declared.get("prompt") and prompt:
+            declared = declared | {"prompt": prompt.id}
+        elif declared.get("prompt"):  # A check may name an open prompt, and answers none.
+            declared = {name: value for name, value in declared.items() if name != "prompt"}
         corrected = self._plan.corrected.get(past.seq, {})
         amendment: Amendment = self._amendment | {"carried_from": past.seq}
         played, *_ = self._decide(declared, corrected, past.given, past.made, amendment, fresh)
@@ -170,11 +174,19 @@ class Replay:
         rolls = takewhile(lambda past: past.answered and past.answered.kind == "roll", self._later)
         return bool(self.state.waiting) and not any(self._still_open(past.answered) for past in rolls)
 
-    def _check_answers_nothing(self, past: Past) -> None:
-        """What was done on a turn, or for another question, must not pass for the answer to a new one."""
-        deed = self._engine.read_action(past.action)
-        if isinstance(deed, Deed) and (asked := self.state.prompt_for(deed.actor)) and asked.kind in deed.answers:
-            name = "The GM" if deed.actor == GM else self.state[deed.actor].name
+    def _check_may_interrupt(self, past: Past) -> None:
+        """An old action must not pass for the answer to a new prompt, nor overtake it, as a potion would the wound."""
+        action = self._engine.read_action(past.action)
+        if isinstance(action, Deed):
+            asked = self.state.prompt_for(action.actor)
+            asked = asked if asked and asked.kind in action.answers else None
+        elif action.interrupts and not isinstance(action, Ruling):
+            old = set(map(_question, past.interrupted))
+            asked = next((open for open in self.state.prompts if _question(open) not in old), None)
+        else:
+            return
+        if asked:
+            name = "The GM" if asked.combatant == GM else self.state[asked.combatant].name
             raise NotNow("prompt_open", f"{name} must first answer the new `{asked.kind}` prompt.")
 
     def _check_corrects(self, past: Past, corrected: Json, played: Played) -> None:

@@ -1,8 +1,11 @@
 """The `rolls` of an action: whose each one is, and which dice it must be."""
 
+from collections.abc import Iterable
+
 from events.actions import Action
 from events.checks import MakeCheck
 from events.common import Prompt
+from events.conditions import Amounts
 from events.effects import Effect
 from events.formula import Formula, parse
 from events.model import unknown
@@ -57,14 +60,18 @@ def dice_for(system: System[S], state: S, action: Action, combatant: str, purpos
     if own and (effect := _effect_of(system, state, action)) and effect.purpose == purpose:
         return effect.formula
     if combatant == GM:
-        return None
+        borne = (condition for bearer in state.combatants.values() for condition in bearer.conditions)
+        return _first_for(purpose, (condition.each_round for condition in borne if condition.secret))
     fixed = system.purposes[purpose]
     if fixed and own and purpose in system.display.rolls.get(type(action), ()):
         return fixed
     each_round = (condition.each_round for condition in state[combatant].conditions if not condition.secret)
-    owed = (*system.extras.in_the_air(state, combatant), *each_round)
-    lingering = next((amounts.formula for amounts in owed if amounts and amounts.purpose == purpose), None)
+    lingering = _first_for(purpose, (*system.extras.in_the_air(state, combatant), *each_round))
     return (lingering or fixed) if fixed else system.formula_for(state, action, combatant, purpose) or lingering
+
+
+def _first_for(purpose: str, owed: Iterable[Amounts | None]) -> Formula | None:
+    return next((amounts.formula for amounts in owed if amounts and amounts.purpose == purpose), None)
 
 
 def _effect_of(system: System[S], state: S, action: Action) -> Effect | None:
@@ -78,7 +85,8 @@ def _whose(system: System[S], state: S, action: Action, key: str) -> tuple[str, 
     if purpose not in system.purposes:
         raise given.bad_roll(key, unknown("purpose", purpose, system.purposes))
     if dot:
-        check_name(combatant, state.combatants)
+        if combatant != GM:
+            check_name(combatant, state.combatants)
         if isinstance(action, MakeCheck) and (combatant, purpose) == (action.actor, "check"):
             combatant = action.roller
     elif not (combatant := action.roller or ""):

@@ -49,6 +49,27 @@ def test_a_miss_that_becomes_a_hit_has_the_damage_that_it_was_given_and_never_ne
     assert (book.undo().sdc, book.moment.to_carry) == ((100, 93, 100), (4, 5))
 
 
+def test_what_came_after_a_miss_waits_for_the_blow_that_it_becomes_unless_it_changes_nothing():
+    book = melee().hit("a", "b", strike=2, damage=[3, 4]).act("ruling", note="Close.")
+    book.act("check", actor="b", name="luck").act("effect", name="potion", targets=["b"], heal=10)
+    assert (book.amend(3, rolls={"strike": 15}).outcome.carried, book.stopped) == ((3, 4, 5), 6)
+    assert book.carry(6).stopped == 6
+    assert book.answer().carry(6).sdc == (100, 100, 100) and not failures(checked(book.records))
+
+
+def test_what_came_during_a_prompt_is_carried_during_it_though_a_check_named_the_prompt():
+    book = melee().hit("a", "b", strike=12, damage=[3, 4]).act("check", actor="b", name="luck", prompt="3-1")
+    book.act(**HEAL).answer().amend(3, rolls={"damage": [6, 6]})
+    assert (book.outcome.carried, book.sdc) == ((3, 4, 5, 6), (100, 93, 100))
+
+
+def test_the_roll_of_a_secret_poison_is_corrected_like_any_other():
+    poison = {"name": "poison", "secret": True, "each_round": {"damage": "1D100"}}
+    book = melee().act("effect", name="dart", targets=["b"], condition=poison).act("next_round", force=True)
+    assert book.amend(4, rolls={"damage": 6}).sdc == (100, 94, 100)
+    assert book.amend(3, before=[HEAL]).sdc == (100, 99, 100) and not failures(checked(book.records))
+
+
 def test_a_carry_may_skip_some_or_give_up_all():
     book = exchange(die=2).amend(3, rolls={"strike": 15}).answer()
     assert (book.carry(5).dropped, book.sdc) == ([4, 5], (100, 93, 100))

@@ -18,7 +18,7 @@ from rules.refusals import Refusal
 from services.encounters import new_record
 from tests.projections.audit.books import _play, checked, failures
 from tests.rules.amending.books import Corrigible
-from tests.rules.casts import CASTS
+from tests.rules.casts import CASTS, EXTRA_CASTS
 from tests.rules.random_play import LooseDice, interference, random_sheet
 
 SEEDS = [pytest.param(range(6), id="a few"), pytest.param(range(6, 18), id="more", marks=pytest.mark.slow)]
@@ -27,7 +27,8 @@ SAME = {"state": {}, "combatants": {}}
 
 class RandomFight(Corrigible):
     def __init__(self, system, seed):
-        self.rng, self.cast, self.mode = random.Random(seed), CASTS[system], ("mixed", "table", "server")[seed % 3]
+        self.rng, self.mode = random.Random(seed), ("mixed", "table", "server")[seed % 3]
+        self.cast = (CASTS, EXTRA_CASTS)[seed % 2][system]
         sheets = [random_sheet(self.cast, self.rng, number) for number in range(self.rng.randint(2, 4))]
         with patch.object(new_record, "_new_secret", lambda: self.rng.randbytes(32).hex()):
             super().__init__(self.mode, system, sheets, options=self.cast.options(self.rng))
