@@ -21,7 +21,7 @@ export function botTools(fight, { id: actor, sheet: { bot } }) {
       spoken: `Play for them: ${name}`,
       run: () => fight.post("/autoplay", { combatants: [actor] }),
       sends: "autoplay",
-      isDisabled: !hasChoice(fight.state, actor),
+      isDisabled: !hasChoice(fight.state, actor) || Boolean(fight.view.to_carry),
     },
     {
       label: always,
