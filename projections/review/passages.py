@@ -13,6 +13,7 @@ from projections.fold.line import spans
 from projections.review.filters import correction
 from projections.review.rolls import given_with
 from projections.views.names import display_name
+from projections.views.visibility import EVERYTHING, Lens
 from rules.state import AnyState
 
 # Control characters but the tab and the newline, and those that reorder or hide text.
@@ -42,8 +43,8 @@ class Passage(NamedTuple):
         return (f"{self.label} ({who})" if self.label else who) + (self.on_behalf_of and f", for {self.on_behalf_of}")
 
 
-def passage(entry: Json, state: AnyState, hidden: Collection[str] = ()) -> Passage:
-    """From an entry whose `text` does not quote the note, the state just after it, and whom its reader cannot see."""
+def passage(entry: Json, state: AnyState, lens: Lens = EVERYTHING) -> Passage:
+    """From an entry whose `text` does not quote the note, the state just after it, and what its reader may see."""
     action, by = entry["action"], entry["by"]
     note = action.get("note") or ""
     text = entry["text"]
@@ -65,7 +66,7 @@ def passage(entry: Json, state: AnyState, hidden: Collection[str] = ()) -> Passa
         correction=correction(entry),
         text=text,
         note=note,
-        rolls="; ".join(_rolls(entry, partial(_name, state, hidden))),
+        rolls="; ".join(_rolls(entry, partial(_name, state, lens.hidden), lens)),
         hash=entry["hash"],
     )
 
@@ -84,14 +85,13 @@ def _name(state: AnyState, hidden: Collection[str], id: str) -> str:
     return display_name(state, id, hidden) if id in state.combatants or id == GM else id
 
 
-def _rolls(entry: Json, name: Callable[[str], str]) -> list[str]:
+def _rolls(entry: Json, name: Callable[[str], str], lens: Lens) -> list[str]:
+    """Players are not shown the `rolls` of other seats' actions, so theirs cannot say which record gave a roll."""
     used = [Roll.model_validate(roll) for roll in entry["rolls"]]
     own = list(given_with(entry))
+    earlier = [] if lens.restricted else [roll for roll in used if roll.source in GIVEN and roll not in own]
     return [
-        *(
-            _roll(roll, name(roll.combatant), ", given earlier" * (roll.source in GIVEN and roll not in own))
-            for roll in used
-        ),
+        *(_roll(roll, name(roll.combatant), ", given earlier" * (roll in earlier)) for roll in used),
         *(_roll(roll, name(roll.combatant), ", not used yet") for roll in own if roll not in used),
     ]
 

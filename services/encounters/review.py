@@ -63,7 +63,7 @@ async def written_out(
 
     def written(folded: FoldedRecord, rewinding: Rewinding | None) -> str:
         shown, state = entry(folded, viewer, head.state, line, rewinding), folded.after.state
-        return writer.passage(passage(shown, state, viewer.lens(state, head.state).hidden)) if "text" in shown else ""
+        return writer.passage(passage(shown, state, viewer.lens(state, head.state))) if "text" in shown else ""
 
     text = writer.opening(encounter.name, encounter.id)
     async for folded in history.replay(encounter, after, head.seq):

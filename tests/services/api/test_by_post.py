@@ -83,6 +83,7 @@ def test_a_transcript_goes_on_from_a_record_and_ends_with_everyones_health(api):
     assert "> “She \\*lunges\\*.  \n>\n> \\- and \\[b\\]again\\[/b\\]  \n> 1\\. Record 9”\n\n" in markdown
     assert "[quote]“She *lunges*.\n\n- and ［b］again［/b］\n1. Record 9”[/quote]" in bbcode
     assert "[b]Record 4 · UNDONE[/b]" in bbcode and "[/s] (undone)" in bbcode
+    assert "A, strike 1D20: 12 (table)\n" in bbcode.partition("Record 6")[2]  # The GM gave it, in that very record.
     assert not any(secret in bbcode for secret in ("Record 2 ", "Record 3", "urker"))
     assert bbcode.endswith("[b]Health[/b]\n» A: unhurt, HP 20, SDC 10\n» B: hurt\n")
     assert "Lurker: hurt, HP 19" in fight.get("/transcript").text
