@@ -8,6 +8,9 @@ import { boundToken, combatantAt, fighterFor, ours, tokenOf } from "../tokens.js
 /** @import { Json } from "../types.js" */
 /** @import { Fight } from "./fight.js" */
 
+/** Version 14's `CONST.ACTIVE_EFFECT_SHOW_ICON.ALWAYS`. Version 13 drops the field. */
+const ALWAYS = 2;
+
 /** @param {Fight} fight @param {State} state The GM's. */
 export async function mirror(fight, state) {
   const seen = (await (await fight.table()).view()).state;
@@ -57,11 +60,11 @@ async function writeConditions(actor, names) {
   if (missing.size) await actor.createEmbeddedDocuments("ActiveEffect", [...missing].map(effectFor));
 }
 
-/** A token shows an effect only if it has a status. @param {string} name */
+/** A token shows an effect only if it has a status or, from version 14, is told to. @param {string} name */
 function effectFor(name) {
   const known = Object.values(CONFIG.statusEffects).find(({ id }) => id === name.toLowerCase());
   const [img, statuses] = [known?.img ?? "icons/svg/aura.svg", [known?.id ?? "fracas"]];
-  return { name, img, statuses, flags: { fracas: { condition: name } } };
+  return { name, img, statuses, showIcon: ALWAYS, flags: { fracas: { condition: name } } };
 }
 
 /** @param {Combat.Implementation} combat @param {State} state */
