@@ -9,6 +9,7 @@ from discord import app_commands
 
 from integrations.discord import suggestions
 from integrations.discord.api import Json, Refused
+from integrations.discord.narrator import check_readable
 from integrations.discord.replies import answering, reply
 from integrations.discord.suggestions import tables_of
 from integrations.discord.table import Table
@@ -23,6 +24,7 @@ PERMISSIONS = discord.Permissions(
     pin_messages=True,
 )
 MAX_ROSTER = 2**20
+SHUT_OUT = "I cannot read here. In a private thread, mention me to let me in. In a voice channel, I need Connect."
 
 Dice = Literal["mixed", "server", "table"]
 _OPTIONS = {
@@ -119,6 +121,10 @@ async def _begin(interaction: discord.Interaction, encounter: Json, name: str | 
     needed = ("view_channel", "read_message_history", posting)
     if lacking := [each.replace("_", " ").title() for each in needed if not getattr(interaction.app_permissions, each)]:
         raise Refused(f"To hold a fight here, I need these permissions: {', '.join(lacking)}.")
+    try:
+        await check_readable(interaction.client.get_partial_messageable(interaction.channel_id or 0))
+    except discord.Forbidden:  # The permissions above do not show either cause.
+        raise Refused(SHUT_OUT) from None
     async with tables.beginning[interaction.channel_id]:
         if (held := await tables.find(interaction.channel_id)) and await held.table.is_open():
             raise Refused("This channel has a fight. End it with /fight close, or begin yours in a thread.")

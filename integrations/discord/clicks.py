@@ -8,7 +8,7 @@ from integrations.discord.api import Api, Json, Refused
 from integrations.discord.board import standing
 from integrations.discord.calls import CLOSE
 from integrations.discord.offers import Click, Offer, buttons, form, offers_to
-from integrations.discord.replies import answering, reply
+from integrations.discord.replies import answering, is_form, reply
 from integrations.discord.table import Table
 from integrations.discord.tables import Tables
 from integrations.discord.text import escape
@@ -61,13 +61,14 @@ async def own_offers(interaction: discord.Interaction, table: Table, seat: Api, 
 
 
 async def chosen(interaction: discord.Interaction, table: Table, seat: Api, view: Json, click: Click) -> Offer:
-    """The offer that was picked, if it is this person's and still stands."""
-    if (click.fight, click.seq) != (table.id, view["seq"]):
-        raise Refused("", "stale_seq")
-    for offer in await own_offers(interaction, table, seat, view):
-        if offer.id == click.reference:
-            return offer
-    raise Refused("That choice is someone else's.")
+    """The offer that was picked, if it is this person's and still stands. Its action can land only once."""
+    is_current = click.seq == view["seq"]
+    for offer in await own_offers(interaction, table, seat, view) if click.fight == table.id else ():
+        if offer.id == click.reference and offer.action.get("prompt"):
+            return offer  # An answer stays good while its prompt is open, whatever else is recorded.
+        if offer.id == click.reference and is_current:
+            return offer._replace(action=offer.action | {"expected_seq": click.seq})
+    raise Refused("That choice is someone else's.", None if is_current else "stale_seq")
 
 
 async def mention_trouble(interaction: discord.Interaction, tables: Tables) -> None:
@@ -87,6 +88,7 @@ async def _act(interaction: discord.Interaction, table: Table, click: Click, typ
             action["rolls"] = action.get("rolls", {}) | dice_in(text, [name.removeprefix("rolls.")])
     if "note" in typed:
         action["note"] = typed["note"]
-    done = await seat.post("/actions", action | {"expected_seq": click.seq}, interaction.id)
-    if interaction.message and interaction.message.flags.ephemeral:  # The channel may be told less, or nothing.
+    done = await seat.post("/actions", action, interaction.id)
+    is_private = interaction.message and interaction.message.flags.ephemeral  # The channel may be told less.
+    if is_private or is_form(interaction):
         await reply(interaction, escape(done["text"]) or "Done.")

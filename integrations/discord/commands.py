@@ -72,7 +72,7 @@ async def act(interaction: discord.Interaction, action: str | None, emote: str |
         view = await seat.get()
         if _PICKED.fullmatch(words[0]):
             offer = await chosen(interaction, table, seat, view, Click.read(words[0]))
-            declared, purposes = offer.action | {"expected_seq": view["seq"]}, list(offer.rolls)
+            declared, purposes = offer.action, list(offer.rolls)
         else:
             declared, purposes = await _typed_action(words, table.system, seat, view)
         await _write(interaction, seat, "/actions", declared, note=emote, rolls=dice_in(dice or "", purposes) or None)

@@ -101,6 +101,7 @@ class Narrator:
 
     async def _recall(self) -> Place:
         """Finds the bot's own messages. The board's seq counts too, in case the last post has been deleted."""
+        await check_readable(self._channel)
         told = None
         async for pinned in self._channel.pins(limit=None):
             self._board = pinned if self._click(pinned, "status") else self._board
@@ -219,6 +220,12 @@ class Narrator:
             return None
         click = Click.read(ids[0])
         return click if click.fight == self.table.id and verb in (None, click.verb) else None
+
+
+async def check_readable(channel: discord.PartialMessageable) -> None:
+    """Discord lists no messages to a bot that may not read them, as if there were none. Asked for one, it refuses."""
+    with suppress(discord.NotFound):
+        await channel.fetch_message(channel.id)
 
 
 def _ids(message: discord.Message) -> list[str]:

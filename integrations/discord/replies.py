@@ -11,6 +11,7 @@ from integrations.discord.api import Refused, Unreachable
 from integrations.discord.text import MAX_MESSAGE, clip, escape, length
 from integrations.phrases import BadPhrase
 
+STALE = ("stale_seq", "stale_prompt")
 MOVED_ON = "The fight has moved on since those choices, so nothing more was done."
 NO_ANSWER = "Fracas is not answering. If this reached it, it will be narrated once; if it is not narrated, try again."
 
@@ -18,11 +19,11 @@ NO_ANSWER = "Fracas is not answering. If this reached it, it will be narrated on
 @asynccontextmanager
 async def answering(interaction: discord.Interaction, emote: str | None = None) -> AsyncIterator[None]:
     """Answers Discord within its three seconds. If the block fails, says why and hands the emote back."""
-    await interaction.response.defer(ephemeral=True)
+    await interaction.response.defer(ephemeral=True, thinking=is_form(interaction))
     try:
         yield
     except Refused as refusal:
-        why = MOVED_ON if refusal.code == "stale_seq" else "\n".join(map(escape, str(refusal).splitlines()))
+        why = MOVED_ON if refusal.code in STALE else "\n".join(map(escape, str(refusal).splitlines()))
     except BadPhrase as error:
         why = escape(str(error))
     except Unreachable:
@@ -33,6 +34,11 @@ async def answering(interaction: discord.Interaction, emote: str | None = None) 
     else:
         return
     await reply(interaction, why, **_returned(emote))
+
+
+def is_form(interaction: discord.Interaction) -> bool:
+    """A form needs an answer of its own: the message that opened it may have been deleted while it was filled in."""
+    return interaction.type is discord.InteractionType.modal_submit
 
 
 async def reply(interaction: discord.Interaction, content: str, **options: Any) -> None:

@@ -4,11 +4,11 @@ import discord
 import pytest
 
 from integrations.discord import bot, narrator
-from integrations.discord.beginning import PERMISSIONS
+from integrations.discord.beginning import PERMISSIONS, SHUT_OUT
 from integrations.discord.replies import MOVED_ON
 from integrations.discord.typed import dice_in, words_in
 from tests.harness.api import FIGHTER, Api, ok
-from tests.integrations.discord.server import discord_server, labels, replies, said, until
+from tests.integrations.discord.server import LEAST, discord_server, labels, replies, said, until
 
 PARTY = [
     {"name": "Kara", **FIGHTER, "checks": {"poison": 2}},
@@ -167,6 +167,42 @@ async def test_a_channel_that_the_bot_cannot_read_back_gets_no_fight(service):
     async with discord_server(service) as server:
         server.permit(PERMISSIONS ^ discord.Permissions(read_message_history=True))
         assert said(await server.slash(server.gm, "fight example", example="duel")).endswith("Read Message History.")
+
+        server.permit(LEAST)
+        server.env.backend.create_thread(
+            server.channel.id, "plot", server.gm.id, type=discord.ChannelType.private_thread.value
+        )
+        [server.channel] = server.channel.threads
+        assert said(await server.slash(server.gm, "fight example", example="duel")) == SHUT_OUT
+        assert server.env.bot.tables._narrators == {}
+
+
+async def test_a_history_that_is_withheld_is_not_taken_for_an_empty_one(service):
+    async with discord_server(service) as server:
+        await server.begin("palladium", PARTY)
+        async with server.bot_away():
+            server.permit(LEAST ^ discord.Permissions(read_message_history=True))
+        await until(lambda: server.env.bot.tables.trouble(server.channel.id))
+        server.permit(LEAST)
+        server.fight.act("ruling", note="Onward.")
+        await server.caught_up()
+        server.assert_told_once()
+
+
+async def test_an_answer_outlasts_other_records_and_counts_once(service):
+    async with discord_server(service) as server:
+        await server.begin("palladium", PARTY, dice="table")
+        fight, gm = server.fight, server.gm
+        fight.act("start")
+        [private] = replies(await server.slash(gm, "act"))
+        first, second = [await gm.click(private, label="Roll initiative (1D20)") for _ in range(2)]
+        fight.act("ruling", note="It rains.")
+
+        answered = await gm.submit_modal(first, {"rolls.initiative": "18"})
+        assert "Kara gives the initiative roll" in said(answered)
+        assert answered.ephemeral, "It must not be deferred as an edit of a message that may be gone"
+        assert said(await gm.submit_modal(second, {"rolls.initiative": "20"})) == MOVED_ON
+        assert [record["action"]["type"] for record in fight.log()[-2:]] == ["ruling", "roll"]
 
 
 @pytest.mark.parametrize("quoted", ['"Old Tam"', "'Old Tam'", "“Old Tam”"])

@@ -65,7 +65,7 @@ async def test_two_people_play_a_duel_to_a_winner(tmp_path):
             async with server.bot_away():
                 pass
             assert (await server.caught_up()).id == call.id
-            assert not said(await bob.submit_modal(opened, {"note": "A high cut.", "rolls.attack": "12"}))
+            assert "A high cut." in said(await bob.submit_modal(opened, {"note": "A high cut.", "rolls.attack": "12"}))
             call = await server.caught_up()
             assert re.fullmatch(r"Block.* · \d+%.*", next(each for each in labels(call) if each.startswith("Block")))
 
@@ -85,9 +85,9 @@ async def test_two_people_play_a_duel_to_a_winner(tmp_path):
                 if turn == "vorn":
                     assert not said(await bob.click(call, label=next(x for x in labels(call) if x.startswith("Pass"))))
                 elif any(each.startswith("Block") for each in labels(call)):
-                    assert not said(await by_form(ann, call, "Block", **{"rolls.block": "19"}))
+                    assert "19" in said(await by_form(ann, call, "Block", **{"rolls.block": "19"}))
                 else:
-                    assert not said(await by_form(ann, call, "Attack", **{"rolls.attack": "18"}))
+                    assert "18" in said(await by_form(ann, call, "Attack", **{"rolls.attack": "18"}))
             call = await server.caught_up()
             assert (state["winner"], call.content) == ("sera", "The fight is decided. Still standing: Sera.")
             await gm.click(call, label="Close the fight")
