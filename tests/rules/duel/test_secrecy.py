@@ -23,7 +23,7 @@ def test_a_veiled_combatant_shows_only_what_an_onlooker_could_see():
     lens, state, events = seen_by(fight)
     assert "vibroblade" not in str([state, events, fight.told(lens)])
     assert set(state["combatants"]["b"]) == {
-        *("id", "name", "status", "visibility", "health"),
+        *("id", "name", "status", "visibility", "health", "conditions"),
         *("disarmed", "prone", "cover", "hold_contested", "in_range_of", "incoming"),
     }
 
