@@ -29,7 +29,7 @@ def rolled(shown, seat="s1", formula="1D20"):
     """Just what the tally reads of a record."""
     roll = {"combatant": "a", "purpose": "strike", "formula": formula, "source": "server"}
     rolls = [roll | {"faces": [face], "total": face} for face in shown]
-    return {"seq": 1, "by": PLAYER | {"seat": seat}, "action": {}, "rolls": rolls}
+    return {"seq": 1, "by": PLAYER | {"seat": seat}, "action": {}, "rolls": rolls, "events": []}
 
 
 def test_damage_counts_once_for_whoever_gave_it_however_often_it_is_used():

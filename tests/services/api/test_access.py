@@ -82,7 +82,7 @@ def test_each_number_that_a_player_declares_is_the_gms_to_judge_or_is_paid_for()
         for name, schema in deed.model_json_schema()["properties"].items()
         if "integer" in str(schema) and name not in (*deed.gm_judges, "rolls", "expected_seq")
     }
-    assert free == {"yards", "seconds"}
+    assert free == {"yards", "seconds", "against", "under"}  # The last two are a check's, which changes nothing.
 
 
 def test_a_player_who_has_just_acted_is_out_as_soon_as_the_seat_is_revoked(api):

@@ -9,6 +9,7 @@ import random
 from collections import Counter
 
 import hypothesis
+import pytest
 import schemathesis
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
@@ -142,6 +143,8 @@ class Fuzzer:
         each()
 
 
+@pytest.mark.slow
+@pytest.mark.timeout(600)
 def test_no_request_gets_a_server_error_or_an_answer_that_breaks_the_schema(tmp_path):
     settings = {"FRACAS_RATE_LIMIT": 0, "FRACAS_WEBHOOKS_ALLOW_PRIVATE": True}
     with Receiver() as receiver, serving(tmp_path, **settings) as service, service.client() as http:

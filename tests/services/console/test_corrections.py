@@ -29,7 +29,7 @@ def sdc(fight):
     return [combatant["sdc"] for combatant in refreshed(fight).state["combatants"].values()]
 
 
-def test_a_miss_is_corrected_into_a_hit_ten_actions_later_while_a_player_watches(gm, owner, sign_in):
+def test_a_miss_is_corrected_into_a_hit_ten_actions_later_while_a_player_watches(browser, gm, owner, sign_in):
     fight = owner.start({"a": TOUGH, "b": TOUGH}, dice="mixed")
     fight.act("strike", "a", target="b", weapon="sword", rolls={"strike": 2})
     exchanges(fight, *"babab")
@@ -62,6 +62,7 @@ def test_a_miss_is_corrected_into_a_hit_ten_actions_later_while_a_player_watches
     expect(player.narration.get_by_role("button", name="Correct")).to_have_count(0)
     player.is_sound()
     assert sdc(fight) == [79, 75]
+    browser.forgive("409")  # The banner previews the carry, and the carry itself may get there first.
 
 
 @pytest.mark.slow

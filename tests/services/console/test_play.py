@@ -123,7 +123,7 @@ def test_what_people_type_for_dice_is_read_as_they_mean_it(gm):
 
 
 def test_every_action_of_every_system_has_a_form(gm, owner):
-    with_dialogs_of_their_own = {"join", "join_roster", "adjust", "close", "roll"}
+    with_dialogs_of_their_own = {"join", "join_roster", "adjust", "close", "roll", "reorder", "set_options", "set_orders"}
     for name, engine in ENGINES.items():
         gm.open(owner.start({id: {"hp": 9} if name == "palladium" else {} for id in "ab"}, name, "mixed"))
         gm.click("All actions…")
