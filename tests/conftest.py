@@ -15,7 +15,8 @@ from tests.harness.service import TOKEN, serving
 def pytest_collection_modifyitems(items):
     """The rules' coverage is earned by rule tests, not by random play. Tracing the rest would only slow it."""
     for item in items:
-        if not item.nodeid.startswith("tests/rules/") or item.path.name == "test_random_play.py":
+        by_rule_test = item.nodeid.startswith("tests/rules/") and not item.path.name.startswith("test_random_")
+        if not by_rule_test or item.get_closest_marker("slow"):
             item.add_marker("no_cover")
 
 

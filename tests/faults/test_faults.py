@@ -1,8 +1,11 @@
 """The short run of the fault harness. `python -m tests.faults` makes a long one."""
 
+import pytest
+
 from tests.faults.trial import Plan, run
 
 
+@pytest.mark.slow
 def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
     report = run(Plan(faults=24, actions=400, seed=1), tmp_path)
     assert report.findings == []
@@ -11,6 +14,7 @@ def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
     assert report.counts["records of corrections"]
 
 
+@pytest.mark.slow
 def test_the_audit_notices_when_guards_are_taken_out(tmp_path):
     report = run(Plan(faults=0, actions=300, seed=1, without=("idempotency", "head", "takeover"), patience=1), tmp_path)
     assert {kind for kind, _ in report.findings} >= {"twice", "lost", "feed"}

@@ -66,6 +66,7 @@ def test_the_image_is_not_root_and_is_built_from_just_what_the_wheel_needs():
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux has many loopback addresses")
+@pytest.mark.slow
 def test_the_files_commands_run_a_service_that_outlives_any_one_of_them(tmp_path):
     with compose_up(tmp_path, **SECRETS) as stack, httpx.Client(base_url=stack.url, trust_env=False) as http:
         api = Api(http, TOKEN)

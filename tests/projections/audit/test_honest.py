@@ -99,6 +99,7 @@ def peak_of_checking(text):
         gc.enable()
 
 
+@pytest.mark.slow
 def test_memory_does_not_grow_with_the_length_of_the_log(monkeypatch):
     monkeypatch.setattr(file, "CHUNK", 4096)
     book = Book().act("start")

@@ -1,3 +1,5 @@
+import pytest
+
 from rules.duel import SYSTEM
 from rules.engine import Engine
 from tests.rules.duel.cast import CAST
@@ -26,6 +28,7 @@ class Checked(Engine):
         return decision
 
 
+@pytest.mark.slow
 def test_no_random_duel_is_stuck_or_crashes_and_together_they_reach_nearly_every_event():
     engine = Checked(SYSTEM)
     seen = set().union(*(play_at_random(engine, CAST, seed) for seed in range(30)))

@@ -72,6 +72,7 @@ def test_a_bot_beats_chance_at_least_seven_times_in_ten(name):
 
 @pytest.mark.no_cover
 @pytest.mark.parametrize("name", ENGINES)
+@pytest.mark.slow
 def test_a_mirror_match_is_even_within_its_interval(name):
     found = figures(mirror(name), 1000)
     half = (1 - found.draws / found.runs) / 2

@@ -187,6 +187,7 @@ def test_a_token_has_5_simulations_of_100000_runs_and_8_variations(api):
     assert "5" in problem(refused, "too_many_simulations")["detail"]
 
 
+@pytest.mark.slow
 def test_forks_nest_100_deep_and_a_family_has_1000(api):
     root = deepest = api.new_key().create({})
     for _ in range(100):

@@ -100,6 +100,7 @@ def ambush(api):
 
 def test_a_veiled_combatant_is_a_name_a_status_and_a_word(ambush):
     shown = ok(ambush.seat("player", "a").get())["state"]["combatants"]["b"]
+    assert shown.pop("conditions") == []
     assert shown == {"id": "b", "name": "B", "status": "active", "visibility": "veiled", "health": "unhurt"}
 
 

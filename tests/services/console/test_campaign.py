@@ -3,6 +3,7 @@
 import io
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from projections.audit.series import verify_campaign
@@ -34,6 +35,7 @@ def next_fight(gm, owner, name, newcomer):
     return gm.shown_fight(owner)
 
 
+@pytest.mark.slow
 def test_three_fights_in_a_row_need_one_link_for_each_player_and_verify_as_one_chain(gm, owner, sign_in, browser):
     fights = [owner.start({"kara": HERO, "bram": HERO, "ogre": FIGHTER | {"side": "Foes"}}, name="The ford")]
     tokens = [fights[0].seat("player", id).api.token for id in ("kara", "bram")]

@@ -14,6 +14,7 @@ EAGER = ("start", "next_round", "roll_lock", "take_hit", "draw", "strike", "atta
 
 
 @pytest.mark.parametrize("system", ENGINES)
+@pytest.mark.slow
 def test_a_gm_and_a_player_play_an_example_to_its_winner(browser, gm, owner, system):
     example = ok(owner.get("/examples"))["examples"][system]["encounter"]
     gm.page.get_by_role("button", name=example["name"]).click()
@@ -123,7 +124,16 @@ def test_what_people_type_for_dice_is_read_as_they_mean_it(gm):
 
 
 def test_every_action_of_every_system_has_a_form(gm, owner):
-    with_dialogs_of_their_own = {"join", "join_roster", "adjust", "close", "roll", "reorder", "set_options", "set_orders"}
+    with_dialogs_of_their_own = {
+        "join",
+        "join_roster",
+        "adjust",
+        "close",
+        "roll",
+        "reorder",
+        "set_options",
+        "set_orders",
+    }
     for name, engine in ENGINES.items():
         gm.open(owner.start({id: {"hp": 9} if name == "palladium" else {} for id in "ab"}, name, "mixed"))
         gm.click("All actions…")

@@ -70,6 +70,7 @@ def test_ctrl_c_ends_open_streams_and_stops_everything_without_complaint(tmp_pat
         assert service.output == said
 
 
+@pytest.mark.slow
 def test_after_kill_9_the_worker_ends_and_a_new_start_replaces_the_old_redis(tmp_path):
     with serving(tmp_path / ("deep" * 30)) as service:
         fight = start_a_fight(service)
@@ -83,6 +84,7 @@ def test_after_kill_9_the_worker_ends_and_a_new_start_replaces_the_old_redis(tmp
         assert status_of(service, fight) == "active"
 
 
+@pytest.mark.slow
 def test_play_goes_on_after_the_worker_and_redis_die(tmp_path):
     with serving(tmp_path) as service, service.client() as client:
         fight = start_a_fight(service)

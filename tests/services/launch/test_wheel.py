@@ -18,6 +18,7 @@ def uv():
     return lambda *arguments: subprocess.run([program, "--quiet", *arguments], env=env, check=True)
 
 
+@pytest.mark.slow
 def test_a_built_wheel_serves_a_fight_outside_the_checkout(tmp_path, uv):
     redis_program()
     uv("build", "--wheel", "--out-dir", tmp_path, ROOT)

@@ -83,6 +83,7 @@ def test_a_mistyped_filter_is_refused(table, filters, says):
     assert says in problem(table[0].get("/log", **filters), "invalid_request")["detail"]
 
 
+@pytest.mark.slow
 def test_a_sparse_filter_searches_a_bounded_stretch_at_a_time(api):
     book = Book()
     for _ in range(MAX_SEARCHED):

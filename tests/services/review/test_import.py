@@ -194,6 +194,7 @@ async def read_all_of(core, id):
 
 
 @pytest.mark.parametrize("system", ENGINES)
+@pytest.mark.slow
 async def test_a_mangled_file_is_refused_or_can_be_read_in_full(core, system):
     rng, outcomes = random.Random(system), set()
     books = [random_book(system, seed, 16).records for seed in range(3)]

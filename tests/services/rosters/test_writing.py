@@ -32,7 +32,8 @@ def assert_comes_back(system, sheets):
 @pytest.mark.parametrize("example", example_fights())
 def test_an_ordinary_cast_needs_only_plain_columns(example):
     encounter = example_fights()[example]["encounter"]
-    assert "JSON" not in assert_comes_back(encounter["system"], encounter["combatants"])
+    table = assert_comes_back(encounter["system"], encounter["combatants"])
+    assert ("JSON" in table) == (example == "ambush")  # Its monster has a move of its own.
 
 
 @pytest.mark.parametrize("system", ENGINES)

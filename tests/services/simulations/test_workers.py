@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 import psutil
+import pytest
 
 from rules.simulation.plans import Plan
 from rules.simulation.progress import Progress, advance
@@ -40,6 +41,7 @@ def running(process):
         return process.status() != psutil.STATUS_ZOMBIE
 
 
+@pytest.mark.slow
 async def test_a_killed_worker_takes_its_child_with_it_and_another_carries_on(core, scratch_redis, tmp_path):
     latest, simulation = await asked(core, runs=100_000, seed=3)
 

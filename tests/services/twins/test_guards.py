@@ -74,7 +74,7 @@ GUARDS = {
     "who was concealed then": (edit(FOR_PLAYER, "else (then, now)", "else (now,)"), BEHIND),
     "who is concealed now": (edit(FOR_PLAYER, "else (then, now)", "else (then,)"), AGAIN),
     "who was concealed at a point of hp_history": (edit(Sight.concealing, "if not self.restricted", "if True"), BEHIND),
-    "a repeated point of hp_history": (edit(readings.show, "if not (points and", "if not (False and"), BEHIND),
+    "a repeated point of hp_history": (edit(readings.HpHistory.show, '"health" in point', "False"), BEHIND),
     "a view kept for another seat": (edit(Sight.recall, "self.restricted, self.veiled, self.hidden, ", ""), HIDES),
     "the hidden in a view": (edit(Lens.show_state, "if id not in self.hidden", ""), HIDES),
     "the encounter's meta": (edit(Viewer.view, "{} if lens.restricted else ", ""), HIDES),
