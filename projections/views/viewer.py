@@ -84,11 +84,13 @@ class Viewer(NamedTuple):
         shown: Json = {name: stored[name] for name in _OPEN_FIELDS if name in stored}
         if after.state.status == "closed" and "secret" in record:  # Any sooner, it would give away veiled dice.
             shown["secret"] = record["secret"]
+        if record["format"] > 1:  # Seats have been shown these events of format 1, and clients may count on them.
+            events = [event for event in events if not _all_secret(event, after, lens)]
         rolls = _rolls(record, lens, system.sealed_purposes)
         return shown | {
             "action": action,
             "rolls": rolls,
-            "events": lens.show_all([event for event in events if not _all_secret(event, after, lens)]),
+            "events": lens.show_all(events),
             "text": self._text(folded, lens, sentences, action),
         }
 
