@@ -44,7 +44,7 @@ def document(app: FastAPI) -> Json:
     api["components"] = {"schemas": named, "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}}}
     for path, operations in api["paths"].items():
         for method, operation in operations.items():
-            parameters = operation.get("parameters", [])
+            parameters = [each for each in operation.get("parameters", []) if each["name"] != _ID["name"]]
             operation["parameters"] = [_ID] * ("{id}" in path) + parameters + [_KEY] * (method == "post")
             operation["responses"].pop("422", None)
             if contract := contracts.get(operation["operationId"]):

@@ -26,7 +26,8 @@ def test_sound_packages_add_their_systems_and_each_other_is_left_out_with_its_re
 
 def test_they_add_to_the_openapi_document_and_rename_nothing(admin, api):
     own, more = (each.http.get("/openapi.json").json()["components"]["schemas"] for each in (api, admin))
-    assert {name for name in own if own[name] != more[name]} == {"Action", "Event", "NewEncounter", "State"}
+    unions = {"Action", "AnySheet", "Event", "NewEncounter", "NewSequel", "State"}
+    assert {name for name in own if own[name] != more[name]} == unions
     assert {"PillowsSwing", "PillowsSheet", "PillowsState", "SnowballsHurl"} <= more.keys() - own.keys()
 
 

@@ -11,7 +11,7 @@ from services.client.route import SOURCE as CLIENT
 
 router = Router(prefix="/foundry", tags=["Integrations"])
 
-ZIP = "application/zip"
+ZIP = "application/octet-stream"  # Client generators know no other binary type.
 
 
 @router.get("/module.json")

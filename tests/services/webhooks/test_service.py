@@ -215,7 +215,7 @@ def test_a_worker_killed_mid_delivery_leaves_no_gap_and_a_deletion_no_data(tmp_p
             assert receiver.seqs() == [1, 2, 2, 3]
             assert receiver.records(fight.id) == fight.log()
 
-            ok(fight.delete())
+            ok(fight.delete("?purge=true"))
             eventually(
                 lambda: (
                     not [key for word in ("outbox", "webhooks", fight.id) for key in client.keys(f"fracas:*{word}*")]
