@@ -191,3 +191,18 @@ def test_through_lost_answers_reloads_and_restarts_each_action_is_logged_once_as
         for console in consoles.values():
             console.page.close()
     browser.forgive("Failed to load resource")
+
+
+def test_what_is_typed_in_a_dialog_outlives_a_reload_until_it_is_sent(gm, owner):
+    fight = owner.start(dice="mixed")
+    gm.open(fight).click("Adjust A")
+    gm.dialog.get_by_text("Sheet", exact=True).click()
+    gm.fill(gm.dialog, SDC="-5", PP=18, Note="a trap")
+    gm.page.reload()
+    gm.click("Adjust A")
+    gm.submit("Adjust")
+    declared = fight.log()[-1]["action"]
+    assert (declared["add"], declared["set"], declared["note"]) == ({"sdc": -5}, {"sheet.pp": 18}, "a trap")
+    gm.page.reload()
+    gm.click("Adjust A")
+    expect(gm.dialog.get_by_label("Note", exact=True)).to_have_value("")

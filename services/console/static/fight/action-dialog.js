@@ -62,7 +62,9 @@ export function actionDialog(fight, first) {
     const prompt = fight.choices.find(({ type, actor }) => type === action.type && actor === action.actor)?.prompt;
     return draft.send({ type: action.type, ...action, prompt });
   };
-  ask("Declare an action", { node, read, blame: (path, detail) => fields.blame(path, detail) }, "Declare", declare);
+  /** @type {Field} */
+  const body = { node, read, blame: (path, detail) => fields.blame(path, detail) };
+  ask("Declare an action", body, "Declare", declare, { isDraft: true });
   node.closest("dialog")?.addEventListener("close", () => {
     if (draft.typed.form === untouched) draft.set("form", "");
     open.abort();

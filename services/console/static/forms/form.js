@@ -5,6 +5,7 @@ import { h } from "../lib/dom.js";
 import { reason } from "../lib/toast.js";
 import { plain } from "../lib/words.js";
 import { faultsOf } from "../shell/api.js";
+import { keepEdits } from "./edits.js";
 
 /** @import { Field, Json } from "../types.js" */
 
@@ -38,11 +39,19 @@ export function form(body, verb, send, tone = "primary") {
  * @param {Field} body
  * @param {string} verb
  * @param {(value: Json) => Promise<unknown>} send
- * @param {{intro?: string, tone?: string}} [options]
+ * @param {{intro?: string, tone?: string, isDraft?: boolean}} [options] The fight's draft keeps its own edits.
  */
-export function ask(heading, body, verb, send, { intro, tone } = {}) {
-  const sendAndClose = (/** @type {Json} */ value) => send(value).then(() => opened.close());
+export function ask(heading, body, verb, send, { intro, tone, isDraft } = {}) {
+  const sendAndClose = async (/** @type {Json} */ value) => {
+    edits?.forget(); // The sender keeps it from here, and a second copy could be sent twice.
+    await send(value).catch((error) => {
+      if (opened.open) edits?.save();
+      throw error;
+    });
+    opened.close();
+  };
   const opened = dialog(heading, intro && h("p", "intro", intro), form(body, verb, sendAndClose, tone));
+  const edits = isDraft ? null : keepEdits(opened, heading);
   return opened;
 }
 
