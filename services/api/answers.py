@@ -17,7 +17,7 @@ from rules.faults import faults
 from rules.refusals import Malformed, Refusal
 from services.api.metrics import REFUSALS
 from services.runtime.problems import STATUS, Problem
-from services.store.errors import Gone, OutOfMemoryError, RedisError
+from services.store.errors import Diverged, Gone, OutOfMemoryError, ReadOnlyError, RedisError
 from services.store.log import LogDamaged
 from services.store.receipts import KeyReused
 
@@ -90,6 +90,11 @@ def explain(error: Exception, request: Request) -> Refusal:
             return Problem("not_json", "The connection closed before the whole body had come.")
         case OutOfMemoryError():
             return Problem("unavailable", "Redis is full, so nothing was written. Reading still works.", retry_after=30)
+        case ReadOnlyError():
+            log.warning("Redis is a replica, and takes no writes. Connecting again, to find the primary")
+            return Problem("unavailable", "This Redis is a replica, and takes no writes. Retry with the same key.")
+        case Diverged():
+            return Problem("unavailable", f"{error} Redis may have failed over. Retry with the same key.")
         case RedisError():
             log.warning("Redis failed a request", extra={"error": error})
             return Problem(

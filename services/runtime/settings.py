@@ -55,6 +55,9 @@ class Settings(BaseSettings):
     redis_cluster: bool = False
     """Whether `FRACAS_REDIS_URL` names a node of a Redis Cluster."""
 
+    replicas: int = Field(default=0, ge=0)
+    """How many of Redis's replicas must have a write before it is acknowledged."""
+
     admin_token: SecretStr | None = None
     """The token that may do everything. Without it, `fracas serve` makes one and keeps it in the data folder."""
 
@@ -92,7 +95,7 @@ class Settings(BaseSettings):
     """`text`, or `json` for one object a line."""
 
     heartbeat_file: Path | None = None
-    """A file that the worker touches every second while it can reach Redis, for a health check."""
+    """A file that the worker touches every second while Redis takes writes and jobs run, for a health check."""
 
     url: str | None = None
     """For the command line: the service to talk to, if not the one running on the data folder."""
