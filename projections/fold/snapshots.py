@@ -46,10 +46,13 @@ class Opened:
     def __init__(self, body: bytes) -> None:
         self.wanted: list[str] = []
         """The parts that it names."""
+        self.of: tuple[int, str] | None = None
+        """Its record's seq and hash."""
         try:
             fields = orjson.loads(zlib.decompress(body))
             self._fields: Json = fields if fields.pop("version") == VERSION else {}
             self.wanted = list({combatant[name] for combatant, name in _left_out(self._fields)})
+            self.of = fields["seq"], fields["hash"]
         except (zlib.error, ValueError, KeyError, TypeError):
             self._fields = {}
         self.bulk: int = self._fields.get("bulk", 0)

@@ -1,5 +1,6 @@
 """Any moment of any encounter: a snapshot, plus the few records after it."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from functools import partial
 from typing import NamedTuple
@@ -14,7 +15,8 @@ from projections.fold.snapshots import Opened
 from services.runtime.pacing import aside
 from services.runtime.problems import Problem
 from services.store.derived import Derived
-from services.store.encounter import Encounter
+from services.store.encounter import Encounter, Position
+from services.store.errors import Diverged
 from services.store.log import Log
 
 CACHED_BYTES = 12 * 2**20
@@ -29,6 +31,10 @@ class LoadedEncounter(NamedTuple):
     encounter: Encounter
     moment: Moment
     secret: str
+
+
+def position(moment: Moment) -> Position:
+    return Position(moment.seq, moment.hash)
 
 
 class History:
@@ -54,9 +60,10 @@ class History:
             if known.encounter != encounter:
                 self.remember(known := known._replace(encounter=encounter))
             return known
-        moment = await self._catch_up(known, seq) if known else None
-        latest = LoadedEncounter(encounter, moment or await self.at(encounter, seq), secret)
-        self.remember(latest)
+        moment = (known and await self._catch_up(known, seq)) or await self.at(encounter, seq)
+        if moment.hash != hash and (await self.log.head(id)).hash != hash:
+            raise Diverged(f"The log of {id} changed while it was being read.")
+        self.remember(latest := LoadedEncounter(encounter, moment, secret))
         return latest
 
     async def moment(self, latest: LoadedEncounter, seq: int) -> Moment:
@@ -66,9 +73,7 @@ class History:
         return latest.moment if seq == latest.moment.seq else await self.at(latest.encounter, seq)
 
     async def at(self, encounter: Encounter, seq: int) -> Moment:
-        opened = Opened(await self.derived.snapshot(encounter, seq) or b"")
-        parts = await self.derived.parts(encounter, opened.wanted)
-        moment = await aside(lambda: opened.restore(parts), opened.bulk)
+        moment = await self._snapshot(encounter, seq)
         async for folded in self.walk(encounter, moment, seq):
             moment = folded.after
         assert moment
@@ -85,18 +90,32 @@ class History:
         return folded
 
     async def walk(self, encounter: Encounter, moment: Moment | None, last: int) -> AsyncIterator[FoldedRecord]:
-        """Folds the records after `moment`, or from the first, up to `last`."""
+        """Folds the records after `moment`, or from the first, up to `last`. Raises `Diverged` if it is a lost one."""
         after = moment.seq if moment else 0
         # A long walk keeps the moments that its rewinds return to, so it needs no snapshot and reads nothing twice.
         marks = await self.log.marks(encounter, last) if last - after > SNAPSHOT_EVERY else {}
         cursor = FoldCursor(moment, {to: seq for seq, to in sorted(marks.items()) if to})
         async for record, size in self.log.sized_records(encounter, after, last):
+            # A record that was tampered with breaks the chain too. That is for the verifier to report.
+            unlinked = cursor.moment if cursor.moment and record["prev"] != cursor.moment.hash else None
+            if unlinked and not await self.log.holds(encounter, position(unlinked)):
+                raise Diverged(f"The log of {encounter.id} has lost record {unlinked.seq}.")
             rewound = await self.at(encounter, missing) if (missing := cursor.missing(record)) else None
             yield await aside(partial(cursor.advance, record, rewound), size)
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
         marks = await self.log.marks(encounter, last)
         return await aside(lambda: Lines(marks), len(marks))
+
+    async def _snapshot(self, encounter: Encounter, seq: int) -> Moment | None:
+        """The nearest one, if it is sound and is of a record that the log holds."""
+        opened = Opened(await self.derived.snapshot(encounter, seq) or b"")
+        if not opened.of:
+            return None
+        held, parts = await asyncio.gather(
+            self.log.holds(encounter, Position(*opened.of)), self.derived.parts(encounter, opened.wanted)
+        )
+        return await aside(lambda: opened.restore(parts), opened.bulk) if held else None
 
     async def _catch_up(self, known: LoadedEncounter, seq: int) -> Moment | None:
         """None if a snapshot is nearer, or if the log is no longer the one that was cached, as after a restore."""

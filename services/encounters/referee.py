@@ -19,7 +19,7 @@ from services.access.callers import Caller, Reseated, check_rights
 from services.access.seating import Seating
 from services.encounters import new_record
 from services.encounters.from_saved import filled_in
-from services.encounters.history import History, LoadedEncounter
+from services.encounters.history import History, LoadedEncounter, position
 from services.encounters.new_record import PendingRecord
 from services.runtime.pacing import aside
 from services.runtime.problems import STATUS, Problem
@@ -79,7 +79,7 @@ class Referee:
             return NewEncounter(encounter, pending, seats)
 
         try:
-            return await self.begin(parent.encounter, idempotency, prepare)
+            return await self.begin(parent, idempotency, prepare)
         except Refusal as refusal:
             raise with_current_seq(refusal, parent.moment) from None
 
@@ -159,14 +159,16 @@ class Referee:
             raise
         return await self._earlier_result(id, once.result)
 
-    async def begin(self, parent: Encounter | None, idempotency: IdempotencyKey, prepare: Prepare) -> WriteResult:
+    async def begin(self, parent: LoadedEncounter | None, idempotency: IdempotencyKey, prepare: Prepare) -> WriteResult:
         """Makes the encounter that `prepare` builds for a new id: a fork or a sequel of `parent`, or one with none."""
-        id = keys.new_id(keys.partition_of(parent.id)) if parent else self._receipts.new_id(idempotency)
-        async with self._receipts.once(idempotency, parent.id if parent else keys.partition_of(id)) as once:
+        source = parent.encounter.id if parent else None
+        id = keys.new_id(keys.partition_of(source)) if source else self._receipts.new_id(idempotency)
+        async with self._receipts.once(idempotency, source or keys.partition_of(id)) as once:
             await once.check()
             encounter, last, seats, webhooks = await prepare(id)
             try:
-                await self.log.begin(encounter, await last.entry(), idempotency, seats, webhooks)
+                source_end = position(parent.moment) if parent else None
+                await self.log.begin(encounter, await last.entry(), idempotency, seats, webhooks, source_end)
             except (Repeated, KeyReused):
                 # After any other failure the staged records may be live. If they are not, they expire.
                 await self.log.unstage(id)

@@ -60,7 +60,7 @@ class Sequels:
             return NewEncounter(encounter.continued(id, name, moment.seq), first, seats, webhooks)
 
         try:
-            return await self.referee.begin(encounter, idempotency, prepare)
+            return await self.referee.begin(earlier, idempotency, prepare)
         except Refusal as refusal:
             raise with_current_seq(refusal, moment) from None
 

@@ -9,21 +9,18 @@ from events.timeline import is_action, rewound_to
 from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 from services.core import Core
-from services.encounters.history import LoadedEncounter
+from services.encounters.history import LoadedEncounter, position
 from services.encounters.reading import aftermath, entry, in_spans, read_rewinding
 from services.live.standing import lapsed
 from services.live.watcher import Reason, Watcher, frame
 from services.runtime.pacing import Pace, aside
-from services.store.errors import Gone, RedisError
+from services.store.encounter import Head, Position
+from services.store.errors import Diverged, Gone, RedisError
 
 log = logging.getLogger(__name__)
 
 BATCH, BATCH_BULK = 32, 2**22
 """Records, and bytes of their states, between two chances to send, so that a burst makes no watcher look slow."""
-
-
-class Diverged(Exception):
-    """The log is no longer the one that was being followed, as after a restore from a backup."""
 
 
 class Channel:
@@ -39,7 +36,8 @@ class Channel:
 
     def wake(self, seq: int = 0) -> None:
         """With a seq, there is such a record. With none, anything may have happened."""
-        self._announced, self._unsure = max(self._announced, seq), self._unsure or not seq
+        # A seq that is announced again may be another record's.
+        self._announced, self._unsure = max(self._announced, seq), self._unsure or seq <= self._announced
         self._woken.set()
 
     def end(self, reason: Reason) -> None:
@@ -59,6 +57,8 @@ class Channel:
             await self._follow()
         except Gone:
             self.end("deleted")
+        except Diverged:
+            self.end("interrupted")
         except Exception:
             log.exception("Could not follow an encounter", extra={"encounter": self._encounter.id})
             self.end("interrupted")
@@ -74,6 +74,8 @@ class Channel:
             self._woken.clear()
             try:
                 await self._advance(await self._head())
+            except Diverged:
+                raise
             except RedisError:  # The hub reports it, and wakes every channel when Redis is back.
                 self._unsure = True
 
@@ -86,9 +88,13 @@ class Channel:
         if not self._unsure:
             return self._announced
         self._unsure = False
+        held = {watcher: watcher.sent for watcher in self.watchers}  # A catch-up can be ahead of the channel.
         head = await self._core.log.head(self._encounter.id)
-        if head.seq <= self._moment.seq and head.hash != self._moment.hash:
+        if _is_lost(position(self._moment), head):
             raise Diverged
+        for watcher, sent in held.items():
+            if _is_lost(sent, head):
+                watcher.end("interrupted")
         return head.seq
 
     async def _advance(self, head: int) -> None:
@@ -111,8 +117,6 @@ class Channel:
             folded_records.append(folded)
             if (bulk := bulk + folded.after.bulk) > BATCH_BULK:
                 break
-        if folded_records and folded_records[0].record["prev"] != self._moment.hash:
-            raise Diverged
         return folded_records
 
     async def _deliver(self, folded_records: Sequence[FoldedRecord], marks: dict[int, int]) -> None:
@@ -144,4 +148,9 @@ class Channel:
                         shown |= await aftermath(viewer, self._encounter, folded.after, now.state)
                     frames[view] = frame(in_spans(shown) if watcher.spans else shown)
                     await pace.rest()
-                watcher.offer(folded.after.seq, frames[view])
+                watcher.offer(folded.record, frames[view])
+
+
+def _is_lost(held: Position, head: Head) -> bool:
+    """As far as the head shows. If the log has grown past it again, the next record's `prev` does."""
+    return held.seq >= head.seq and held.hash != head.hash

@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections.abc import AsyncGenerator, AsyncIterator, Iterator, Sequence
-from contextlib import aclosing, asynccontextmanager, contextmanager
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 
 from services.access.callers import Caller
 from services.core import Core
@@ -12,6 +12,7 @@ from services.encounters.reading import entries, in_spans
 from services.live.channel import Channel
 from services.live.watcher import OPENING, Watcher, frame, last_frame
 from services.runtime.tasks import stop_tasks
+from services.store.encounter import Encounter, Position
 from services.store.errors import Gone, RedisError
 
 log = logging.getLogger(__name__)
@@ -40,7 +41,7 @@ class Hub:
             await stop_tasks([*tasks, *(channel.task for channel in self.channels.values())])
 
     async def stream(
-        self, caller: Caller, latest: LoadedEncounter, after: int, *, spans: bool = False, view: bool = False
+        self, caller: Caller, latest: LoadedEncounter, after: Position, *, spans: bool = False, view: bool = False
     ) -> AsyncGenerator[bytes]:
         """The body of a stream: the records after `after`, then each new one, then why it ended."""
         watcher = Watcher(caller, after, spans=spans, view=view)
@@ -58,22 +59,32 @@ class Hub:
                 watcher.end("interrupted")
             while not watcher.ended:
                 yield await watcher.take()
-        yield last_frame(watcher.ended)
+        reason = watcher.ended
+        if reason == "interrupted":
+            with suppress(RedisError):  # Then the reader learns it by resuming.
+                reason = "diverged" if await self._holds_lost_record(watcher, latest.encounter) else reason
+        yield last_frame(reason)
+
+    async def _holds_lost_record(self, watcher: Watcher, encounter: Encounter) -> bool:
+        return watcher.sent.seq > 0 and not await self._core.log.holds(encounter, watcher.sent)
 
     async def _catch_up(self, watcher: Watcher, channel: Channel, id: str) -> AsyncIterator[bytes]:
         history = self._core.history
         latest = await history.latest(id)
         await channel.dismiss_revoked([watcher])
+        if watcher.sent.seq > latest.moment.seq or await self._holds_lost_record(watcher, latest.encounter):
+            watcher.end("diverged")
+            return
         page: list[bytes] = []
-        head, size = latest.moment.seq, 0
-        async with aclosing(entries(history, latest, watcher.viewer, watcher.sent, head, view=watcher.view)) as missed:
+        after, head, size = watcher.sent.seq, latest.moment.seq, 0
+        async with aclosing(entries(history, latest, watcher.viewer, after, head, view=watcher.view)) as missed:
             async for entry in missed:
                 if watcher.ended:
                     return
                 page.append(frame(in_spans(entry) if watcher.spans else entry))
                 size += len(page[-1])
                 if len(page) == PAGE or size > PAGE_BYTES or entry["seq"] == head:
-                    watcher.sent = entry["seq"]
+                    watcher.sent = Position(entry["seq"], entry["hash"])
                     yield b"".join(page)
                     page, size = [], 0
         if latest.moment.state.status == "closed":

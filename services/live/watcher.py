@@ -6,10 +6,12 @@ from typing import Literal
 import orjson
 
 from events.model import Json
+from events.record import Record
 from services.access.callers import Caller
 from services.runtime.json_lines import one_line
+from services.store.encounter import Position
 
-Reason = Literal["closed", "deleted", "revoked", "too_slow", "shutting_down", "interrupted"]
+Reason = Literal["closed", "deleted", "revoked", "too_slow", "shutting_down", "interrupted", "diverged"]
 
 OPENING = b"retry: 1000\n\n"
 """How soon an EventSource reconnects. It also pushes the headers through a proxy."""
@@ -28,20 +30,21 @@ def last_frame(reason: Reason) -> bytes:
 
 
 class Watcher:
-    def __init__(self, caller: Caller, after: int, *, spans: bool = False, view: bool = False) -> None:
+    def __init__(self, caller: Caller, after: Position, *, spans: bool = False, view: bool = False) -> None:
         self.caller, self.viewer, self.spans, self.view = caller, caller.viewer, spans, view
         self.sent = after
+        """The last record that the reader holds."""
         self.ended: Reason | None = None
         self._closing = False
-        self._backlog: list[tuple[int, bytes]] = []
+        self._backlog: list[tuple[Position, str | None, bytes]] = []
         self._size = 0
         self._roused = asyncio.Event()
 
-    def offer(self, seq: int, frame: bytes) -> None:
+    def offer(self, record: Record, frame: bytes) -> None:
         if self._size > MAX_BACKLOG:
             self.end("too_slow")
         elif not self.ended:
-            self._backlog.append((seq, frame))
+            self._backlog.append((Position(record["seq"], record["hash"]), record["prev"], frame))
             self._size += len(frame)
             self._roused.set()
 
@@ -64,6 +67,15 @@ class Watcher:
         await self._roused.wait()
         self._roused.clear()
         backlog, self._backlog, self._size = self._backlog, [], 0
+        frames = []
+        for position, prev, frame in backlog:
+            if position.seq < self.sent.seq or position == self.sent:  # It came with the catch-up.
+                continue
+            if prev != self.sent.hash:
+                self.end("interrupted")
+                break
+            frames.append(frame)
+            self.sent = position
         if self._closing:
             self.end("closed")
-        return b"".join(frame for seq, frame in backlog if seq > self.sent) or HEARTBEAT
+        return b"".join(frames) or HEARTBEAT

@@ -49,7 +49,7 @@ async def open_sample(
         last = await _stage_all_but_last(staging, first, _played(fork, caller, scenario, sample.run))
         return NewEncounter(encounter, last._replace(secret=first.secret))
 
-    return await core.referee.begin(parent.encounter, idempotency, prepare)
+    return await core.referee.begin(parent, idempotency, prepare)
 
 
 def _name(simulation: Simulation, sample: Sample) -> str:

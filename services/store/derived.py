@@ -12,6 +12,7 @@ from events.model import Json
 from services.store import keys
 from services.store.database import Database, Script
 from services.store.encounter import Encounter
+from services.store.log_scripts import HOLDS
 
 LIST_PAGE, HISTORY_PAGE = 50, 250
 
@@ -25,6 +26,7 @@ class Checkpoint(NamedTuple):
 
     version: int = 0
     seq: int = 0
+    hash: str = ""
 
 
 class Place(NamedTuple):
@@ -45,20 +47,19 @@ class ProjectionUpdate(NamedTuple):
     """What the snapshots leave out."""
 
 
-_STORE = Script("""
-local head, projection, history, snapshots, list, owned, parked, snapshot_parts = unpack(KEYS)
-local id, was_version, was_seq, created, fields, points, parts = unpack(ARGV, 1, 7)
-if redis.call('EXISTS', head) == 0 then return 0 end
-local there = redis.call('HMGET', projection, 'version', 'seq')
-if (there[1] or '0') ~= was_version or (there[2] or '0') ~= was_seq then return 0 end
+_STORE = Script(f"""{HOLDS}
+local head, log, projection, history, snapshots, list, owned, parked, snapshot_parts = unpack(KEYS)
+local id, was_version, was_hash, version, seq, hash, created, fields, points, parts = unpack(ARGV, 1, 10)
+local last = redis.call('HGET', head, 'hash')
+if not last or (last ~= hash and not holds(log, seq, hash)) then return 0 end
+local there = redis.call('HMGET', projection, 'version', 'hash')
+if (there[1] or '0') ~= was_version or (there[2] or '') ~= was_hash then return 0 end
 
-local after_fields = 8 + fields
+local after_fields = 11 + fields
 local after_points = after_fields + points
 local after_parts = after_points + parts
-redis.call('HSET', projection, unpack(ARGV, 8, after_fields - 1))
-if ARGV[9] ~= was_version then
-  redis.call('DEL', history)
-end
+redis.call('HSET', projection, 'version', version, 'seq', seq, 'hash', hash, unpack(ARGV, 11, after_fields - 1))
+if version ~= was_version then redis.call('DEL', history) end
 redis.call('ZADD', list, created, id)
 redis.call('ZADD', owned, created, id)
 for at = after_fields, after_points - 1 do redis.call('RPUSH', history, ARGV[at]) end
@@ -102,8 +103,8 @@ class Derived:
         return (await self.projection(id, "seq"))[0]
 
     async def projection(self, id: str, name: str) -> tuple[Checkpoint, bytes | None]:
-        version, seq, data = await self.db.call("HMGET", keys.of(id, "projection"), "version", "seq", name)
-        return Checkpoint(int(version or 0), int(seq or 0)), data
+        version, seq, hash, data = await self.db.call("HMGET", keys.of(id, "projection"), *Checkpoint._fields, name)
+        return Checkpoint(int(version or 0), int(seq or 0), (hash or b"").decode()), data
 
     async def history(self, encounter: Encounter, to: Checkpoint) -> AsyncIterator[list[Json]]:
         """Pages of the `hp_history` points up to `to`. Raises `NotFolded` if a segment is not folded that far."""
@@ -118,20 +119,21 @@ class Derived:
                     break
 
     async def store(self, encounter: Encounter, was: Checkpoint, update: ProjectionUpdate) -> bool:
-        """Compare and set: false if another worker moved the checkpoint, or the encounter is gone."""
+        """Compare and set: false if another worker moved the checkpoint, or the log no longer holds the new one."""
         id, partition = encounter.id, keys.partition_of(encounter.id)
-        own = [keys.of(id, "head"), *_disposable(id)]
+        own = [keys.of(id, "head"), keys.of(id, "log"), *_disposable(id)]
         shared = [
             keys.partition_key(partition, "list"),
             keys.owned_list(partition, encounter.owner),
             keys.partition_key(partition, "parked"),
             keys.of(encounter.root, "snapshot_parts"),
         ]
-        fields = [part for pair in (update.checkpoint._asdict() | dict(update.projections)).items() for part in pair]
+        fields = [part for pair in update.projections.items() for part in pair]
         snapshots = [part for pair in update.snapshots.items() for part in pair]
         parts = [part for pair in update.parts.items() for part in pair]
         counts = (len(fields), len(update.history), len(parts))
-        args = (id, *was, update.created_ms, *counts, *fields, *update.history, *parts, *snapshots)
+        move = (was.version, was.hash, *update.checkpoint)
+        args = (id, *move, update.created_ms, *counts, *fields, *update.history, *parts, *snapshots)
         return bool(await self.db.run(_STORE, [*own, *shared], *args))
 
     async def discard(self, id: str) -> None:

@@ -14,6 +14,13 @@ class ParentLink(TypedDict):
     seq: int
 
 
+class Position(NamedTuple):
+    """A record of a log. A seq alone does not name one: after a failover or a restore, another record can take it."""
+
+    seq: int
+    hash: str
+
+
 class Segment(NamedTuple):
     """The stretch of a log that one encounter's own stream holds."""
 
@@ -41,7 +48,7 @@ class Encounter(NamedTuple):
     next: tuple[str, ...] = ()
     """Its sequels, but for those in the trash."""
     revision: int = 0
-    """Rises when its name, `archived`, `next` or one of its seats is changed, so that a cached copy is found out."""
+    """Changes when its name, `archived`, `next` or one of its seats is changed, so that a cached copy is found out."""
 
     @property
     def campaign(self) -> str:

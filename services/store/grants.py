@@ -10,6 +10,7 @@ from events.model import Model
 from events.record import Author, Role
 from services.store import keys
 from services.store.database import Database, Script
+from services.store.log_scripts import REVISE
 from services.store.receipts import IdempotencyKey, put_once
 
 
@@ -56,10 +57,10 @@ redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
 """)
 
 
-_CHANGE_SEAT = Script("""
+_CHANGE_SEAT = Script(f"""{REVISE}
 if redis.call('HGET', KEYS[1], ARGV[1]) ~= ARGV[2] then return 0 end
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[3])
-if redis.call('EXISTS', KEYS[2]) == 1 then redis.call('HINCRBY', KEYS[2], 'revision', 1) end
+if redis.call('EXISTS', KEYS[2]) == 1 then revise(KEYS[2]) end
 return 1
 """)
 _CARRY_SEAT = Script("return redis.call('EXISTS', KEYS[2]) == 1 and redis.call('HSETNX', KEYS[1], ARGV[1], ARGV[2])")

@@ -12,8 +12,8 @@ from rules.refusals import Malformed
 from services.runtime.pacing import Pace
 from services.store import keys, log_scripts, streams
 from services.store.database import Arg, Database, Script
-from services.store.encounter import HEAD_FIELDS, Encounter, Head
-from services.store.errors import Gone
+from services.store.encounter import HEAD_FIELDS, Encounter, Head, Position
+from services.store.errors import Diverged, Gone
 from services.store.receipts import NO_KEY, IdempotencyKey
 
 PAGE = 500
@@ -55,6 +55,15 @@ class Log:
             raise Gone
         return Head(Encounter.decode(id, *fields), int(seq), hash.decode(), (secret or b"").decode())
 
+    async def record(self, encounter: Encounter, seq: int) -> Record | None:
+        ((id, _, _),) = encounter.segments(seq, seq)
+        found = await self.db.call("XRANGE", keys.of(id, "log"), f"{seq}-0", f"{seq}-0")
+        return orjson.loads(found[0][1][b"record"]) if found else None
+
+    async def holds(self, encounter: Encounter, position: Position) -> bool:
+        record = await self.record(encounter, position.seq)
+        return bool(record and record["hash"] == position.hash)
+
     async def exists(self, id: str) -> bool:
         return bool(await self.db.call("EXISTS", keys.of(id, "head")))
 
@@ -72,12 +81,17 @@ class Log:
         idempotency: IdempotencyKey = NO_KEY,
         seats: Mapping[str, bytes] | None = None,
         webhooks: Mapping[str, bytes] | None = None,
+        source_end: Position | None = None,
     ) -> None:
-        """Makes an encounter exist, with its first own record: a creation, a fork, or the end of an import."""
+        """Makes an encounter exist, with its first own record: a creation, a fork, or the end of an import.
+
+        `source_end` is where the log that a fork or a sequel was made from ended. Raises `Diverged` if that record has
+        been lost since, or any that were staged.
+        """
         id, partition, source = encounter.id, keys.partition_of(encounter.id), encounter.parent or encounter.previous
         names = [keys.receipts(source["id"] if source else partition), keys.of(id, "seats"), keys.webhooks(id)]
         names += [keys.of(encounter.root, "family"), keys.partition_key(partition, "encounters")]
-        names += [keys.of(encounter.root, "head")]
+        names += [keys.of(encounter.root, "head"), keys.of(source["id"] if source else id, "log")]
         hosts = []
         if encounter.previous and not encounter.ancestors:
             earlier, campaign = (await self.head(encounter.previous["id"])).encounter, encounter.campaign
@@ -85,7 +99,7 @@ class Log:
             names += [keys.of(earlier.id, "head"), keys.fights(campaign), keys.hosts(campaign)]
             names += map(keys.campaign_of, hosts)
         beside = {"seats": _texts(seats), "webhooks": _texts(webhooks), "campaign": encounter.campaign, "hosts": hosts}
-        args = (encounter.encode(), encounter.first, orjson.dumps(beside))
+        args = (encounter.encode(), encounter.first, orjson.dumps(beside | {"source": tuple(source_end or ())}))
         result = f"{entry.record['seq']} {id}"
         await self._write(log_scripts.BEGIN, id, encounter.root, entry, idempotency, result, names, args)
 
@@ -121,7 +135,8 @@ class Log:
                 start += len(page)
                 yield [text for _, _, text in page]
             if start <= end:
-                await self.head(id)
+                if (await self.head(id)).seq < end:
+                    raise Diverged(f"The log of {id} has just lost its last records.")
                 raise LogDamaged(f"The stream of {id} lacks records between {start} and {end}.")
 
     async def sized_records(self, encounter: Encounter, after: int, last: int) -> AsyncIterator[tuple[Record, int]]:
@@ -178,6 +193,8 @@ class Log:
                 raise Gone
             case b"full":
                 raise family_full()
+            case b"diverged":
+                raise Diverged("Records that this request had read or stored have just been lost.")
             case b"damaged":
                 raise LogDamaged(f"The stream of {id} does not end where its head says.")
 

@@ -2,6 +2,19 @@
 
 from services.store.database import Script
 
+HOLDS = """
+local function holds(log, seq, hash)
+  local entry = redis.call('XRANGE', log, seq .. '-0', seq .. '-0')[1]
+  return entry and cjson.decode(entry[2][2]).hash == hash
+end
+"""
+REVISE = """
+-- By the clock's microseconds and not by one, or the next change would get a revision that a failover had lost.
+local function revise(head)
+  local clock = redis.call('TIME')
+  return redis.call('HINCRBY', head, 'revision', tonumber(clock[2]) + 1)
+end
+"""
 _NAMES = """
 local head, log, marks, snapshots, feed, family_bytes, parts, receipts = unpack(KEYS)
 local id, seq, prev, hash, record, mark, snapshot, secret, field, receipt = unpack(ARGV, 1, 10)
@@ -51,14 +64,16 @@ if there[3] + redis.call('XLEN', log) ~= first then return {{'damaged'}} end
 {_WRITE}
 return {{'written'}}
 """)
-BEGIN = Script(f"""{_NAMES}
-local seats, webhooks, family, encounters, root = unpack(KEYS, 9)
+BEGIN = Script(f"""{_NAMES}{HOLDS}{REVISE}
+local seats, webhooks, family, encounters, root, source_log = unpack(KEYS, 9)
 -- Only a sequel has these, and after them the `campaign` key of each host.
-local previous, fights, hosts = unpack(KEYS, 14, 16)
+local previous, fights, hosts = unpack(KEYS, 15, 17)
 local encounter, first, beside, leading_at = ARGV[13], ARGV[14], cjson.decode(ARGV[15]), parts_at
 if root ~= head and redis.call('EXISTS', root) == 0 then return {{'gone'}} end
 if previous and redis.call('EXISTS', previous) == 0 then return {{'gone'}} end
-if there[1] or first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'damaged'}} end
+if there[1] then return {{'damaged'}} end
+if first + redis.call('XLEN', log) ~= tonumber(seq) then return {{'diverged'}} end
+if beside.source[1] and not holds(source_log, unpack(beside.source)) then return {{'diverged'}} end
 {_WRITE}
 redis.call('HSET', head, 'encounter', encounter, 'first', first, 'receipt', field)
 -- The record that made it: a fork's is its first, though a simulated run follows it; an import's is its last.
@@ -67,12 +82,12 @@ for name, seat in pairs(beside.seats) do redis.call('HSET', seats, name, seat) e
 for name, webhook in pairs(beside.webhooks) do redis.call('HSET', webhooks, name, webhook) end
 if previous then
   redis.call('HSET', previous, 'next', (redis.call('HGET', previous, 'next') or '') .. ' ' .. id)
-  redis.call('HINCRBY', previous, 'revision', 1)
+  revise(previous)
   if redis.call('EXISTS', fights) == 0 then redis.call('RPUSH', fights, beside.campaign) end
   redis.call('RPUSH', fights, id)
   for at, host in ipairs(beside.hosts) do
     redis.call('SADD', hosts, host)
-    redis.call('SET', KEYS[16 + at], beside.campaign)
+    redis.call('SET', KEYS[17 + at], beside.campaign)
   end
 end
 for _, staged in ipairs({{log, marks, snapshots, family_bytes, parts}}) do redis.call('PERSIST', staged) end
@@ -91,8 +106,8 @@ bytes = redis.call('INCRBY', family_bytes, bytes)
 for at = 1, redis.call('EXISTS', root) == 1 and 3 or 5 do redis.call('EXPIRE', KEYS[at], seconds) end
 return bytes
 """)
-DESCRIBE = Script("""
+DESCRIBE = Script(f"""{REVISE}
 if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 redis.call('HSET', KEYS[1], unpack(ARGV))
-return redis.call('HINCRBY', KEYS[1], 'revision', 1)
+return revise(KEYS[1])
 """)

@@ -1,6 +1,6 @@
 """What one webhook still owes, and what it has tried.
 
-An outbox holds no messages, only a lane for each encounter: a cursor into the log, the head that it must reach, and
+An outbox holds no messages, only a lane for each encounter: a cursor into the log, the head that it was told of, and
 when it is next due. A redelivery is a lane of its own, one record long. One job at a time holds the outbox's lease,
 and only that job moves a cursor. All of it is in the webhook's partition, wherever its encounters are.
 """
@@ -13,6 +13,7 @@ from events.model import Model
 from services.store import keys
 from services.store import outbox_scripts as scripts
 from services.store.database import Arg, Database, Script
+from services.store.encounter import Position
 from services.store.receipts import IdempotencyKey, raise_unless_written
 from services.store.webhooks import WebhookRef, Webhooks
 
@@ -28,20 +29,32 @@ class Cursor(NamedTuple):
     part: int = 0
     """How many parts of the next record have been delivered, if it is too long for one message."""
     failures: int = 0
+    hash: str = ""
+    """Of the last record that has gone out, whole or in part, if that is known."""
+    time: str = ""
+    """Of the last record in the log when that one was read."""
+
+    @property
+    def sent(self) -> Position:
+        return Position(self.seq + bool(self.part), self.hash)
 
     def encode(self) -> str:
-        return f"{self.seq} {self.part} {self.failures}"
+        return _words(self)
 
     @classmethod
     def decode(cls, stored: bytes) -> Self:
-        return cls(*map(int, stored.split()))
+        seq, part, failures, *last = stored.decode().split()
+        return cls(int(seq), int(part), int(failures), *last)
 
 
 class Lane(NamedTuple):
     name: str
     """The encounter's id; for a redelivery, `encounter:seq`."""
     cursor: Cursor
-    head: int
+    head: Position
+    """The record that it was last told of."""
+    end: Position | None = None
+    """The record that it must reach, which the job that took it reads from the log."""
 
     @property
     def encounter(self) -> str:
@@ -53,7 +66,8 @@ class Lane(NamedTuple):
 
     @classmethod
     def decode(cls, name: bytes, cursor: bytes, head: bytes) -> Self:
-        return cls(name.decode(), Cursor.decode(cursor), int(head))
+        seq, _, hash = head.decode().partition(" ")
+        return cls(name.decode(), Cursor.decode(cursor), Position(int(seq), hash))
 
 
 class Attempt(Model):
@@ -96,13 +110,13 @@ class Outbox:
     def __init__(self, db: Database, webhooks: Webhooks, ref: WebhookRef) -> None:
         self.db, self._webhooks, self.ref = db, webhooks, ref
 
-    async def owe(self, encounter: str, head: int, start: int | None = None) -> str:
-        """Notes that the lane must reach `head`.
+    async def owe(self, encounter: str, head: Position, start: int | None = None) -> str:
+        """Notes that the log has reached `head`.
 
         Gives `ask` if a job is wanted now, `unstarted` if the lane is new and needs `start`, or `nothing`.
         """
-        beginning = () if start is None else (Cursor(start).encode(), start)
-        return str((await self._run(scripts.OWE, encounter, head, *beginning)).decode())
+        beginning = () if start is None else (Cursor(start).encode(),)
+        return str((await self._run(scripts.OWE, encounter, _words(head), *beginning)).decode())
 
     async def take(self, token: str, lease: float, count: int) -> list[Lane] | None:
         """Takes or renews the lease, and gives the lanes that are due. None if this job may not send."""
@@ -112,7 +126,8 @@ class Outbox:
     async def settle(self, token: str, lane: Lane, update: LaneUpdate) -> bool:
         """Moves the lane by compare-and-set. False if that fails, or if the webhook is now stopped or resting."""
         cursor, attempt, wait, rest = update
-        move = (lane.name, lane.cursor.encode(), cursor.encode(), cursor.seq)
+        reached = _words(lane.end) if lane.end and cursor.seq >= lane.end.seq else ""
+        move = (lane.name, lane.cursor.encode(), cursor.encode(), _words(lane.head), reached)
         times = ("" if wait is None else _ms(wait), _ms(rest))
         tried = attempt.model_dump_json() if attempt else ""
         return bool(await self._run(scripts.SETTLE, token, *move, *times, tried, ATTEMPTS_KEPT))
@@ -181,6 +196,10 @@ class Outbox:
     async def _once(self, script: Script, idempotency: IdempotencyKey, scope: str, *args: Arg) -> None:
         receipt = (idempotency.field, idempotency.receipt(""))
         raise_unless_written(idempotency, await self._run(script, *receipt, *args, more_keys=(keys.receipts(scope),)))
+
+
+def _words(fields: tuple[int | str, ...]) -> str:
+    return " ".join(map(str, fields)).rstrip()
 
 
 def _ms(seconds: float) -> int:

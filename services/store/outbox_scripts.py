@@ -36,11 +36,12 @@ if ARGV[3] ~= '' then redis.call('HSET', receipts, ARGV[3], ARGV[4]) end
 DUE = Script(f"{_NOW} return redis.call('ZRANGEBYSCORE', KEYS[1], 0, now, 'LIMIT', 0, ARGV[1])")
 
 OWE = Script(f"""{_NAMES}
-local lane, head, cursor, start = unpack(ARGV, 3)
+local lane, head, cursor = unpack(ARGV, 3)
 if not exists or stopped == 'revoked' then return 'nothing' end
-local known = redis.call('HGET', heads, lane) or start
-if not known then return 'unstarted' end
-if tonumber(head) <= tonumber(known) then return 'nothing' end
+local known = redis.call('HGET', heads, lane)
+if not known and not cursor then return 'unstarted' end
+-- Any other head is worth a look, even a lower one: the log may have lost its end.
+if head == known then return 'nothing' end
 if cursor then redis.call('HSETNX', cursors, lane, cursor) end
 redis.call('HSET', heads, lane, head)
 if redis.call('ZADD', owed, 'NX', now, lane) == 0 then return 'nothing' end
@@ -65,13 +66,15 @@ return lanes
 """)
 
 SETTLE = Script(f"""{_NAMES}
-local token, lane, was, cursor, seq, wait, rest, attempt, kept = unpack(ARGV, 3)
+local token, lane, was, cursor, head_was, reached, wait, rest, attempt, kept = unpack(ARGV, 3)
 if not exists or holder ~= token or redis.call('HGET', cursors, lane) ~= was then return 0 end
 redis.call('HSET', cursors, lane, cursor)
-if tonumber(seq) < tonumber(redis.call('HGET', heads, lane)) then
+local head = redis.call('HGET', heads, lane)
+if reached == '' or (head ~= head_was and head ~= reached) then
   redis.call('ZADD', owed, wait == '' and 'inf' or now + wait, lane)
 else
   redis.call('ZREM', owed, lane)
+  redis.call('HSET', heads, lane, reached)
   if string.find(lane, ':', 1, true) then  -- A redelivery leaves no cursor behind.
     redis.call('HDEL', cursors, lane)
     redis.call('HDEL', heads, lane)
@@ -104,7 +107,8 @@ RESUME = Script(f"""{_NAMES}{_ONCE}
 redis.call('HDEL', state, 'stopped', 'rest_until')
 stopped, rest_until = false, 0
 for _, lane in ipairs(redis.call('ZRANGE', owed, 0, -1)) do
-  redis.call('HSET', cursors, lane, (string.gsub(redis.call('HGET', cursors, lane), '%d+$', '0')))  -- No failures.
+  local without_failures = string.gsub(redis.call('HGET', cursors, lane), '^(%d+ %d+) %d+', '%1 0')
+  redis.call('HSET', cursors, lane, without_failures)
   redis.call('ZADD', owed, now, lane)
 end
 schedule()

@@ -11,12 +11,15 @@ from services.store import keys
 from services.store.database import Database, Script
 from services.store.encounter import HEAD_FIELDS, Encounter
 from services.store.log import Log
+from services.store.log_scripts import REVISE
 
 KEPT_DAYS = 30
 KEPT_MS = KEPT_DAYS * 24 * 3600 * 1000
 EXPIRED_AT_ONCE = 20
 
-_NAMES = """
+_NAMES = (
+    REVISE
+    + """
 local trash, family, encounters, list, owned, parked, feed, receipts = unpack(KEYS, 1, 8)
 local earlier = {KEYS[9], KEYS[10]} -- The head of the fight before this one, in the trash or not.
 local entry, root, first_member = ARGV[1], ARGV[5], 5
@@ -29,11 +32,12 @@ local function relink(change)
     local sequels = redis.call('HGET', head, 'next')
     if sequels then
       redis.call('HSET', head, 'next', (change(sequels)))
-      redis.call('HINCRBY', head, 'revision', 1)
+      revise(head)
     end
   end
 end
 """
+)
 _DISCARD = Script(f"""{_NAMES}
 local deleted_ms, deleted_by, even_if_full = unpack(ARGV, 2, 4)
 if redis.call('EXISTS', root_head) == 0 then return 1 end

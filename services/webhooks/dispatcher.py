@@ -10,14 +10,14 @@ from contextlib import aclosing
 from events.model import Json
 from projections.views.awaiting import tell_awaited
 from services.core import Core
-from services.encounters.history import LoadedEncounter
+from services.encounters.history import LoadedEncounter, position
 from services.encounters.reading import entries
 from services.runtime import clock
 from services.runtime.tasks import stop_tasks
 from services.store.errors import Gone, RedisError
-from services.store.log import LogDamaged
 from services.store.outbox import Attempt, Lane, LaneUpdate
 from services.store.webhooks import Webhook
+from services.webhooks import cursors
 from services.webhooks.discord import Discord
 from services.webhooks.formats import Message, Plain, message_id
 from services.webhooks.makers import is_revoked, viewer_for
@@ -86,9 +86,12 @@ class Dispatcher:
         # In this order, no record that was written after a revocation can go out.
         if await is_revoked(self._core.grants, self._webhook):
             return await self._outbox.stop("revoked")
-        if lane.head > latest.moment.seq:
-            raise LogDamaged(f"The log of {lane.encounter} has lost record {lane.head}.")
-        after, last = lane.cursor.seq, min(lane.head, lane.cursor.seq + RECORDS_AT_ONCE)
+        end = min(lane.head, position(latest.moment)) if lane.redelivery else position(latest.moment)
+        lane, cursor = lane._replace(end=end), await cursors.in_the_log(self._core.log, latest, lane.cursor)
+        if cursor != lane.cursor or cursor.seq >= end.seq:
+            await self._outbox.settle(self._token, lane, LaneUpdate(cursor))
+            return None
+        after, last = cursor.seq, min(end.seq, cursor.seq + RECORDS_AT_ONCE)
         viewer, view = viewer_for(self._webhook), self._webhook.view and self._webhook.format == "json"
         if view:  # Each may be large.
             last = min(last, after + 1 + VIEW_BYTES_AT_ONCE // (latest.moment.bulk + 1))
@@ -97,6 +100,7 @@ class Dispatcher:
         for message in self._format.messages(latest.encounter, lane.cursor, records, awaited):
             first = records[message.begins.seq - after]
             id = message_id(self._webhook.id, lane.encounter, message.begins, first["hash"])
+            message = message._replace(reaches=cursors.stamped(message.reaches, lane.cursor, records, latest))
             if not await self._send(lane, id, message) or not self._has_time():
                 break
             lane = lane._replace(cursor=message.reaches)

@@ -5,8 +5,9 @@ import time
 from contextlib import suppress
 
 from services.core import Core
-from services.encounters.history import LoadedEncounter
+from services.encounters.history import LoadedEncounter, position
 from services.hooks import WorkerHooks
+from services.store.encounter import Position
 from services.store.errors import RedisError
 from services.store.webhooks import Webhook, WebhookRef
 from services.webhooks.dispatcher import LEASE_SECONDS, Dispatcher
@@ -20,13 +21,13 @@ async def follow(core: Core, latest: LoadedEncounter) -> None:
     encounter = latest.encounter
     webhooks = await core.webhooks.of(encounter.id, encounter.owner)
     wanted = [webhook for webhook in webhooks if webhook.encounter or webhook.forks or not encounter.what_if]
-    await asyncio.gather(*(_owe(core, webhook, encounter.id, latest.moment.seq) for webhook in wanted))
+    await asyncio.gather(*(_owe(core, webhook, encounter.id, position(latest.moment)) for webhook in wanted))
 
 
-async def _owe(core: Core, webhook: Webhook, encounter: str, head: int) -> None:
+async def _owe(core: Core, webhook: Webhook, encounter: str, head: Position) -> None:
     webhooks, outbox = core.webhooks, core.outboxes.of(webhook.ref)
     wanted = await outbox.owe(encounter, head)
-    if wanted == "unstarted" and (start := await webhooks.start(webhook, encounter)) is not None and start < head:
+    if wanted == "unstarted" and (start := await webhooks.start(webhook, encounter)) is not None and start < head.seq:
         await webhooks.add_follower(encounter, webhook.ref)
         wanted = await outbox.owe(encounter, head, start)
     if wanted == "ask":

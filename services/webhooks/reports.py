@@ -127,7 +127,7 @@ def _backlog(lane: Lane, due_ms: float) -> Backlog:
     return Backlog(
         encounter=lane.encounter,
         next_seq=lane.cursor.seq + 1,
-        last_seq=lane.head,
+        last_seq=lane.head.seq,
         redelivery=lane.redelivery,
         failures=lane.cursor.failures,
         due_at=clock.written(due) if due else None,

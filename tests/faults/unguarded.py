@@ -39,7 +39,7 @@ def takeover():
 
 def checkpoint():
     """A worker stores its projections even if another got there first."""
-    _rewrite(derived._STORE, "~= was_seq then return 0 end", "~= was_seq then end")
+    _rewrite(derived._STORE, "~= was_hash then return 0 end", "~= was_hash then end")
 
 
 GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint)}

@@ -61,7 +61,7 @@ async def _wait_for(call: EncounterCall, name: readings.Name, min_seq: int) -> t
     until, pause = time.monotonic() + PROJECTION_WAIT_SECONDS, 0.004
     field = "hp" if name == "hp_history" else name
     while True:
-        (version, seq), stored = await call.core.derived.projection(call.encounter.id, field)
+        (version, seq, _), stored = await call.core.derived.projection(call.encounter.id, field)
         out_of_time = time.monotonic() > until
         if stored and version == VERSION and (seq >= min_seq or out_of_time):
             lens = await call.lens_at(call.encounter.id, seq)

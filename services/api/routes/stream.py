@@ -17,8 +17,10 @@ from services.access.tickets import LIFETIME, ticket_for
 from services.api.calls import Call, EncounterCall, Watching, identify
 from services.api.routing import Body, Empty, Made, Router
 from services.core import Core
+from services.encounters.history import position
 from services.live.hub import Hub
 from services.runtime.problems import Problem
+from services.store.encounter import Position
 
 router = Router(prefix="/v1/encounters/{id}", tags=["Live"])
 
@@ -62,6 +64,7 @@ async def _by_token_or_ticket(
     return await call.about(id)
 
 
+_HASH = "The hash of the last record that the caller has. If the log has lost it, the stream ends with `diverged`."
 _ANSWERS: dict[int | str, Json] = {
     200: {
         "description": "One event a record, with its seq as `id`; then an event `end`, with the `reason`.",
@@ -76,17 +79,26 @@ async def follow_stream(
     call: Annotated[EncounterCall, Depends(_by_token_or_ticket)],
     after: Annotated[int, Query(ge=0, description="The last seq that the caller has.")] = 0,
     resumed: LastEventId = None,
+    hash: Annotated[str | None, Query(pattern="^[0-9a-f]{64}$", description=_HASH)] = None,
     spans: Annotated[bool, Query(description="As for the log.")] = False,
     view: Annotated[bool, Query(description="Give each record `awaited` and `view`, as just after it.")] = False,
 ) -> Response:
     """The log as server-sent events: the records after `after`, and then each new one."""
     after, head = after if resumed is None else resumed, call.latest.moment
-    if after > head.seq:
-        raise Problem("unknown_record", f"There is no record {after} to go on from: the log ends at {head.seq}.")
-    if after == head.seq and head.state.status == "closed":
+    held = Position(after, hash or await _hash_at(call, after))
+    if held == position(head) and head.state.status == "closed":
         return Response(status_code=204, headers={"Cache-Control": "no-store"})  # This stops an EventSource for good.
     hub: Hub = call.request.app.state.hub
-    return EventStream(hub.stream(call.caller, call.latest, after, spans=spans, view=view))
+    return EventStream(hub.stream(call.caller, call.latest, held, spans=spans, view=view))
+
+
+async def _hash_at(call: EncounterCall, seq: int) -> str:
+    """A caller who gives no hash is taken to hold what the log does."""
+    head = call.latest.moment
+    if seq > head.seq:
+        raise Problem("unknown_record", f"There is no record {seq} to go on from: the log ends at {head.seq}.")
+    record = await call.core.log.record(call.encounter, seq) if seq else None
+    return record["hash"] if record else ""
 
 
 @router.post("/tickets")

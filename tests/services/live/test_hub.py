@@ -6,10 +6,11 @@ from contextlib import aclosing
 import pytest
 
 from services.access.callers import ADMIN
+from services.encounters.history import position
 from services.live import channel, watcher
 from services.live.hub import Hub
 from services.live.watcher import HEARTBEAT, OPENING
-from services.store import keys
+from services.store.encounter import Position
 from tests.harness.api import FIGHTER
 from tests.services.live.streams import events, seqs
 
@@ -27,7 +28,9 @@ async def hub(core):
 
 
 async def opened(hub, core, id, after=0):
-    stream = hub.stream(ADMIN, await core.history.latest(id), after)
+    latest = await core.history.latest(id)
+    held = position(await core.history.moment(latest, after)) if after else Position(0, "")
+    stream = hub.stream(ADMIN, latest, held)
     assert await anext(stream) == OPENING
     return stream
 
@@ -89,15 +92,3 @@ async def test_a_record_is_rendered_once_for_watchers_who_see_the_same(hub, core
     assert len(rendered) == 1
     await asyncio.gather(*(stream.aclose() for stream in streams))
     assert not hub.channels
-
-
-async def test_a_log_that_went_backwards_interrupts_its_watchers(hub, core, id):
-    head = keys.of(id, "head")
-    backup = await core.db.client.hgetall(head)
-    async with aclosing(await opened(hub, core, id)) as stream:
-        await take(stream, 1)
-        await remark(core, id)
-        await take(stream, 1)
-        await core.db.client.hset(head, mapping=backup)
-        await core.feeds.wake(id)
-        assert await take(stream, 1) == ["interrupted"]

@@ -19,7 +19,7 @@ async def test_a_dead_workers_entries_are_taken_over(core):
     assert len(await core.feeds.read(core.feeds.all, "dead", 10)) == 3
     async with working(core):
         await drained(core)
-    assert await core.derived.checkpoint(id) == (VERSION, 3)
+    assert (await core.derived.checkpoint(id))[:2] == (VERSION, 3)
 
 
 async def test_an_encounter_that_keeps_failing_is_parked_and_the_rest_go_on(core):
@@ -27,7 +27,7 @@ async def test_an_encounter_that_keeps_failing_is_parked_and_the_rest_go_on(core
     await core.db.call("XDEL", keys.of(broken, "log"), "2-0")
     async with working(core):
         await drained(core)
-    assert await core.derived.checkpoint(sound) == (VERSION, 3)
+    assert (await core.derived.checkpoint(sound))[:2] == (VERSION, 3)
     assert {id: reason.split(":")[0] for id, reason in (await core.feeds.parked()).items()} == {broken: "LogDamaged"}
 
 
@@ -41,7 +41,7 @@ async def test_a_follower_that_fails_once_is_called_again(core):
 
     async with working(core, WorkerHooks(follow=follow)):
         await drained(core)
-    assert (seen, await core.feeds.parked(), await core.derived.checkpoint(id)) == ([3, 3], {}, (VERSION, 3))
+    assert (seen, await core.feeds.parked(), (await core.derived.checkpoint(id))[:2]) == ([3, 3], {}, (VERSION, 3))
 
 
 async def test_a_slow_encounter_holds_up_no_other(core):
@@ -55,12 +55,12 @@ async def test_a_slow_encounter_holds_up_no_other(core):
         quick = await fight(core)
 
         async def quick_is_projected():
-            return await core.derived.checkpoint(quick) == (VERSION, 3)
+            return (await core.derived.checkpoint(quick))[:2] == (VERSION, 3)
 
         await until(quick_is_projected)
         release.set()
         await drained(core)
-    assert await core.derived.checkpoint(slow) == (VERSION, 3)
+    assert (await core.derived.checkpoint(slow))[:2] == (VERSION, 3)
 
 
 @pytest.mark.parametrize("parent", [0, -1], ids=["side by side", "nested"])
