@@ -14,6 +14,7 @@ from services.api.answers import answer_errors
 from services.api.cors import allow_origins
 from services.api.express import ExpressLane
 from services.api.metrics import Timed
+from services.api.replicated import Replicated
 from services.api.routes import (
     bots,
     corrections,
@@ -47,6 +48,7 @@ from services.core import connected
 from services.live.hub import Hub
 from services.runtime.pacing import aside
 from services.runtime.settings import CannotStart, Settings
+from services.runtime.tasks import stop_tasks
 
 # Routes are tried in order, so the busiest come first.
 ROUTERS = (
@@ -89,8 +91,12 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
             raise CannotStart("Set FRACAS_ADMIN_TOKEN.")
         async with connected(settings) as core:
             app.state.core = core
-            async with Hub(core, app.state.stopping).running() as app.state.hub:
-                yield
+            probing = asyncio.create_task(core.db.follow_the_primary())
+            try:
+                async with Hub(core, app.state.stopping).running() as app.state.hub:
+                    yield
+            finally:
+                await stop_tasks([probing])
 
     app = FastAPI(
         title="Fracas",
@@ -116,6 +122,8 @@ def create_app(settings: Settings, network_url: str | None = None) -> FastAPI:
     for router in ROUTERS:
         app.include_router(router)
     app.add_middleware(ExpressLane)
+    if settings.replicas:
+        app.add_middleware(Replicated, settings.replicas)
     app.add_middleware(Timed)
     if settings.cors_origins:
         allow_origins(app, settings.cors_origins)

@@ -6,8 +6,13 @@ raises meanwhile is no `RedisError`, which a worker would blame on the encounter
 
 from typing import Any, Self
 
-from redis.asyncio.cluster import ClusterPipeline, RedisCluster
-from redis.exceptions import ClusterError, RedisError
+from redis.asyncio.cluster import ClusterPipeline, PipelineCommand, RedisCluster
+from redis.exceptions import AskError, ClusterError, ConnectionError, RedisError, TimeoutError
+
+from services.store.batches import Command
+
+_ELSEWHERE = (AskError, ClusterError, ConnectionError, TimeoutError)
+"""After these, the slot may be another node's."""
 
 
 class Cluster(RedisCluster):
@@ -29,6 +34,21 @@ class Cluster(RedisCluster):
         except Exception as error:
             raise _as_redis_error(error) from None
 
+    async def on_node_of(self, key: str, commands: list[Command], *, raise_on_error: bool = False) -> list[Any]:
+        """A pipeline over one connection. redis-py's own would quietly send some commands again, over another."""
+        queued = [PipelineCommand(place, *command) for place, command in enumerate(commands)]
+        try:
+            await self.initialize()
+            await self.nodes_manager.get_node_from_slot(self.keyslot(key)).execute_pipeline(queued)
+            for each in queued:
+                if isinstance(each.result, Exception) and (raise_on_error or isinstance(each.result, _ELSEWHERE)):
+                    raise each.result
+        except Exception as error:
+            if isinstance(failure := _as_redis_error(error), _ELSEWHERE):
+                await self.aclose()  # The next command asks where the slots are.
+            raise failure from None
+        return _replies([each.result for each in queued])
+
     def pipeline(self, transaction: Any = None, shard_hint: Any = None) -> ClusterPipeline:
         return _Pipeline(self)  # type: ignore[abstract]
 
@@ -39,7 +59,11 @@ class _Pipeline(ClusterPipeline):
             results = await super().execute(raise_on_error, allow_redirections)
         except Exception as error:
             raise _as_redis_error(error) from None
-        return [_as_redis_error(result) if isinstance(result, Exception) else result for result in results]
+        return _replies(results)
+
+
+def _replies(results: list[Any]) -> list[Any]:
+    return [_as_redis_error(result) if isinstance(result, Exception) else result for result in results]
 
 
 def _as_redis_error(error: Exception) -> RedisError:

@@ -1,35 +1,68 @@
-"""Connections to a single Redis.
+"""Connections to a single Redis, and the address of any.
 
-Two methods of redis-py's connection are overridden, since its asyncio client has no option for either. It packs
-commands in Python, at a tenth of an action's cost, where hiredis can do it. And under uvloop, a write to a connection
-that has just closed raises `RuntimeError`, which callers would take for a bug and not an outage.
+redis-py's connection is overridden where its asyncio client has no option:
+- It packs commands in Python, at a tenth of an action's cost, where hiredis can do it.
+- Under uvloop, a write to a connection that has just closed raises `RuntimeError`, which callers would take for a bug.
+- A primary that is demoted keeps its connections open, though its address now leads to another server.
 """
 
 import asyncio
+from collections import Counter
 from contextlib import suppress
 from typing import Any, Literal
+from urllib.parse import parse_qsl, urlencode
 
 from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
-from redis.exceptions import ConnectionError, RedisError
+from redis.exceptions import ConnectionError, ReadOnlyError, RedisError
 
 REDIS_TIMEOUT = 10.0
+_RESHAPING = ("protocol", "decode_responses")
+"""Options that change the shape of replies. A URL that is shared with other programs may have them."""
+
+_demotions: Counter[str] = Counter()
+"""How often each address has turned out to lead to a replica. Connections that only read would never find out."""
+
+
+def address(url: str) -> str:
+    """The URL as redis-py must be given it. Left alone, it takes a certificate for any name."""
+    place, _, query = url.partition("?")
+    options = {name: value for name, value in parse_qsl(query) if name not in _RESHAPING}
+    if place.startswith("rediss://") and options.get("ssl_cert_reqs") != "none":
+        options.setdefault("ssl_check_hostname", "true")
+    return f"{place}?{urlencode(options)}" if options else place
 
 
 def single_redis(url: str, *, timed: bool = True) -> Any:
     """With `timed=False` the caller must set a timeout: redis-py's costs a task and a timer for each command."""
-    client = Redis.from_url(url, socket_timeout=REDIS_TIMEOUT if timed else None, socket_connect_timeout=REDIS_TIMEOUT)
+    timeouts = {"socket_timeout": REDIS_TIMEOUT if timed else None, "socket_connect_timeout": REDIS_TIMEOUT}
+    client = Redis.from_url(address(url), **timeouts)  # type: ignore[arg-type]
     pool: Any = client.connection_pool
     serializer: Any = HiredisRespSerializer()
 
     class Connection(pool.connection_class):  # type: ignore[misc]
         pack_command = serializer.pack
+        demotions = 0
+
+        async def connect(self) -> None:
+            """The pool calls this each time that it hands the connection out."""
+            if self.demotions != _demotions[url]:
+                self.demotions = _demotions[url]
+                await self.disconnect(nowait=True)
+            await super().connect()
 
         async def send_packed_command(self, *args: Any, **named: Any) -> None:
             try:
                 await super().send_packed_command(*args, **named)
             except RuntimeError as error:
                 raise ConnectionError(str(error)) from error
+
+        async def read_response(self, *args: Any, **named: Any) -> Any:
+            try:
+                return await super().read_response(*args, **named)
+            except ReadOnlyError:
+                _demotions[url] = max(_demotions[url], self.demotions + 1)
+                raise
 
     pool.connection_class = Connection
     return client

@@ -1,25 +1,26 @@
-"""The connection to Redis, single or clustered. Commands issued together go in one pipeline, and share one fsync."""
+"""The connection to Redis: a single one, a cluster, or a sharded service that looks like a single one."""
 
 import asyncio
 import hashlib
 from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
 from typing import Any, Self
 
 import orjson
-from redis.exceptions import NoScriptError
-from redis.exceptions import TimeoutError as RedisTimeout
+from redis.exceptions import NoScriptError, RedisError, ResponseError
 
 from events.record import FORMAT
-from services.store import keys
+from services.store import keys, replication
+from services.store.batches import Arg, Batcher, Command
 from services.store.cluster import Cluster
-from services.store.connections import REDIS_TIMEOUT, single_redis
+from services.store.connections import REDIS_TIMEOUT, address, single_redis
+from services.store.replication import ReplicatedBatcher
+
+__all__ = ["Arg", "Database", "Script", "UnknownLayout"]
 
 PARTITIONS = 16
-BATCH = 16
-"""Commands in one pipeline. With no limit all requests end up in one, and this process and Redis idle in turn."""
-
-Arg = str | bytes | int | float
-_Waiting = tuple[tuple[Arg, ...], "asyncio.Future[Any]"]
+PROBE_SECONDS = 2.0
 
 
 class UnknownLayout(Exception):
@@ -37,15 +38,17 @@ class Database:
     def __init__(self, client: Any, partitions: int) -> None:
         self.client = self._batch_client = client
         self.partitions = tuple(f"{number:02x}" for number in range(partitions))
-        self._waiting: list[_Waiting] = []
-        self._sender: asyncio.Task[None] | None = None
+        self._sharded = isinstance(client, Cluster)
+        self._batcher = Batcher(self._send)
+        self._replicated: dict[str, ReplicatedBatcher] = {}
 
     @classmethod
     async def connect(cls, url: str, *, cluster: bool = False) -> Self:
         timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
-        client = Cluster.from_url(url, **timeouts) if cluster else single_redis(url)
+        client = Cluster.from_url(address(url), **timeouts) if cluster else single_redis(url)
         try:
             db = await cls.open(client)
+            db._sharded = cluster or await db._refuses_two_slots()
         except BaseException:
             await client.aclose()
             raise
@@ -71,22 +74,21 @@ class Database:
             await self.call("SET", keys.LAYOUT, orjson.dumps(layout | {"format": FORMAT}))
 
     async def close(self) -> None:
-        if self._sender:
-            await asyncio.wait([self._sender])
+        await self._batcher.drain()
+        for batcher in tuple(self._replicated.values()):
+            await batcher.drain()
         for client in {self.client, self._batch_client}:
             await client.aclose()
 
     @property
     def partition_groups(self) -> list[tuple[str, ...]]:
         """The partitions that one command may read together."""
-        return [(each,) for each in self.partitions] if isinstance(self.client, Cluster) else [self.partitions]
+        return [(each,) for each in self.partitions] if self._sharded else [self.partitions]
 
     def call(self, *command: Arg) -> "asyncio.Future[Any]":
-        reply: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
-        self._waiting.append((command, reply))
-        if not self._sender:
-            self._sender = asyncio.create_task(self._send_all())
-        return reply
+        if wanted := replication.current.get():
+            return self._replicated_batcher(command, wanted.replicas).call(command, wanted)
+        return self._batcher.call(command)
 
     async def run(self, script: Script, script_keys: Sequence[str], *args: Arg) -> Any:
         try:
@@ -95,39 +97,50 @@ class Database:
             return await self.call("EVAL", script.source, len(script_keys), *script_keys, *args)
 
     async def ping(self) -> None:
-        """Raises `RedisError` unless a key can be read. A cluster that is down would still answer PING."""
-        await self.call("EXISTS", keys.LAYOUT)
+        """Raises `RedisError` unless each primary takes a write. This one changes nothing, and suits a full Redis."""
+        feeds = (keys.partition_key(first, "feed") for first, *_ in self.partition_groups)
+        await asyncio.gather(*(self.call("DEL", keys.barrier(feed)) for feed in feeds))
+
+    async def follow_the_primary(self) -> None:
+        """Runs until cancelled. Without it, a process that only reads would stay with a demoted primary for ever."""
+        while True:
+            await asyncio.sleep(PROBE_SECONDS)
+            with suppress(RedisError):
+                await self.ping()
 
     async def is_restoring(self) -> bool:
         """Whether a `fracas restore` has begun and not finished."""
         return bool(await self.call("EXISTS", keys.RESTORING))
 
     async def block(self, *command: Arg) -> Any:
-        """Runs a blocking command, on a connection of its own."""
+        """Runs a blocking command, on a connection of its own. It is never tried again, so a failover shows."""
+        if isinstance(self.client, Cluster):
+            return (await self.client.on_node_of(_key_of(command), [command], raise_on_error=True))[0]
         return await self.client.execute_command(*command)
 
-    async def _send_all(self) -> None:
+    async def _refuses_two_slots(self) -> bool:
+        feeds = [keys.partition_key(partition, "feed") for partition in self.partitions]
         try:
-            while self._waiting:
-                batch, self._waiting = self._waiting[:BATCH], self._waiting[BATCH:]
-                try:
-                    async with asyncio.timeout(REDIS_TIMEOUT):
-                        results = await self._send([command for command, _ in batch])
-                except TimeoutError:  # Fail the waiting commands too, or each batch would wait as long again.
-                    batch, self._waiting = batch + self._waiting, []
-                    results = [RedisTimeout(f"Redis did not answer in {REDIS_TIMEOUT:g} seconds.")] * len(batch)
-                except Exception as error:
-                    results = [error] * len(batch)
-                for (_, reply), result in zip(batch, results, strict=True):
-                    if not reply.cancelled():
-                        reply.set_exception(result) if isinstance(result, Exception) else reply.set_result(result)
-        finally:
-            self._sender = None
+            await self.call("XREAD", "STREAMS", *feeds, *("$" for _ in feeds))
+        except ResponseError:
+            return True
+        return False
 
-    async def _send(self, commands: list[tuple[Arg, ...]]) -> list[Any]:
+    def _replicated_batcher(self, command: Command, replicas: int) -> ReplicatedBatcher:
+        barrier = keys.barrier(_key_of(command) if self._sharded else keys.LAYOUT)
+        if barrier not in self._replicated:
+            send = partial(self.client.on_node_of, barrier) if isinstance(self.client, Cluster) else self._send
+            self._replicated[barrier] = ReplicatedBatcher(send, barrier, replicas)
+        return self._replicated[barrier]
+
+    async def _send(self, commands: list[Command]) -> list[Any]:
         if len(commands) == 1:
             return [await self._batch_client.execute_command(*commands[0])]
         pipeline = self._batch_client.pipeline(transaction=False)
         for command in commands:
             pipeline.execute_command(*command)
         return list(await pipeline.execute(raise_on_error=False))
+
+
+def _key_of(command: Command) -> str:
+    return next(arg for arg in command if isinstance(arg, str) and arg.startswith("fracas:"))

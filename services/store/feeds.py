@@ -14,7 +14,7 @@ from services.store.database import Database
 GROUP = "workers"
 BATCH = 256
 LINGER_MS = 60_000
-"""How long a finished entry is kept, for the API processes, which read outside the consumer group."""
+"""How long a finished entry is kept, for the API processes, which read outside the consumer group, and for `replay`."""
 
 
 class Wakeup(NamedTuple):
@@ -49,6 +49,11 @@ class Feeds:
             except ResponseError as error:
                 if "BUSYGROUP" not in str(error):
                     raise
+
+    async def replay(self) -> None:
+        """Joins the group, and has it read again what the feeds still hold."""
+        await self.join()
+        await asyncio.gather(*(self.db.call("XGROUP SETID", feed, GROUP, "0") for feed in self.all))
 
     async def read(self, feeds: Sequence[str], consumer: str, wait_ms: int) -> list[Wakeup]:
         options = ("GROUP", GROUP, consumer, "COUNT", BATCH, "BLOCK", wait_ms)

@@ -11,7 +11,10 @@ from typing import Any
 
 import orjson
 from arq.connections import ArqRedis
+from arq.constants import job_key_prefix
+from arq.utils import poll
 from arq.worker import Worker, func
+from redis.asyncio.client import Pipeline
 from redis.exceptions import RedisClusterException, RedisError
 
 from services.runtime.tasks import stop_tasks
@@ -20,6 +23,11 @@ from services.store.connections import single_redis
 log = logging.getLogger(__name__)
 
 QUEUE = "fracas:jobs"
+KEY_SAMPLES = (QUEUE, f"{job_key_prefix}sample")
+"""One of each kind of key that the queue's transactions touch."""
+PULSE = f"{QUEUE}:pulse"
+PULSE_SECONDS = 30
+"""How long a job that has run shows that the queue works."""
 POLL_SECONDS = 0.1
 JOB_SECONDS = 30
 """The longest that one job may run. Longer work is done in slices, a job for each."""
@@ -32,7 +40,7 @@ Job = Callable[..., Awaitable[None]]
 class Jobs:
     def __init__(self, url: str) -> None:
         pool = single_redis(url).connection_pool
-        self._redis = ArqRedis(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
+        self._redis = _Queue(pool, job_serializer=_encode, job_deserializer=orjson.loads, default_queue_name=QUEUE)
 
     async def enqueue(self, name: str, *args: str | int, once: str | None = None, delay: float = 0) -> None:
         """While a job with the same `once` is waiting or running, another is not queued."""
@@ -40,6 +48,14 @@ class Jobs:
 
     async def depth(self) -> int:
         return int(await self._redis.zcard(QUEUE))
+
+    async def note_pulse(self) -> None:
+        await self._redis.set(PULSE, "", ex=PULSE_SECONDS)
+
+    async def since_pulse(self) -> float | None:
+        """Seconds since a job last noted the pulse. None if that is too long ago."""
+        left = await self._redis.pttl(PULSE)
+        return PULSE_SECONDS - left / 1000 if left > 0 else None
 
     async def work(self, jobs: Mapping[str, Job]) -> None:
         """Runs jobs until cancelled."""
@@ -64,9 +80,30 @@ class Jobs:
         await self._redis.aclose(close_connection_pool=True)
 
 
-class _Worker(Worker):
-    """arq runs these two shielded and may never await them, so asyncio would log an outage as a bug. It has no hook."""
+class _Queue(ArqRedis):
+    def pipeline(self, transaction: bool = True, shard_hint: str | None = None) -> Pipeline:
+        return _Transaction(self.connection_pool, self.response_callbacks, transaction, shard_hint)
 
+
+class _Transaction(Pipeline):
+    async def reset(self) -> None:
+        """Interrupted in its UNWATCH, redis-py's closes the connection but keeps it, and later logs an error."""
+        reset: Callable[[], Awaitable[None]] = super().reset
+        try:
+            await reset()
+        except BaseException:
+            self.watching = False
+            await reset()
+            raise
+
+
+class _Worker(Worker):
+    async def main(self) -> None:
+        """arq's own begins with INFO, which the usual ACL forbids."""
+        async for _ in poll(self.poll_delay_s):
+            await self._poll_iteration()
+
+    # arq runs these two shielded and may never await them, so asyncio would log an outage as a bug. It has no hook.
     async def finish_job(self, *args: Any, **named: Any) -> None:
         with _outage_expected():
             await super().finish_job(*args, **named)

@@ -79,6 +79,12 @@ def partition_key(partition: str, name: PartitionPart) -> str:
     return f"fracas:{{{partition}}}:{name}"
 
 
+def barrier(beside: str) -> str:
+    """A key in the same slot as another. It is written to only for the sake of a write, and never lasts."""
+    tagged = re.match(r"fracas:\{(..)\}", beside)
+    return f"fracas:{{{tagged[1] if tagged else beside}}}:barrier"
+
+
 def receipts(scope: str) -> str:
     """The idempotency receipts of an encounter, or of a partition."""
     return of(scope, "receipts") if is_id(scope) else partition_key(scope, "receipts")

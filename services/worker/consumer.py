@@ -31,10 +31,25 @@ class Consumer:
         self._forgetters = [hooks.forget for hooks in all_hooks if hooks.forget]
         self._working: dict[str, asyncio.Task[None]] = {}
         self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
+        self._was_away = True
 
     async def read(self, feeds: Sequence[str]) -> None:
-        wakeups = await self._core.feeds.read(feeds, self._name, WAIT_MS)
+        try:
+            wakeups = await self._core.feeds.read(feeds, self._name, WAIT_MS)
+        except RedisError:
+            self._was_away = True
+            raise
         await asyncio.gather(self._take([(wakeup, 0) for wakeup in wakeups]), asyncio.sleep(_pace(len(wakeups))))
+
+    async def replay_if_away(self) -> None:
+        """Redis may have failed over meanwhile, keeping an entry's acknowledgement and losing the work done for it."""
+        if self._was_away:
+            self._was_away = False
+            try:
+                await self._core.feeds.replay()
+            except RedisError:
+                self._was_away = True
+                raise
 
     async def take_over(self) -> None:
         """Finishes what a dead worker began, and tries again what failed."""

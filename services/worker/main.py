@@ -44,11 +44,12 @@ async def work(
 ) -> None:
     consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", all_hooks, abandoned_ms)
     jobs = {name: partial(_unless_restoring, job, core) for hooks in all_hooks for name, job in hooks.jobs.items()}
-    with suppress(RedisError):  # Tidying tries again.
-        await core.feeds.join()
+    with suppress(RedisError):  # Its loop tries again.
+        await consumer.replay_if_away()
     loops = [
         *(_repeat(partial(consumer.read, feeds), 0) for feeds in core.feeds.groups),
         *(_repeat(partial(hooks.sweep, core), SWEEP_SECONDS) for hooks in all_hooks if hooks.sweep),
+        _repeat(consumer.replay_if_away, RETRY_SECONDS),
         _repeat(consumer.take_over, abandoned_ms / 2000),
         _repeat(partial(_tidy, core), TIDY_SECONDS),
         *([_repeat(partial(core.jobs.work, jobs), 0)] if jobs else []),
@@ -70,7 +71,6 @@ async def _unless_restoring(job: Job, core: Core, *args: str | int) -> None:
 async def _tidy(core: Core) -> None:
     if await core.db.is_restoring():
         log.warning("Webhooks, deadlines, simulations and rebuilds wait for `fracas restore` to finish")
-    await core.feeds.join()  # In case Redis has been restored from a backup.
     for feed in core.feeds.all:
         await core.feeds.trim(feed)
         await core.feeds.forget_idle_consumers(feed, DEPARTED_MS)

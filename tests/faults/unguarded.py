@@ -35,6 +35,7 @@ def takeover():
         return []
 
     _replace(Feeds, "take_over", nothing)
+    _replace(Feeds, "replay", Feeds.join)
 
 
 def checkpoint():

@@ -24,6 +24,6 @@ async def is_alive() -> Health:
 @router.head("/readyz", include_in_schema=False)
 @router.get("/readyz")
 async def is_ready(request: Request) -> Health:
-    """503 while Redis cannot be reached."""
+    """503 while Redis cannot be reached, or is a replica."""
     await request.app.state.core.db.ping()
     return {"status": "ok"}
