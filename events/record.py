@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NotRequired
 
 import orjson
+from pydantic import with_config
 from typing_extensions import TypedDict
 
 from events.model import Json
@@ -19,6 +20,7 @@ GIVEN = ("table", "foundry", "roll20")
 Role = Literal["gm", "player", "spectator", "auditor"]
 
 
+@with_config(use_attribute_docstrings=True)  # Or its schema would depend on which model named it last.
 class Author(TypedDict):
     seat: str
     """The id of a seat or an API key; or `admin`, `clock` or `bot`."""

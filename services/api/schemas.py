@@ -102,6 +102,11 @@ class _Generator(GenerateJsonSchema):
         described = super().dataclass_schema(schema)
         return described | {"required": list(described["properties"])}
 
+    def typed_dict_schema(self, schema: Any) -> Json:
+        """An answer may gain fields, though the model that holds it is closed."""
+        described = super().typed_dict_schema(schema)
+        return {key: part for key, part in described.items() if (key, part) != ("additionalProperties", False)}
+
     def model_schema(self, schema: Any) -> Json:
         model, described = schema["cls"], super().model_schema(schema)
         described[_IDENTITY] = id(model)  # Or pydantic would merge two systems' classes for as long as they are alike.

@@ -8,6 +8,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from tests.faults.stores import STORES
 from tests.faults.trial import Plan, run
 from tests.faults.unguarded import GUARDS
 
@@ -22,6 +23,9 @@ def main():
     parser.add_argument("--long-pauses", type=float, default=0.15, help="the share that outlast every timeout")
     parser.add_argument("--patience", type=float, default=120, help="seconds that recovery may take")
     parser.add_argument("--without", nargs="+", choices=GUARDS, default=(), help="guards to take out")
+    parser.add_argument("--redis", choices=STORES, default="alone", help="the last two have replicas, and fail over")
+    parser.add_argument("--replicas", type=int, default=0, help="FRACAS_REPLICAS")
+    parser.add_argument("--only", default="", help="deal only the faults whose names begin so, such as 'fail over'")
     folder, began = Path(tempfile.mkdtemp(prefix="fracas-faults-")), time.monotonic()
     plan = Plan(**vars(parser.parse_args()))
     print(f"Redis's files and the logs are in {folder}, which is deleted if all is well.", flush=True)

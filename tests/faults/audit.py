@@ -119,13 +119,18 @@ def check_streams(streamed, logs):
             yield "stream", f"{id} has {len(logs.get(id, ()))} records, and its stream gave {[s.seq for s in seen]}"
 
 
-def check_webhook(received, logs):
-    """A repeat is allowed, and has the same id. Dropping those must leave each encounter's own records, in order."""
+def check_webhook(received, logs, failed_over=False):
+    """A repeat is allowed, and has the same id. Dropping those must leave each encounter's own records, in order.
+
+    Before a failover, a record can go out that is then lost.
+    """
     delivered = defaultdict(list)
     for data in {each.id: each.json["data"] for each in received}.values():
         delivered[data["encounter"]].append(landing(data["record"]))
     for id, log in logs.items():
-        if delivered[id] != (own := [landing(record) for record in log if record["encounter"] == id]):
+        own = [landing(record) for record in log if record["encounter"] == id]
+        lost = set(delivered[id]) - set(own) if failed_over else ()
+        if [each for each in delivered[id] if each not in lost] != own:
             yield "webhook", f"{id} has {own[0].seq} to {own[-1].seq}, and {[each.seq for each in delivered[id]]} came"
 
 

@@ -32,6 +32,8 @@ class Request:
 
 @dataclass
 class Ledger:
+    lossy: bool = False
+    """Whether a fight, or a request's first answer, may be lost."""
     requests: list[Request] = field(default_factory=list)
     streamed: dict[str, list[Landing]] = field(default_factory=dict)
     actions: list[Landing] = field(default_factory=list)
@@ -74,7 +76,7 @@ class Client:
         sent = {"json": request.body, "headers": {"Idempotency-Key": request.key}}
         is_a_repeat = bool(request.acknowledged)
         response = self._until_answered("POST", request.path, doubt, first_api, **sent)
-        if is_a_repeat and "idempotent-replayed" not in response.headers:
+        if is_a_repeat and "idempotent-replayed" not in response.headers and not self.ledger.lossy:
             self.ledger.surprises.append(f"A repeat of {request.key} was not given the first answer")
         if not response.is_success:
             return None
@@ -94,7 +96,7 @@ class Client:
             else:
                 replayed = "idempotent-replayed" in response.headers
                 self.ledger.outcomes.append("replayed" if replayed else str(response.status_code))
-                if response.status_code not in (200, 201, 409, 422, 503):
+                if response.status_code not in (200, 201, 409, 422, 503, *[404] * self.ledger.lossy):
                     self.ledger.surprises.append(f"{method} {path} gave {response.status_code}: {response.text[:200]}")
                 if response.status_code < 500:
                     return response

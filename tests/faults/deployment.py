@@ -1,4 +1,4 @@
-"""Two API processes, two workers and a durable Redis, with a proxy on every line between them."""
+"""Two API processes, two workers and a durable store, with a proxy on every line between them."""
 
 import re
 import subprocess
@@ -9,9 +9,8 @@ from typing import NamedTuple
 
 import httpx
 
-from services.store.requirements import DURABLE
-from tests.faults.proxy import Proxy
-from tests.harness.redis_server import RedisServer, redis_server
+from tests.faults.stores import STORES, Alone
+from tests.harness.proxy import Proxy
 from tests.harness.service import FRACAS, TOKEN, environment
 from tests.harness.waiting import eventually
 
@@ -21,15 +20,16 @@ READY = {"api": r'"url": "http://127\.0\.0\.1:(\d+)"', "worker": "The worker is 
 class Part:
     """`fracas api` or `fracas worker`. Each life of an API takes a free port, which its log names."""
 
-    def __init__(self, command, name, folder, line, program):
+    def __init__(self, command, name, folder, line, program, settings):
         self.command, self.name, self.line, self._program = command, name, line, program
+        self._settings = settings
         self.log = folder / f"{name}.log"
         self.process = self._ready = None
         self._born_at = 0
 
     def start(self):
         settings = environment(
-            FRACAS_REDIS_URL=f"redis://127.0.0.1:{self.line.port}",
+            **self._settings,
             FRACAS_ADMIN_TOKEN=TOKEN,
             FRACAS_DATA_DIR=self.log.parent,
             FRACAS_PORT=0,
@@ -71,7 +71,7 @@ class Part:
 
 
 class Deployment(NamedTuple):
-    redis: RedisServer
+    store: Alone
     apis: list[Part]
     workers: list[Part]
     doors: list[Proxy]
@@ -97,24 +97,26 @@ class Deployment(NamedTuple):
 
 
 @contextmanager
-def deployed(folder, without=()):
-    """`without` names the guards to take out."""
+def deployed(folder, plan):
+    without = plan.without
     program = [sys.executable, "-m", "tests.faults.unguarded", ",".join(without)] if without else FRACAS
     with ExitStack() as stack:
-        redis = stack.enter_context(redis_server(folder / "redis", *(" ".join(pair) for pair in DURABLE.items())))
+        store = STORES[plan.redis](stack, folder / "redis")
 
         def proxy(upstream, news):
             stack.callback((made := Proxy(upstream, news)).close)
             return made
 
         def part(command, number, news):
-            made = Part(command, f"{command}-{number}", folder, proxy(lambda: redis.socket, news), program)
+            line = proxy(store.socket, news)
+            settings = store.settings(f"redis://127.0.0.1:{line.port}") | {"FRACAS_REPLICAS": plan.replicas}
+            made = Part(command, f"{command}-{number}", folder, line, program, settings)
             made.start()
             stack.callback(made.kill)
             return made
 
         apis = [part("api", number, news=b"written") for number in (1, 2)]
         workers = [part("worker", number, news=b":feed") for number in (1, 2)]
-        deployment = Deployment(redis, apis, workers, [proxy(api.port, news=b"201 Created") for api in apis])
+        deployment = Deployment(store, apis, workers, [proxy(api.port, news=b"201 Created") for api in apis])
         deployment.wait()
         yield deployment

@@ -26,11 +26,11 @@ class Table:
         self._move_to(self.create())
         while not enough.is_set():
             offered = gm.get(f"{self.path}/choices").json()
-            if not offered["choices"] or offered["seq"] > self._last_seq:
+            if not offered.get("choices") or offered["seq"] > self._last_seq:
                 self._move_to(self.create())
             elif gm.rng.random() < 0.01:
                 fork = gm.post(f"{self.path}/forks", {"at": gm.rng.randint(1, offered["seq"])}, key_in="name")
-                if gm.rng.random() < 0.3:
+                if gm.rng.random() < 0.3 and fork:
                     self._move_to(fork)
             else:
                 self._take_a_turn(gm, self.path, offered)
@@ -39,7 +39,7 @@ class Table:
         self.seated.wait(120)
         while not enough.is_set():
             path = self.path
-            if (offered := guest.get(f"{path}/choices").json())["choices"]:
+            if (offered := guest.get(f"{path}/choices").json()).get("choices"):
                 self._take_a_turn(guest, path, offered)
 
     def close(self):
@@ -80,7 +80,7 @@ class Table:
 
 def _correction(client, path, offered):
     rng = client.rng
-    if left := client.get(path).json()["to_carry"]:
+    if left := client.get(path).json().get("to_carry"):
         return "carry", {"from": rng.choice([left["from"], left["next"]])}
     how = rng.choice([{"actions": []}, *[{"before": [{"type": "ruling", "note": "So it was."}]}] * 2])
     return "amendments", {"record": rng.randint(max(1, offered["seq"] - 12), offered["seq"]), **how}
@@ -95,23 +95,29 @@ def _move(rng, offered):
 
 
 def watch(client, id):
-    """Follows a fight to its close as an EventSource would: resuming from the last id, at either API process."""
+    """Follows a fight to its close at either API process. Told that it holds a lost record, it starts again."""
     ledger = client.ledger
-    seen = ledger.streamed[id] = []
+    seen = ledger.streamed.setdefault(id, [])
     for api in cycle(client.apis):
         if ledger.over.is_set():
             return
-        resuming = {"Last-Event-ID": str(seen[-1].seq)} if seen else {}
+        held = {"headers": {"Last-Event-ID": str(seen[-1].seq)}, "params": {"hash": seen[-1].hash}} if seen else {}
         try:
-            with api.stream("GET", f"/encounters/{id}/stream", headers=resuming) as stream:
+            with api.stream("GET", f"/encounters/{id}/stream", **held) as stream:
                 ledger.outcomes.append("stream opened")
-                if stream.status_code == 204:
+                if stream.status_code == 404:
+                    seen.clear()
+                if stream.status_code in (204, 404):
                     return
                 for line in stream.iter_lines() if stream.status_code == 200 else ():
                     if ledger.over.is_set():
                         return
-                    if line.startswith("data: ") and "seq" in (record := orjson.loads(line[6:])):
-                        seen.append(Landing(record["encounter"], record["seq"], record["hash"]))
+                    data = orjson.loads(line[6:]) if line.startswith("data: ") else {}
+                    if "seq" in data:
+                        seen.append(Landing(data["encounter"], data["seq"], data["hash"]))
+                    elif data.get("reason") == "diverged":
+                        ledger.outcomes.append("diverged")
+                        seen.clear()
         except httpx.TransportError:
             pass
         time.sleep(0.1)

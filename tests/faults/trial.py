@@ -34,6 +34,15 @@ class Plan:
     """The share of pauses that outlast every timeout."""
     patience: float = 120.0
     """Seconds that recovery may take, or play may stand still."""
+    redis: str = "alone"
+    replicas: int = 0
+    only: str = ""
+    """How the names of the faults begin."""
+
+    @property
+    def lossy(self):
+        """Whether what was acknowledged may be lost."""
+        return self.redis != "alone" and not self.replicas
 
 
 @dataclass(frozen=True)
@@ -47,7 +56,7 @@ class Trial:
     def __init__(self, plan, deployment, stack):
         self.plan, self.deployment, self._stack = plan, deployment, stack
         self.receiver = stack.enter_context(Receiver())
-        self.ledger, self.dealt = Ledger(), Counter()
+        self.ledger, self.dealt = Ledger(lossy=plan.lossy), Counter()
         self._threads = stack.enter_context(ThreadPoolExecutor(64))
         self._enough = Event()
         self._players, self._watchers = [], []
@@ -58,6 +67,8 @@ class Trial:
     def play(self):
         operator, _ = self.deployment.clients(self._stack, timeout=60)
         operator.post("/webhooks", json={"url": self.receiver.url, "role": "gm"}).raise_for_status()
+        for pair in self.deployment.store.pairs:
+            pair.wait_in_step()
         for table in self.tables:
             guest = self._client(f"{table.system}-guest")
             self._players += [
@@ -65,7 +76,7 @@ class Trial:
                 self._threads.submit(table.join, guest, self._enough),
             ]
         plan = self.plan
-        for name, fault in deal(self.deployment, random.Random(plan.seed), plan.faults, plan.long_pauses):
+        for name, fault in deal(self.deployment, random.Random(plan.seed), plan):
             self._play_on(plan.actions // (plan.faults + 1))
             fault()
             self.dealt[name] += 1
@@ -84,30 +95,39 @@ class Trial:
         self.tables[0].create()  # Without the `head` guard, every close could be lost, and wake nobody.
         for table in self.tables:
             table.close()
+        if self.plan.lossy:  # A close can be lost too, even after its stream has ended.
+            gm = self.tables[0].gm
+            for id in list(self.ledger.streamed):
+                gm.post(f"/encounters/{id}/actions", {"type": "close"})
         self._within_patience(self._workers_done, self.plan.patience)
         wait(self._watchers, self.plan.patience)
+        if self.plan.lossy:
+            wait([self._threads.submit(watch, gm, id) for id in self.ledger.streamed], self.plan.patience)
         self._within_patience(self._all_delivered, self.plan.patience)
         for proxy in self.deployment.proxies:
             proxy.drop_replies(0)
 
     def report(self):
         client, ledger, folded = self._client("auditor", timeout=120), self.ledger, {}
-        with self.deployment.redis.client() as redis:
+        with self.deployment.store.client() as redis:
             logs, unfinished = audit.stored_logs(client, redis), audit.unfinished_wakeups(redis)
+        requests, failed_over = list(audit.check_requests(ledger.requests, logs)), self.plan.redis != "alone"
         findings = [
-            *audit.check_requests(ledger.requests, logs),
+            *(finding for finding in requests if finding[0] != "lost" or not self.plan.lossy),
             *(finding for id, log in logs.items() for finding in audit.check_chain(id, log)),
             *(finding for id, log in logs.items() for finding in audit.check_corrections(id, log)),
             *(finding for id, log in logs.items() for finding in audit.check_replay(client, id, log, folded)),
-            *(finding for id in ledger.streamed for finding in audit.check_verification(client, id)),
+            *(finding for id in ledger.streamed.keys() & logs for finding in audit.check_verification(client, id)),
             *audit.check_list(client, logs),
             *audit.check_streams(ledger.streamed, logs),
-            *audit.check_webhook(self.receiver.requests, logs),
+            *audit.check_webhook(self.receiver.requests, logs, failed_over),
+            *([("stream", "A watcher was told of a loss")] if ledger.tally["diverged"] and not failed_over else []),
             *([("feed", f"{unfinished} wake-ups were never finished")] if unfinished else []),
             *(("answer", surprise) for surprise in ledger.surprises),
             *audit.check_processes(self.deployment.parts),
         ]
-        return Report(findings, self.dealt, self._counts(logs))
+        lost = sum(kind == "lost" for kind, _ in requests)
+        return Report(findings, self.dealt, self._counts(logs) | {"acknowledged requests lost": lost})
 
     def _counts(self, logs):
         own = [record for id, log in logs.items() for record in log if record["encounter"] == id]
@@ -126,6 +146,7 @@ class Trial:
             "answers replayed": tally["replayed"],
             "streams": len(self.ledger.streamed),
             "stream connections": tally["stream opened"],
+            "watchers told of a loss": tally["diverged"],
             "webhook deliveries": len(self.receiver.requests),
         }
 
@@ -144,12 +165,13 @@ class Trial:
             assert moved, f"Play stood still after {done} actions"
 
     def _workers_done(self):
-        with self.deployment.redis.client() as redis:
+        with self.deployment.store.client() as redis:
             return not audit.unfinished_wakeups(redis)
 
     def _all_delivered(self):
-        acknowledged = {landing.hash for request in self.ledger.requests for landing in request.acknowledged}
-        return acknowledged <= {received.record["hash"] for received in list(self.receiver.requests)}
+        with self.deployment.store.client() as redis:
+            heads = {redis.hget(head, "hash").decode() for head in redis.scan_iter("fracas:*:head", count=1000)}
+        return heads <= {received.record["hash"] for received in list(self.receiver.requests)}
 
     def _within_patience(self, check, patience):
         deadline = time.monotonic() + patience
@@ -162,7 +184,7 @@ class Trial:
 
 
 def run(plan, folder):
-    with deployed(folder, plan.without) as deployment, ExitStack() as stack:
+    with deployed(folder, plan) as deployment, ExitStack() as stack:
         trial = Trial(plan, deployment, stack)
         trial.play()
         trial.recover()

@@ -2,6 +2,7 @@
 
 import sys
 
+from services.api import app
 from services.cli.main import main
 from services.store import derived, log_scripts
 from services.store.feeds import Feeds
@@ -43,7 +44,12 @@ def checkpoint():
     _rewrite(derived._STORE, "~= was_hash then return 0 end", "~= was_hash then end")
 
 
-GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint)}
+def replicas():
+    """A write is acknowledged whatever the replicas have."""
+    _replace(app, "Replicated", lambda inner, replicas: inner)
+
+
+GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint, replicas)}
 
 if __name__ == "__main__":
     for name in sys.argv.pop(1).split(","):

@@ -17,37 +17,32 @@ class Cluster:
     def form(self):
         edges = [SLOTS * n // len(self.nodes) for n in range(len(self.nodes) + 1)]
         for epoch, (node, (first, end)) in enumerate(zip(self.nodes, pairwise(edges), strict=True), 1):
-            _tell(node, "CLUSTER", "ADDSLOTSRANGE", first, end - 1)
-            _tell(node, "CLUSTER", "SET-CONFIG-EPOCH", epoch)
+            node.tell("CLUSTER", "ADDSLOTSRANGE", first, end - 1)
+            node.tell("CLUSTER", "SET-CONFIG-EPOCH", epoch)
         for node in self.nodes:
             self._introduce(node)
         self.wait_until_up()
 
     def add_replica(self, replica, primary):
         self._introduce(replica)
-        name = _tell(primary, "CLUSTER", "MYID")
-        eventually(lambda: name in _tell(replica, "CLUSTER", "NODES"), "the replica to meet its primary")
-        _tell(replica, "CLUSTER", "REPLICATE", name)
-        eventually(lambda: _tell(replica, "INFO").get("master_link_status") == "up", "the replica's first copy")
-        own = _tell(replica, "CLUSTER", "MYID")
-        eventually(lambda: all(own in _tell(n, "CLUSTER", "NODES") for n in self.nodes), "all to know the replica")
+        name = primary.tell("CLUSTER", "MYID")
+        eventually(lambda: name in replica.tell("CLUSTER", "NODES"), "the replica to meet its primary")
+        replica.tell("CLUSTER", "REPLICATE", name)
+        eventually(lambda: replica.tell("INFO").get("master_link_status") == "up", "the replica's first copy")
+        own = replica.tell("CLUSTER", "MYID")
+        eventually(lambda: all(own in n.tell("CLUSTER", "NODES") for n in self.nodes), "all to know the replica")
 
     def wait_until_up(self):
-        eventually(lambda: all("cluster_state:ok" in _tell(n, "CLUSTER", "INFO") for n in self.nodes), "the cluster")
+        eventually(lambda: all("cluster_state:ok" in n.tell("CLUSTER", "INFO") for n in self.nodes), "the cluster")
 
     def empty(self):
         for node in self.nodes:
-            _tell(node, "FLUSHALL")
+            node.tell("FLUSHALL")
 
     def _introduce(self, newcomer):
         for node in self.nodes:
             if node is not newcomer:
-                _tell(newcomer, "CLUSTER", "MEET", "127.0.0.1", node.port, node.bus_port)
-
-
-def _tell(node, *command):
-    with node.client(decode_responses=True) as client:
-        return client.execute_command(*command)
+                newcomer.tell("CLUSTER", "MEET", "127.0.0.1", node.port, node.bus_port)
 
 
 @contextmanager

@@ -42,6 +42,10 @@ class RedisServer:
     def client(self, **options):
         return redis.Redis.from_url(self.url, **options)
 
+    def tell(self, *command):
+        with self.client(decode_responses=True) as client:
+            return client.execute_command(*command)
+
     def _answers(self):
         try:
             with self.client() as client:

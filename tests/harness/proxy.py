@@ -6,7 +6,7 @@ from contextlib import suppress
 
 
 class Proxy:
-    def __init__(self, upstream, news):
+    def __init__(self, upstream, news=b""):
         """`upstream()` gives a unix socket's path, a loopback port, or None while nothing is there.
 
         `news` is in the replies that hurt most to lose: those that say that something has been done.
