@@ -5,7 +5,18 @@ from importlib import import_module
 
 import uvloop
 
-NAMES = ("actions", "fairness", "replay", "length", "corrections", "delivery", "memory", "simulation", "release")
+NAMES = (
+    "actions",
+    "replicas",
+    "fairness",
+    "replay",
+    "length",
+    "corrections",
+    "delivery",
+    "memory",
+    "simulation",
+    "release",
+)
 
 
 def main(names: list[str]) -> int:

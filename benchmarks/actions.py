@@ -26,15 +26,11 @@ async def measure() -> list[Result]:
         key = (await (await Connection.open(service.port)).post("/v1/keys", {}))["token"]
         rivals = [
             [await _bare_client(bare_port, number) for number in range(CONNECTIONS)],
-            [await _player(service.port, TOKEN) for _ in range(CONNECTIONS)],
-            [await _player(service.port, key) for _ in range(CONNECTIONS)],
+            [await player(service.port, TOKEN) for _ in range(CONNECTIONS)],
+            [await player(service.port, key) for _ in range(CONNECTIONS)],
             [await _table(service.port) for _ in range(CONNECTIONS)],
         ]
-        # The rivals take turns, so that a busy spell on the machine falls on all of them.
-        crowds = [[await _drive(clients) for clients in rivals] for _ in range(ROUNDS)]
-        alone = [[await _drive(clients[:1]) for clients in rivals] for _ in range(ROUNDS)]
-    bare_rate, *rates = (median(len(each) / SECONDS for each in turns) for turns in zip(*crowds, strict=True))
-    bare_wait, *waits = (median(median(each) * 1000 for each in turns) for turns in zip(*alone, strict=True))
+        (bare_rate, *rates), (bare_wait, *waits) = await compare(rivals)
     results = []
     for (token, least), rate, wait in zip(_LEAST_RATIOS.items(), rates, waits, strict=True):
         busy, quiet = rate / bare_rate, wait / bare_wait
@@ -45,11 +41,20 @@ async def measure() -> list[Result]:
     return results
 
 
+async def compare(rivals: Sequence[Sequence[Client]]) -> tuple[list[float], list[float]]:
+    """Each rival's requests a second with all its clients, and its median milliseconds with one."""
+    # The rivals take turns, so that a busy spell on the machine falls on all of them.
+    crowds = [[await _drive(clients) for clients in rivals] for _ in range(ROUNDS)]
+    alone = [[await _drive(clients[:1]) for clients in rivals] for _ in range(ROUNDS)]
+    rates = [median(len(each) / SECONDS for each in turns) for turns in zip(*crowds, strict=True)]
+    return rates, [median(median(each) * 1000 for each in turns) for turns in zip(*alone, strict=True)]
+
+
 async def _bare_client(port: int, number: int) -> Client:
     return partial((await Connection.open(port)).post, f"/append/{number}", _ACTION)
 
 
-async def _player(port: int, token: str) -> Client:
+async def player(port: int, token: str) -> Client:
     connection = await Connection.open(port, token)
     return partial((await Fight.create(connection)).act, connection)
 

@@ -39,10 +39,10 @@ def running(*command: str, **env: str) -> Iterator[int]:
 
 
 @contextmanager
-def serving() -> Iterator[Service]:
+def serving(**env: str) -> Iterator[Service]:
     with tempfile.TemporaryDirectory(prefix="fracas-") as folder:
         serve = ("-m", "services.cli.main", "serve", "--port", "0", "--data-dir", folder)
-        with running(*serve, FRACAS_ADMIN_TOKEN=TOKEN, FRACAS_RATE_LIMIT="0", FRACAS_LOG_LEVEL="warning") as pid:
+        with running(*serve, FRACAS_ADMIN_TOKEN=TOKEN, FRACAS_RATE_LIMIT="0", FRACAS_LOG_LEVEL="warning", **env) as pid:
             for _ in range(600):
                 if (notice := DataFolder(Path(folder)).running()) and notice.redis_url:
                     yield Service(int(notice.url.rpartition(":")[2]), notice.redis_url, pid)

@@ -16,7 +16,6 @@ from services.store.errors import RedisError
 SCRAPE_SECONDS = 3.0
 """Seconds that a scrape waits for Redis. Prometheus itself gives up after ten."""
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
-Figures = list[tuple[str, str, float]]
 
 disable_created_metrics()  # type: ignore[no-untyped-call]
 _OWN = CollectorRegistry()
@@ -72,24 +71,24 @@ _series = cache(_LATENCY.labels)
 async def exposition(core: Core) -> bytes:
     """This process's own figures, then the whole service's. Those are read from Redis, and so need no worker alive."""
     shared = CollectorRegistry()
-    for name, job, read in (("redis", "takes writes", _of_the_store), ("queue", "runs jobs", _of_the_queue)):
-        up = Gauge(f"fracas_{name}_up", f"1 if it answered this scrape, and {job}.", registry=shared)
+    for name, read in (("redis", _of_the_store), ("queue", _of_the_queue)):
+        up = Gauge(f"fracas_{name}_up", "1 if it answered this scrape, and can be used.", registry=shared)
         try:
-            works, figures = await asyncio.wait_for(read(core), SCRAPE_SECONDS)
+            figures = await asyncio.wait_for(read(core), SCRAPE_SECONDS)
         except (RedisError, TimeoutError):
             continue
-        up.set(works)
+        up.set(1)
         for figure, meaning, value in figures:
             Gauge(f"fracas_{figure}", meaning, registry=shared).set(value)
     return generate_latest(_OWN) + generate_latest(shared)
 
 
-async def _of_the_store(core: Core) -> tuple[bool, Figures]:
+async def _of_the_store(core: Core) -> list[tuple[str, str, float]]:
     feeds, rebuilds = core.feeds, core.rebuilds
     await core.db.ping()
     lags = await asyncio.gather(*map(feeds.lag, feeds.all))
     backlogs = await asyncio.gather(*map(feeds.backlog, feeds.all))
-    return True, [
+    return [
         ("projection_lag_seconds", "The age of the oldest change that no worker has finished with.", max(lags)),
         ("feed_backlog", "Changes that no worker has finished with.", sum(backlogs)),
         ("parked_encounters", "Encounters that the workers have set aside.", len(await feeds.parked())),
@@ -98,6 +97,9 @@ async def _of_the_store(core: Core) -> tuple[bool, Figures]:
     ]
 
 
-async def _of_the_queue(core: Core) -> tuple[bool, Figures]:
-    depth = ("queue_depth", "Background jobs that are waiting or running.", await core.jobs.depth())
-    return await core.jobs.since_pulse() is not None, [depth]
+async def _of_the_queue(core: Core) -> list[tuple[str, str, float]]:
+    await core.jobs.ping()
+    return [
+        ("queue_depth", "Background jobs that are waiting or running.", await core.jobs.depth()),
+        ("queue_running", "1 if a job has run in the last 30 seconds.", await core.jobs.since_pulse() is not None),
+    ]

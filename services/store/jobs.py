@@ -23,8 +23,8 @@ from services.store.connections import single_redis
 log = logging.getLogger(__name__)
 
 QUEUE = "fracas:jobs"
-KEY_SAMPLES = (QUEUE, f"{job_key_prefix}sample")
-"""One of each kind of key that the queue's transactions touch."""
+KEY_SAMPLES = (f"{QUEUE}:sample", f"{job_key_prefix}sample")
+"""One of each kind of key that the queue's transactions touch. Neither ever exists."""
 PULSE = f"{QUEUE}:pulse"
 PULSE_SECONDS = 30
 """How long a job that has run shows that the queue works."""
@@ -48,6 +48,10 @@ class Jobs:
 
     async def depth(self) -> int:
         return int(await self._redis.zcard(QUEUE))
+
+    async def ping(self) -> None:
+        """Raises `RedisError` unless the queue's keys may be written to."""
+        await self._redis.delete(*KEY_SAMPLES)
 
     async def note_pulse(self) -> None:
         await self._redis.set(PULSE, "", ex=PULSE_SECONDS)

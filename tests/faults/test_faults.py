@@ -15,6 +15,17 @@ def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("replicas", [0, 1])
+@pytest.mark.parametrize("redis", ["replicated", "cluster"])
+def test_a_failover_loses_only_without_the_setting_and_what_remains_is_sound(tmp_path, redis, replicas):
+    report = run(Plan(faults=3, actions=100, seed=1, redis=redis, replicas=replicas, only="fail over"), tmp_path)
+    assert report.findings == []
+    assert len(report.faults) == 3
+    if redis == "replicated":  # In a cluster, the shard that fails may have no fight just then.
+        assert bool(report.counts["acknowledged requests lost"]) == (not replicas)
+
+
+@pytest.mark.slow
 def test_the_audit_notices_when_guards_are_taken_out(tmp_path):
     report = run(Plan(faults=0, actions=300, seed=1, without=("idempotency", "head", "takeover"), patience=1), tmp_path)
     assert {kind for kind, _ in report.findings} >= {"twice", "lost", "feed"}

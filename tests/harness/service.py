@@ -61,7 +61,7 @@ class Service:
         """A client of the Redis that `fracas serve` is using."""
         return Redis.from_url(DataFolder(self.data_dir).running().redis_url, decode_responses=True)
 
-    def start(self):
+    def start(self, probe="/readyz"):
         with self._log.open("a") as output:
             self.process = subprocess.Popen(
                 [*self.program, self.command],
@@ -74,7 +74,7 @@ class Service:
             )
         if self.command != "worker":
             with self.client(TOKEN) as client:
-                eventually(lambda: self.process.poll() is not None or _ready(client), "the service")
+                eventually(lambda: self.process.poll() is not None or _ready(client, probe), "the service")
             assert self.process.poll() is None, self.output
         self.children()
 
@@ -114,9 +114,9 @@ class Service:
             self._scratch.cleanup()
 
 
-def _ready(client):
+def _ready(client, probe):
     try:
-        return client.get("/readyz").status_code == 200
+        return client.get(probe).status_code == 200
     except httpx.TransportError:
         return False
 

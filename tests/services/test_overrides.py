@@ -69,6 +69,19 @@ async def test_an_outage_while_arq_finishes_a_job_is_only_a_warning(core, caplog
     assert {record.levelname for record in caplog.records} == {"WARNING"}
 
 
+@pytest.mark.parametrize("ours", [True, False])
+async def test_only_our_transaction_gives_its_connection_back_when_it_is_stopped_as_it_ends(core, monkeypatch, ours):
+    queue = core.jobs._redis
+    transaction = queue.pipeline() if ours else Redis.pipeline(queue)
+    await transaction.watch("job")
+    monkeypatch.setattr(connection := transaction.connection, "read_response", asyncio.Event().wait)
+    ending = asyncio.create_task(transaction.reset())
+    await asyncio.sleep(0.01)
+    await stop_tasks([ending])
+    kept, transaction.connection = transaction.connection, None
+    assert kept is (None if ours else connection)
+
+
 async def test_uvicorn_says_when_it_is_ready_and_leaves_signals_alone():
     app, ready, handler = FastAPI(), asyncio.Event(), signal.getsignal(signal.SIGTERM)
     app.state.stopping = asyncio.Event()

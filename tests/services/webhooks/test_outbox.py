@@ -30,8 +30,8 @@ async def core(request, core, scratch_redis):
 
 
 async def test_with_no_webhooks_following_is_one_batch_of_reads(bench, monkeypatch):
-    latest, batches, send = await bench.core.history.latest(await bench.fight()), [], bench.core.db._send
-    monkeypatch.setattr(bench.core.db, "_send", lambda commands: batches.append(commands) or send(commands))
+    latest, batches, send = await bench.core.history.latest(await bench.fight()), [], bench.core.db._batcher._send
+    monkeypatch.setattr(bench.core.db._batcher, "_send", lambda commands: batches.append(commands) or send(commands))
     await hooks.follow(bench.core, latest)
     assert [[command[0] for command in batch] for batch in batches] == [["HVALS", "HVALS"]]
     assert await bench.core.jobs.depth() == 0
@@ -91,6 +91,35 @@ async def test_a_record_that_takes_a_lost_ones_seq_is_not_sent_under_its_id(benc
             await db.client.restore(key, 0, value, replace=True)
     lost, later = receiver.requests
     assert receiver.seqs() == [2, 2] and lost.id != later.id
+
+
+@pytest.mark.parametrize("in_their_place", [0, 1, 3, 4])
+async def test_an_outbox_that_outlives_the_end_of_its_log_sends_what_takes_its_place(bench, receiver, in_their_place):
+    """As on a cluster, where only the log's node fails over."""
+    id, client = await bench.fight(), bench.core.db.client
+    await bench.hook(None, receiver.url)
+    await bench.write(id)
+    await bench.work(id)
+    replica = {part: await client.dump(keys.of(id, part)) for part in ("head", "log")}
+    await bench.write(id, 3, note="Lost.")
+    await bench.work(id)
+    for part, value in replica.items():
+        await client.restore(keys.of(id, part), 0, value, replace=True)
+    await bench.write(id, in_their_place)
+    await bench.work(id), await bench.work(id)
+    assert receiver.seqs() == [2, 3, 4, 5, *range(3, 3 + in_their_place)]
+    assert (await bench.shown())["backlog"] == []
+
+
+async def test_a_stale_wake_up_leaves_no_record_behind(bench, receiver):
+    id = await bench.fight()
+    await bench.hook(id, receiver.url, after=0)
+    stale = await bench.core.history.latest(id)
+    await bench.write(id, 2)
+    await bench.follow(id)
+    await hooks.follow(bench.core, stale)
+    await bench.work()
+    assert (receiver.seqs(), (await bench.shown(id))["backlog"]) == ([1, 2, 3], [])
 
 
 async def test_a_change_asks_for_one_job_and_the_sweep_asks_again_under_a_new_id(bench, receiver, monkeypatch):
