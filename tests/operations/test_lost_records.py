@@ -9,6 +9,8 @@ import pytest
 from events.timeline import Fork, Noted
 from projections.fold.moment import SNAPSHOT_EVERY
 from projections.fold.snapshots import snapshot
+from projections.views import readings
+from projections.views.visibility import EVERYTHING
 from services.access.callers import ADMIN
 from services.core import connected
 from services.encounters.history import position
@@ -60,7 +62,8 @@ async def remark(api, id, times=1):
 
 
 async def projected_hp(core, id):
-    return orjson.loads((await core.derived.projection(id, "hp"))[1])["a"]["hp"]
+    _, stored = await core.derived.projection(id, "hp")
+    return readings.show("hp", orjson.loads(stored), EVERYTHING)["a"]["hp"]
 
 
 def hp(moment):
