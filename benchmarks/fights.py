@@ -7,7 +7,7 @@ from events.model import Json
 from services.access.callers import ADMIN
 from services.core import Core
 
-_SHEET = {
+SHEET = {
     "hp": 1_000_000,
     "sdc": 30,
     "ps": 17,
@@ -16,7 +16,7 @@ _SHEET = {
     "extra_attacks": 2,
     "weapons": [{"id": "sword", "damage": "2D6", "wp_strike": 3, "wp_parry": 2}],
 }
-ENCOUNTER = {"system": "palladium", "combatants": [{"name": "Kara", **_SHEET}, {"name": "Ogre", **_SHEET}]}
+ENCOUNTER = {"system": "palladium", "combatants": [{"name": "Kara", **SHEET}, {"name": "Ogre", **SHEET}]}
 
 
 def next_action(state: Json) -> Json:
