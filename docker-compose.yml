@@ -89,6 +89,8 @@ services:
       - always
       - --no-appendfsync-on-rewrite
       - "no"
+      - --aof-use-rdb-preamble # So that any Redis from 7 on, or Valkey, can read the volume.
+      - "no"
       - --maxmemory
       - ${REDIS_MAXMEMORY:-0}
       - --maxmemory-policy

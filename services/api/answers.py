@@ -20,11 +20,17 @@ from services.runtime.problems import STATUS, Problem
 from services.store.errors import Diverged, Gone, OutOfMemoryError, ReadOnlyError, RedisError
 from services.store.log import LogDamaged
 from services.store.receipts import KeyReused
+from services.store.upkeep import refuses_every_write, refuses_to_grow
 
 log = logging.getLogger(__name__)
 
 PROBLEM_JSON = "application/problem+json"
 NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token's."
+DISK_NEARLY_FULL = (
+    "The server's disk is nearly full, so nothing was written. Free some space on it, or delete fights, which now "
+    "skip the trash. Reading and backups still work."
+)
+DISK_FULL = "The server's disk is full, so nothing was written. Free some space on it. Reading and backups still work."
 EXPECTED = (Refusal, Gone, KeyReused, LogDamaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
 
 
@@ -88,6 +94,8 @@ def explain(error: Exception, request: Request) -> Refusal:
             return Problem("not_found", "There is no such route. /openapi.json lists them.")
         case ClientDisconnect():
             return Problem("not_json", "The connection closed before the whole body had come.")
+        case RedisError() if refuses_to_grow(error) and getattr(request.app.state, "on_private_redis", False):
+            return Problem("unavailable", DISK_FULL if refuses_every_write(error) else DISK_NEARLY_FULL, retry_after=30)
         case OutOfMemoryError():
             return Problem("unavailable", "Redis is full, so nothing was written. Reading still works.", retry_after=30)
         case ReadOnlyError():

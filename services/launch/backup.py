@@ -13,7 +13,7 @@ from typing import IO, Any
 
 from services.launch.folder import DataFolder, find_redis
 from services.launch.install import ensure_redis
-from services.launch.private_redis import private_redis
+from services.launch.private_redis import is_private, private_redis
 from services.runtime.settings import CannotStart, Settings
 from services.runtime.tasks import stop_tasks
 from services.store.backup.dump import dump
@@ -22,6 +22,7 @@ from services.store.backup.load import Occupied, load
 from services.store.database import Database, UnknownLayout
 from services.store.errors import RedisError
 from services.store.preflight import check_store, shown
+from services.store.upkeep import refuses_to_grow
 
 PIPE = Path("-")
 
@@ -56,6 +57,11 @@ async def _restore(settings: Settings, backup: Backup) -> str:
         except Occupied as error:
             raise CannotStart(f"Nothing was restored: {where} {error}") from None
         except RedisError as error:
+            if refuses_to_grow(error) and _uses_private_redis(settings):
+                raise CannotStart(
+                    f"The restore is unfinished, because the disk that holds {where} is nearly full. "
+                    "Free some space on it, then run this again."
+                ) from None
             raise CannotStart(f"The restore is unfinished. Run it again once Redis is well: {error}") from None
     return (
         f"Restored {_encounters(backup.trailer.encounters)} from {backup.header.made_at} into {where}. "
@@ -85,9 +91,10 @@ async def _redis(settings: Settings, *, may_be_new: bool) -> AsyncIterator[tuple
     where = f"the Redis at {shown(settings.redis_url)}" if settings.redis_url else str(folder.path)
     async with AsyncExitStack() as stack:
         if settings.redis_url or folder.running():
-            settings = find_redis(settings)
-            url, cluster = str(settings.redis_url), settings.redis_cluster
-            check_store(url, cluster)
+            found = find_redis(settings)
+            url, cluster = str(found.redis_url), found.redis_cluster
+            if not is_private(url, folder.redis):  # That one is fit, though on a full disk it would fail the check.
+                check_store(url, cluster)
         elif may_be_new or folder.redis.is_dir():
             stack.enter_context(folder.claimed())
             url, cluster = await stack.enter_async_context(private_redis(ensure_redis(False), folder.redis)), False
@@ -99,6 +106,12 @@ async def _redis(settings: Settings, *, may_be_new: bool) -> AsyncIterator[tuple
             raise CannotStart(f"Cannot use {where}: {error}") from None
         stack.push_async_callback(db.close)
         yield db, where
+
+
+def _uses_private_redis(settings: Settings) -> bool:
+    folder = DataFolder(settings.data_dir)
+    url = settings.redis_url or getattr(folder.running(), "redis_url", None)
+    return not url or is_private(url, folder.redis)
 
 
 @contextmanager

@@ -1,6 +1,8 @@
 """The data folder, and how the command line finds the service that runs on it."""
 
+import errno
 import json
+import logging
 import os
 import secrets
 from collections.abc import Iterator
@@ -12,6 +14,8 @@ from pydantic import SecretStr
 
 from services.launch import locks
 from services.runtime.settings import TOKEN_RULE, CannotStart, Settings, is_token
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -69,8 +73,9 @@ class DataFolder:
     @contextmanager
     def announced(self, running: Running) -> Iterator[None]:
         """Writes `running.json`. It counts only while it is locked, so no token is sent to a dead service's port."""
-        with self._explained():
-            pending = _draft(self._running, json.dumps(asdict(running)))
+        if not (pending := self._draft_notice(running)):
+            yield
+            return
         with pending.open("a") as notice:
             locks.take(notice)
             pending.replace(self._running)
@@ -78,6 +83,19 @@ class DataFolder:
                 yield
             finally:
                 self._running.unlink(missing_ok=True)
+
+    def _draft_notice(self, running: Running) -> Path | None:
+        with self._explained():
+            try:
+                return _draft(self._running, json.dumps(asdict(running)))
+            except OSError as error:
+                if error.errno != errno.ENOSPC:
+                    raise
+        log.warning(
+            f"The disk has no room for {self._running}, so other commands cannot find this service until it is "
+            "restarted. The console works, and so does `fracas backup` once the service is stopped"
+        )
+        return None
 
     def running(self) -> Running | None:
         with self._explained():

@@ -7,6 +7,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -18,10 +19,18 @@ Command = list[str]
 
 
 def installed_redis() -> Path | None:
-    """The first server that is new enough, on PATH or in the user's cache."""
+    return next(installed_servers(), None)
+
+
+def installed_servers() -> Iterator[Path]:
+    """Each server that is new enough, on PATH or in the user's cache."""
     places = [*os.get_exec_path(), str(_conda_prefix() / "bin")]
     found = (shutil.which(name, path=place) for name in ("redis-server", "valkey-server") for place in places)
-    return next((Path(path).absolute() for path in found if path and _major_version(path) >= OLDEST_REDIS), None)
+    seen = set()
+    for path in filter(None, found):
+        if (real := Path(path).resolve()) not in seen and _major_version(path) >= OLDEST_REDIS:
+            yield Path(path).absolute()  # Not the real path: Debian's is a checker, unless called by this name.
+        seen.add(real)
 
 
 def ensure_redis(allowed: bool) -> Path:

@@ -19,6 +19,7 @@ from services.launch import children
 from services.launch.folder import DataFolder, Running
 from services.launch.greeting import greet
 from services.launch.install import ensure_redis
+from services.launch.open_files import allow_many_connections
 from services.launch.private_redis import private_redis
 from services.launch.web import listen, network_urls, serve_http, url_of
 from services.runtime.logs import configure_logs
@@ -88,16 +89,22 @@ async def _serve_all(
         running = Running(url, redis_url, given.queue_url, given.redis_cluster, not given.admin_token)
         with folder.announced(running):
             network = network_urls(listener)
-            await _serve_api(settings, listener, partial(greet, given, url, network, token), *network[:1])
+            ready = partial(greet, given, url, network, token)
+            await _serve_api(settings, listener, ready, next(iter(network), None), private=not given.redis_url)
 
 
 async def _serve_api(
-    settings: Settings, listener: socket, on_ready: Callable[[], None], network_url: str | None = None
+    settings: Settings,
+    listener: socket,
+    on_ready: Callable[[], None],
+    network_url: str | None = None,
+    private: bool = False,
 ) -> None:
     from services.api.app import create_app  # Late, so that the worker loads at the same time.
 
     app = create_app(settings, network_url)
-    _tune_python()
+    app.state.on_private_redis = private
+    _tune_process()
     await serve_http(app, listener, on_ready)
 
 
@@ -114,7 +121,7 @@ async def _start_worker(settings: Settings, redis_url: str) -> children.Process:
 async def _work(settings: Settings) -> None:
     from services.worker.main import run_worker
 
-    _tune_python()
+    _tune_process()
     stop = asyncio.Event()
     working = asyncio.create_task(run_worker(settings, stop))
     try:
@@ -125,7 +132,8 @@ async def _work(settings: Settings) -> None:
             await asyncio.wait_for(working, children.GRACE / 2)
 
 
-def _tune_python() -> None:
+def _tune_process() -> None:
+    allow_many_connections()
     # States are many small objects with no cycles. Searching them, and all that was imported, only causes pauses.
     gc.freeze()
     gc.set_threshold(20_000, 20, 20)

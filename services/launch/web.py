@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import resource
 import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -18,7 +17,6 @@ if TYPE_CHECKING:
     from fastapi import FastAPI
 
 BACKLOG = 2048
-OPEN_FILES = 10_240
 EVERY_ADDRESS = ("0.0.0.0", "::")
 HOME_NETWORKS = (IPv4Network("192.168.0.0/16"), IPv4Network("10.0.0.0/8"))
 
@@ -63,7 +61,6 @@ def network_urls(listener: socket.socket) -> list[str]:
 
 async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Serves until cancelled, then finishes the requests that are under way."""
-    _allow_many_connections()
     config = uvicorn.Config(
         app,
         lifespan="on",
@@ -108,12 +105,3 @@ class _Server(uvicorn.Server):
         if not self.started:
             raise CannotStart("The API could not start. The log above says why.")
         self.on_ready()
-
-
-def _allow_many_connections() -> None:
-    """Each watcher of a fight holds one, and a shell's default limit can be as low as 256."""
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else hard
-    if 0 <= soft < wanted:
-        with suppress(OSError, ValueError):
-            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

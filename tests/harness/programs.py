@@ -11,6 +11,8 @@ from services.runtime.settings import CannotStart
 
 ROOT = Path(__file__).parents[2]
 COMPOSE_PREFIX = ROOT / ".tools" / "compose"
+SERVERS = {"redis-7.0": "redis-server=7.0", "redis-8": "redis-server>=8.6", "valkey": "valkey-server>=9"}
+"""Servers that cannot read one another's RDB files. Debian 12 has the first."""
 BROWSERS = (
     "chromium-headless-shell",  # The same engine with no window around it, which makes the tests a third quicker.
     "chromium",
@@ -33,6 +35,11 @@ def redis_program():
     return str(installed_redis() or missing("Redis (which scripts/test installs)"))
 
 
+def server_program(name):
+    """One of `SERVERS`. It is not on PATH."""
+    return _installed_server(name) or missing(f"{name} (which scripts/test installs, given micromamba or conda)")
+
+
 def chromium_program():
     return _installed_chromium() or missing("Chromium (which scripts/test installs)")
 
@@ -51,11 +58,26 @@ def _installed_for_compose(name):
 
 
 def ensure_compose_programs():
-    conda = next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None)
-    if conda and not all(map(_installed_for_compose, ("docker-compose", "caddy"))):
-        shutil.rmtree(COMPOSE_PREFIX, ignore_errors=True)
-        source = ["--override-channels", "-c", "conda-forge", "docker-compose>=2.24", "caddy>=2.8"]
-        run_all([[conda, "create", "-y", "-q", "-p", str(COMPOSE_PREFIX), *source]])
+    if not all(map(_installed_for_compose, ("docker-compose", "caddy"))):
+        _from_conda(COMPOSE_PREFIX, "docker-compose>=2.24", "caddy>=2.8")
+
+
+def _installed_server(name):
+    return next((ROOT / ".tools" / name / "bin").glob(f"{name.split('-')[0]}-server"), None)
+
+
+def ensure_servers():
+    for name, package in SERVERS.items():
+        if not _installed_server(name):
+            _from_conda(ROOT / ".tools" / name, package)
+
+
+def _from_conda(prefix, *packages):
+    if conda := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
+        shutil.rmtree(prefix, ignore_errors=True)
+        run_all(
+            [[conda, "create", "-y", "-q", "-p", str(prefix), "--override-channels", "-c", "conda-forge", *packages]]
+        )
 
 
 def _installed_chromium():
@@ -83,5 +105,6 @@ if __name__ == "__main__":
         ensure_redis(allowed=True)
         ensure_chromium()
         ensure_compose_programs()
+        ensure_servers()
     except CannotStart as error:
         sys.exit(str(error))

@@ -10,6 +10,7 @@ from redis import Redis, RedisError
 from services.launch.private_redis import private_redis
 from services.runtime.settings import CannotStart
 from services.store.connections import answers
+from services.store.upkeep import usage
 from tests.harness.programs import redis_program
 from tests.harness.waiting import eventually
 
@@ -61,10 +62,11 @@ async def test_it_is_started_again_when_it_dies(tmp_path):
         assert ask(url, "GET", "key") == "kept"
 
 
-async def test_being_told_to_stop_is_never_lost_while_it_is_asked_whether_it_is_up(tmp_path):
+@pytest.mark.parametrize("question", [usage, lambda url: answers(url, "PING")])
+async def test_being_told_to_stop_is_never_lost_while_it_is_asked_whether_it_is_up(tmp_path, question):
     async with running(tmp_path) as url:
         for steps in range(100):
-            asking = asyncio.create_task(answers(url, "PING"))
+            asking = asyncio.create_task(question(url))
             for _ in range(steps):
                 await asyncio.sleep(0)
             told = asking.cancel()
@@ -106,6 +108,21 @@ async def test_a_damaged_file_is_left_alone_and_the_printed_command_repairs_it(t
     assert (tmp_path / "appendonlydir.damaged" / aof.name).read_bytes() == damaged
     async with running(tmp_path) as url:
         assert ask(url, "KEYS", "*") == ["first"]
+
+
+async def test_a_base_that_is_cut_short_is_left_alone(tmp_path, aof):
+    (base,) = aof.parent.glob("*.base.aof")
+    base.write_bytes(damaged := aof.read_bytes().replace(b"$6\r\nsecond", b"$600\r\nsecond"))
+    with pytest.raises(CannotStart, match=rf"(?s)could not start.*{base.name}"):
+        async with running(tmp_path):
+            pass
+    assert base.read_bytes() == damaged
+
+
+async def test_what_a_killed_rewrite_left_is_removed(tmp_path):
+    (left := tmp_path / "temp-rewriteaof-bg-123.aof").touch()
+    async with running(tmp_path):
+        assert not left.exists()
 
 
 async def test_any_other_failure_quotes_redis(tmp_path, aof):

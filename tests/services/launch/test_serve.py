@@ -6,13 +6,13 @@ import pty
 import signal
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import psutil
 import pytest
 
 from tests.harness.redis_server import redis_server
-from tests.harness.service import FRACAS, TOKEN, environment, fracas, serving
+from tests.harness.service import FRACAS, TOKEN, Service, environment, fracas, serving
 from tests.harness.waiting import eventually
 from tests.services.launch.fights import start_a_fight, status_of
 
@@ -120,6 +120,15 @@ def test_the_parts_run_apart_on_an_outside_redis(tmp_path):
                 first, *_ = map(json.loads, part.output.splitlines())
                 assert first["process"] == part.command
                 assert "appendonly is no" in first["message"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux shows another process's limits")
+def test_the_api_and_the_worker_each_raise_a_low_limit_on_open_files(tmp_path):
+    with closing(Service(tmp_path, program=["sh", "-c", 'ulimit -Sn 256 && exec "$@"', "sh", *FRACAS])) as service:
+        service.start()
+        start_a_fight(service)
+        for process in (psutil.Process(service.process.pid), child(service, "--supervised")):
+            assert process.rlimit(psutil.RLIMIT_NOFILE)[0] >= 1024
 
 
 @pytest.mark.parametrize(
