@@ -27,8 +27,8 @@ log = logging.getLogger(__name__)
 PROBLEM_JSON = "application/problem+json"
 NO_SUCH_ENCOUNTER = "There is no such encounter, or it is not one of this token's."
 DISK_NEARLY_FULL = (
-    "The server's disk is nearly full, so nothing was written. Free some space on it, or delete fights, which now "
-    "skip the trash. Reading and backups still work."
+    "The server's disk is nearly full, so nothing was written. Free some space on it: the service's log says how "
+    "much. Reading and backups still work. An encounter that is deleted meanwhile skips the trash."
 )
 DISK_FULL = "The server's disk is full, so nothing was written. Free some space on it. Reading and backups still work."
 EXPECTED = (Refusal, Gone, KeyReused, LogDamaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)

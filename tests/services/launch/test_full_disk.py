@@ -13,6 +13,7 @@ from services.launch.private_redis import private_redis
 from services.runtime.settings import CannotStart
 from tests.harness.api import Api, ok, problem
 from tests.harness.programs import SERVERS, server_program
+from tests.harness.redis_server import redis_server
 from tests.harness.service import Service, fracas, serving
 from tests.harness.waiting import eventually
 from tests.services.launch.small_disk import small_disk
@@ -41,7 +42,9 @@ def succeeds(command, *arguments):
 
 
 def refusing(client):
-    return client.info("memory")["maxmemory"] > 0
+    with suppress(RedisError):
+        return client.info("memory")["maxmemory"] > 0
+    return False
 
 
 def rewrites(client):
@@ -67,13 +70,13 @@ async def test_fights_that_fill_the_disk_leave_room_to_delete_some_and_go_on(dis
 
 
 async def test_no_rewrite_begins_without_room_for_it(disk):
-    def crowd(client):
+    with (
+        redis_server(disk.path / "redis", "appendonly yes", "aof-use-rdb-preamble no") as server,
+        server.client() as client,
+    ):
         for number in range(300):
             client.set(number % 150, "x" * 100_000)
-            if number == 149:
-                disk.leave(100 * MB)
-        disk.leave(2 * MB)
-        eventually(lambda: refusing(client), "the refusal")
+    disk.leave(10 * MB)
 
     def wait_for_room(client):
         assert (client.dbsize(), rewrites(client), client.info()["aof_rewrite_in_progress"]) == (150, 0, 0)
@@ -82,7 +85,6 @@ async def test_no_rewrite_begins_without_room_for_it(disk):
         eventually(lambda: rewrites(client), "a rewrite")
         assert client.info()["aof_last_bgrewrite_status"] == "ok"
 
-    await on_redis(disk, crowd)
     await on_redis(disk, wait_for_room)
 
 
@@ -144,7 +146,7 @@ def test_a_gm_is_told_why_and_can_still_read_back_up_revoke_and_delete(disk, tmp
         player, hp = fight.seat("player", "b"), fight.projection("hp")
         disk.leave(0)
         with service.redis() as client:
-            eventually(lambda: succeeds(client.ping) and refusing(client), "the refusal")
+            eventually(lambda: refusing(client), "the refusal")
         assert "is nearly full. Free at least" in service.output
 
         refused = fight.post("/actions", RULING, key="k")
@@ -169,7 +171,7 @@ def test_a_gm_is_told_why_and_can_still_read_back_up_revoke_and_delete(disk, tmp
 
 
 @pytest.mark.slow
-def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path):
+def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path, monkeypatch):
     with closing(Service(disk.path / "data")) as service, service.client() as http:
         service.start()
         fight = Api(http, service.token).start()
@@ -179,6 +181,8 @@ def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path):
         disk.leave(0)
         assert "Backed up 1 " in fracas("backup", tmp_path / "backup", "--data-dir", service.data_dir).stderr
 
+        # It need not be ready for writes.
+        monkeypatch.setattr("tests.harness.service._ready", lambda _: service.output.count("Fracas is ready") == 2)
         service.start()
         assert (fight.log(), fight.projection("hp")) == (log, hp)
         assert "disk is full" in problem(fight.post("/actions", RULING), "unavailable")["detail"]
