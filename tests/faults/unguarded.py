@@ -2,6 +2,7 @@
 
 import sys
 
+from services.api import app
 from services.cli.main import main
 from services.store import derived, log_scripts
 from services.store.feeds import Feeds
@@ -35,14 +36,20 @@ def takeover():
         return []
 
     _replace(Feeds, "take_over", nothing)
+    _replace(Feeds, "replay", Feeds.join)
 
 
 def checkpoint():
     """A worker stores its projections even if another got there first."""
-    _rewrite(derived._STORE, "~= was_seq then return 0 end", "~= was_seq then end")
+    _rewrite(derived._STORE, "~= was_hash then return 0 end", "~= was_hash then end")
 
 
-GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint)}
+def replicas():
+    """A write is acknowledged whatever the replicas have."""
+    _replace(app, "Replicated", lambda inner, replicas: inner)
+
+
+GUARDS = {guard.__name__: guard for guard in (idempotency, head, takeover, checkpoint, replicas)}
 
 if __name__ == "__main__":
     for name in sys.argv.pop(1).split(","):
