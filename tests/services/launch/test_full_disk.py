@@ -144,7 +144,7 @@ def test_a_gm_is_told_why_and_can_still_read_back_up_revoke_and_delete(disk, tmp
         api = Api(http, service.token)
         fight, doomed = api.start(), api.start()
         player, hp = fight.seat("player", "b"), fight.projection("hp")
-        disk.leave(0)
+        disk.leave(20 * MB)
         with service.redis() as client:
             eventually(lambda: refusing(client), "the refusal")
         assert "is nearly full. Free at least" in service.output
