@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import NamedTuple
 
@@ -96,12 +97,25 @@ class History:
         marks = await self.log.marks(encounter, last) if last - after > SNAPSHOT_EVERY else {}
         cursor = FoldCursor(moment, {to: seq for seq, to in sorted(marks.items()) if to})
         async for record, size in self.log.sized_records(encounter, after, last):
-            # A record that was tampered with breaks the chain too. That is for the verifier to report.
-            unlinked = cursor.moment if cursor.moment and record["prev"] != cursor.moment.hash else None
-            if unlinked and not await self.log.holds(encounter, position(unlinked)):
-                raise Diverged(f"The log of {encounter.id} has lost record {unlinked.seq}.")
+            if cursor.moment and record["prev"] != cursor.moment.hash:
+                await self._check_held(encounter, cursor.moment)  # If so, the verifier reports the broken link.
             rewound = await self.at(encounter, missing) if (missing := cursor.missing(record)) else None
             yield await aside(partial(cursor.advance, record, rewound), size)
+
+    @asynccontextmanager
+    async def of_one_log(self, latest: LoadedEncounter) -> AsyncIterator[None]:
+        """Around reads that must agree. Raises `Diverged` if a failover between them may have mixed two logs."""
+        try:
+            yield
+        except (LookupError, ValueError):
+            await self._check_held(latest.encounter, latest.moment)
+            raise
+        await self._check_held(latest.encounter, latest.moment)
+
+    async def _check_held(self, encounter: Encounter, moment: Moment) -> None:
+        if not await self.log.holds(encounter, position(moment)):
+            await self.log.head(encounter.id)  # It may be gone altogether.
+            raise Diverged(f"The log of {encounter.id} has lost record {moment.seq}.")
 
     async def lines(self, encounter: Encounter, last: int) -> Lines:
         marks = await self.log.marks(encounter, last)

@@ -34,12 +34,14 @@ async def entries(
     history: History, latest: LoadedEncounter, viewer: Viewer, after: int, last: int, *, view: bool = False
 ) -> AsyncGenerator[Json, None]:
     """The records after `after`, up to `last`. With `view`, each also has its `aftermath`."""
-    lines = await history.lines(latest.encounter, latest.moment.seq)
-    line = lines.to(latest.moment.seq)
-    async for folded in history.replay(latest.encounter, after, last):
-        rewinding = await read_rewinding(history, latest.encounter, lines, folded)
-        shown = await aside(partial(entry, folded, viewer, latest.moment.state, line, rewinding), folded.after.bulk)
-        yield shown | await aftermath(viewer, latest.encounter, folded.after, latest.moment.state) if view else shown
+    encounter, now = latest.encounter, latest.moment
+    async with history.of_one_log(latest):
+        lines = await history.lines(encounter, now.seq)
+        line = lines.to(now.seq)
+        async for folded in history.replay(encounter, after, last):
+            rewinding = await read_rewinding(history, encounter, lines, folded)
+            shown = await aside(partial(entry, folded, viewer, now.state, line, rewinding), folded.after.bulk)
+            yield shown | await aftermath(viewer, encounter, folded.after, now.state) if view else shown
 
 
 async def aftermath(viewer: Viewer, encounter: Encounter, after: Moment, now: AnyState) -> Json:

@@ -49,7 +49,7 @@ async def fairness(history: History, latest: LoadedEncounter) -> Fairness:
 
 
 async def json_lines(history: History, latest: LoadedEncounter) -> AsyncIterator[bytes]:
-    async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
+    async for page in _pages(history, latest):
         yield b"\n".join(map(one_line, page)) + b"\n"
 
 
@@ -66,12 +66,13 @@ async def written_out(
         return writer.passage(passage(shown, state, viewer.lens(state, head.state))) if "text" in shown else ""
 
     text = writer.opening(encounter.name, encounter.id)
-    async for folded in history.replay(encounter, after, head.seq):
-        rewinding = await read_rewinding(history, encounter, lines, folded)
-        text += await aside(partial(written, folded, rewinding), folded.after.bulk)
-        if len(text) > CHUNK:
-            yield text.encode()
-            text = ""
+    async with history.of_one_log(latest):
+        async for folded in history.replay(encounter, after, head.seq):
+            rewinding = await read_rewinding(history, encounter, lines, folded)
+            text += await aside(partial(written, folded, rewinding), folded.after.bulk)
+            if len(text) > CHUNK:
+                yield text.encode()
+                text = ""
     yield (text + writer.closing(head.seq, head.hash)).encode()
 
 
@@ -95,9 +96,15 @@ async def _revealed_after(history: History, shared: Segment) -> Record | None:
     return None
 
 
+async def _pages(history: History, latest: LoadedEncounter) -> AsyncIterator[list[bytes]]:
+    async with history.of_one_log(latest):  # Or a failover would pass for tampering.
+        async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
+            yield page
+
+
 async def _each_stored(history: History, latest: LoadedEncounter, work: Callable[[Found], object]) -> None:
     """Does the work aside on each record, which has the line that it would have in an export."""
     lines = count(1)
-    async for page in history.log.pages(latest.encounter, 0, latest.moment.seq):
+    async for page in _pages(history, latest):
         async for _ in aside_each(work(Found(next(lines), orjson.loads(text))) for text in page):
             pass

@@ -22,6 +22,7 @@ from services.store.backup.load import Occupied, load
 from services.store.database import Database, UnknownLayout
 from services.store.errors import RedisError
 from services.store.preflight import check_store, shown
+from services.store.replication import replicating
 from services.store.upkeep import refuses_to_grow
 
 PIPE = Path("-")
@@ -53,7 +54,8 @@ async def _back_up(settings: Settings, file: IO[bytes]) -> str:
 async def _restore(settings: Settings, backup: Backup) -> str:
     async with _redis(settings, may_be_new=True) as (db, where):
         try:
-            await load(db, backup)
+            with replicating(settings.replicas) as replication:
+                await load(db, backup)
         except Occupied as error:
             raise CannotStart(f"Nothing was restored: {where} {error}") from None
         except RedisError as error:
@@ -63,6 +65,8 @@ async def _restore(settings: Settings, backup: Backup) -> str:
                     "Free some space on it, then run this again."
                 ) from None
             raise CannotStart(f"The restore is unfinished. Run it again once Redis is well: {error}") from None
+    if not replication.reached:
+        raise CannotStart(f"The backup is in {where}, but too few replicas have it. A failover now could lose it.")
     return (
         f"Restored {_encounters(backup.trailer.encounters)} from {backup.header.made_at} into {where}. "
         "The workers will rebuild the projections."

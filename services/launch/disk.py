@@ -14,9 +14,12 @@ class Disk:
     def __init__(self, folder: Path) -> None:
         self._folder, self._reserve = folder, folder / "reserve"
 
+    def size(self) -> int:
+        return shutil.disk_usage(self._folder).total or sys.maxsize  # Some network file systems give no figures.
+
     def free(self) -> int:
         usage = shutil.disk_usage(self._folder)
-        return usage.free if usage.total else sys.maxsize  # Some network file systems give no figures.
+        return usage.free if usage.total else sys.maxsize
 
     def room(self) -> int:
         """What is free, and what could be freed."""

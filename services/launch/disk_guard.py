@@ -20,7 +20,10 @@ log = logging.getLogger(__name__)
 
 CHECK_SECONDS, RETRY_SECONDS = 0.25, 60
 MARGIN = 64 * MB
-"""Kept free beside the room for a copy. It is more than Fracas writes between two checks."""
+"""Kept free beside the room for a copy. It is more than Fracas writes between two checks.
+
+A very small disk keeps half its size instead.
+"""
 SLACK = 4 * MB
 """How much more must be free before writes are taken again, so that they do not stop and start."""
 WORKING_ROOM = 1 * MB
@@ -46,6 +49,7 @@ _SETTINGS = {Level.ROOMY: _ROOMY, Level.NEARLY_FULL: _NEARLY_FULL, Level.FULL: _
 class DiskGuard:
     def __init__(self, folder: Path, url: str) -> None:
         self._folder, self._url, self.disk = folder, url, Disk(folder)
+        self._margin = min(MARGIN, self.disk.size() // 2)
         self.level = Level.ROOMY
         self._copy_bytes = 0
         self._applied: tuple[str, Level] | None = None
@@ -88,7 +92,7 @@ class DiskGuard:
                 self.rewriting = True
 
     def _needed(self) -> int:
-        return MARGIN + self._copy_bytes
+        return self._margin + self._copy_bytes
 
     def _measure(self) -> None:
         self.disk.release(WORKING_ROOM)
@@ -108,7 +112,7 @@ class DiskGuard:
         if self.level is not Level.ROOMY:
             needed = self._needed() + SLACK
         else:
-            needed = MARGIN if self.rewriting else self._needed()  # The copy is using the room that was kept for it.
+            needed = self._margin if self.rewriting else self._needed()  # The copy is using the room kept for it.
         return Level.NEARLY_FULL if room < needed else Level.ROOMY
 
     async def _apply(self, run_id: str) -> None:
@@ -124,7 +128,7 @@ class DiskGuard:
         if room < self._copy_bytes + WORKING_ROOM or time.monotonic() < self._no_rewrite_before:
             return False
         waste = usage.file_bytes - usage.data_bytes - self._lean_excess
-        return self.rewrite_owed or (room < self._needed() + MARGIN and waste > max(MB, usage.data_bytes // 10))
+        return self.rewrite_owed or (room < self._needed() + self._margin and waste > max(MB, usage.data_bytes // 10))
 
     def _note_rewritten(self, usage: upkeep.Usage) -> None:
         self.rewriting = False

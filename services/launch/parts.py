@@ -77,6 +77,8 @@ def _choose_redis(settings: Settings, folder: DataFolder, install: bool) -> Abst
         return nullcontext(settings.redis_url)
     if settings.redis_cluster:
         raise CannotStart("FRACAS_REDIS_CLUSTER needs FRACAS_REDIS_URL, naming a node of the cluster.")
+    if settings.replicas:
+        raise CannotStart("FRACAS_REPLICAS needs FRACAS_REDIS_URL, since the private Redis has no replica.")
     return private_redis(ensure_redis(install), folder.redis)
 
 

@@ -21,9 +21,8 @@ from services.launch.redis_failures import Failure, explain
 from services.launch.redis_files import PORTABLE, RedisFiles
 from services.runtime.settings import CannotStart
 from services.runtime.tasks import stop_tasks
-from services.store.connections import answers
 from services.store.requirements import DURABLE
-from services.store.upkeep import usage
+from services.store.upkeep import shut_down, usage
 
 log = logging.getLogger(__name__)
 
@@ -171,7 +170,7 @@ class _Server:
                     f"An earlier Redis still uses {self.folder} and does not answer. "
                     "Stop it, then start again; its process id is in redis.pid there."
                 )
-            await answers(self.url, "SHUTDOWN")
+            await shut_down(self.url)
             await asyncio.sleep(0.02)
 
     def _keep_torn_file(self, newest: Path) -> None:

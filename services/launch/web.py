@@ -4,7 +4,7 @@ import asyncio
 import errno
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from ipaddress import IPv4Address, IPv4Network
 from typing import TYPE_CHECKING
 
@@ -63,7 +63,7 @@ async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable
     """Serves until cancelled, then finishes the requests that are under way."""
     config = uvicorn.Config(
         app,
-        lifespan="on",
+        lifespan="off",  # uvicorn would answer a failure to start with a traceback, and `sys.exit`.
         ws="none",
         log_config=None,
         access_log=False,  # A query string can hold a token.
@@ -74,21 +74,22 @@ async def serve_http(app: "FastAPI", listener: socket.socket, on_ready: Callable
         timeout_graceful_shutdown=5,
     )
     server = _Server(config, on_ready)
-    serving = asyncio.create_task(server.serve([listener]))
-    try:
-        await asyncio.shield(serving)
-    except asyncio.CancelledError:
-        server.should_exit = True
-        if server.started:
-            app.state.stopping.set()
-        else:
-            serving.cancel()
-        await serving
-        raise
+    async with app.router.lifespan_context(app):
+        serving = asyncio.create_task(server.serve([listener]))
+        try:
+            await asyncio.shield(serving)
+        except asyncio.CancelledError:
+            server.should_exit = True
+            if server.started:
+                app.state.stopping.set()
+            else:
+                serving.cancel()
+            await serving
+            raise
 
 
 class _Server(uvicorn.Server):
-    """uvicorn has no option to leave signals alone, to report that it is ready, or to fail without `sys.exit`."""
+    """uvicorn has no option to leave signals alone, or to report that it is ready."""
 
     def __init__(self, config: uvicorn.Config, on_ready: Callable[[], None]) -> None:
         super().__init__(config)
@@ -100,8 +101,5 @@ class _Server(uvicorn.Server):
         yield
 
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
-        with suppress(SystemExit):  # It would leave the event loop without stopping the child processes.
-            await super().startup(sockets)
-        if not self.started:
-            raise CannotStart("The API could not start. The log above says why.")
+        await super().startup(sockets)
         self.on_ready()

@@ -6,15 +6,13 @@ redis-py's connection is overridden where its asyncio client has no option:
 - A primary that is demoted keeps its connections open, though its address now leads to another server.
 """
 
-import asyncio
 from collections import Counter
-from contextlib import suppress
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import parse_qsl, urlencode
 
 from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
-from redis.exceptions import ConnectionError, ReadOnlyError, RedisError
+from redis.exceptions import ConnectionError, ReadOnlyError
 
 REDIS_TIMEOUT = 10.0
 _RESHAPING = ("protocol", "decode_responses")
@@ -66,12 +64,3 @@ def single_redis(url: str, *, timed: bool = True) -> Any:
 
     pool.connection_class = Connection
     return client
-
-
-async def answers(url: str, command: Literal["PING", "SHUTDOWN"]) -> bool:
-    """Whether a server that is starting or stopping takes the command, on a connection made for it."""
-    with suppress(RedisError, OSError):
-        # Not `socket_timeout`, with which redis-py can lose a cancellation on Python 3.11.
-        async with asyncio.timeout(2), Redis.from_url(url) as client:
-            return bool(await client.execute_command(command))
-    return False

@@ -16,6 +16,7 @@ from services.store.batches import Arg, Batcher, Command
 from services.store.cluster import Cluster
 from services.store.connections import REDIS_TIMEOUT, address, single_redis
 from services.store.replication import ReplicatedBatcher
+from services.store.upkeep import refuses_every_write
 
 __all__ = ["Arg", "Database", "Script", "UnknownLayout"]
 
@@ -35,9 +36,9 @@ class Script:
 
 
 class Database:
-    def __init__(self, client: Any, partitions: int) -> None:
+    def __init__(self, client: Any) -> None:
         self.client = self._batch_client = client
-        self.partitions = tuple(f"{number:02x}" for number in range(partitions))
+        self.partitions: tuple[str, ...] = ()
         self._sharded = isinstance(client, Cluster)
         self._batcher = Batcher(self._send)
         self._replicated: dict[str, ReplicatedBatcher] = {}
@@ -58,14 +59,18 @@ class Database:
 
     @classmethod
     async def open(cls, client: Any) -> Self:
-        """Reads the layout. The first process to use an empty Redis writes it, and it never changes."""
-        if not (stored := await client.get(keys.LAYOUT)):
-            await client.set(keys.LAYOUT, orjson.dumps({"format": FORMAT, "partitions": PARTITIONS}), nx=True)
-            stored = await client.get(keys.LAYOUT)
+        await (db := cls(client)).read_layout()
+        return db
+
+    async def read_layout(self) -> None:
+        """The first process to use an empty Redis writes it, and only a restore changes it."""
+        if not (stored := await self.client.get(keys.LAYOUT)):
+            await self.client.set(keys.LAYOUT, orjson.dumps({"format": FORMAT, "partitions": PARTITIONS}), nx=True)
+            stored = await self.client.get(keys.LAYOUT)
         layout = orjson.loads(stored)
         if layout["format"] > FORMAT:
             raise UnknownLayout(f"This Redis holds format {layout['format']}, from a later Fracas. Upgrade to open it.")
-        return cls(client, layout["partitions"])
+        self.partitions = tuple(f"{number:02x}" for number in range(layout["partitions"]))
 
     async def raise_format(self) -> None:
         """Before anything is written in today's format, so that an earlier Fracas refuses this Redis."""
@@ -86,7 +91,7 @@ class Database:
         return [(each,) for each in self.partitions] if self._sharded else [self.partitions]
 
     def call(self, *command: Arg) -> "asyncio.Future[Any]":
-        if wanted := replication.current.get():
+        if (wanted := replication.current.get()) and wanted.replicas:
             return self._replicated_batcher(command, wanted.replicas).call(command, wanted)
         return self._batcher.call(command)
 
@@ -97,9 +102,13 @@ class Database:
             return await self.call("EVAL", script.source, len(script_keys), *script_keys, *args)
 
     async def ping(self) -> None:
-        """Raises `RedisError` unless each primary takes a write. This one changes nothing, and suits a full Redis."""
+        """Raises `RedisError` unless each server answers as a primary. It asks with a write that changes nothing."""
         feeds = (keys.partition_key(first, "feed") for first, *_ in self.partition_groups)
-        await asyncio.gather(*(self.call("DEL", keys.barrier(feed)) for feed in feeds))
+        try:
+            await asyncio.gather(*(self.call("DEL", keys.barrier(feed)) for feed in feeds))
+        except ResponseError as error:
+            if not refuses_every_write(error):  # One that is out of room can still be read.
+                raise
 
     async def follow_the_primary(self) -> None:
         """Runs until cancelled. Without it, a process that only reads would stay with a demoted primary for ever."""

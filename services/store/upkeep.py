@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from redis.asyncio import Redis
@@ -48,6 +49,12 @@ async def configure(url: str, settings: Iterable[tuple[str, str]]) -> None:
 
 async def begin_rewrite(url: str) -> None:
     await _ask(url, "BGREWRITEAOF")
+
+
+async def shut_down(url: str) -> None:
+    """If it is running."""
+    with suppress(RedisError):
+        await _ask(url, "SHUTDOWN")
 
 
 def refuses_every_write(error: Exception) -> bool:

@@ -10,6 +10,7 @@ from services.hooks import WorkerHooks
 from services.runtime.tasks import stop_tasks
 from services.store.errors import Gone, RedisError
 from services.store.feeds import Wakeup
+from services.store.upkeep import refuses_to_grow
 from services.worker.projector import project
 
 log = logging.getLogger(__name__)
@@ -76,7 +77,8 @@ class Consumer:
                     await self._core.feeds.acknowledge([wakeup for wakeup, _ in entries])
         except RedisError as error:  # Not this encounter's fault. Its entries stay pending, and are taken up later.
             self._owed.pop(id, None)
-            log.warning("Could not reach Redis", extra={"encounter": id, "error": error})
+            if not refuses_to_grow(error):  # That lasts, and the sweeps have said so once.
+                log.warning("Redis failed, so an encounter waits", extra={"encounter": id, "error": error})
         finally:
             del self._working[id]
 

@@ -14,6 +14,7 @@ from projections.views.visibility import EVERYTHING
 from services.access.callers import ADMIN
 from services.core import connected
 from services.encounters.history import position
+from services.encounters.reading import entries
 from services.live.hub import Hub
 from services.runtime.settings import Settings
 from services.store import keys
@@ -110,6 +111,26 @@ async def test_no_fork_or_sequel_is_made_from_a_record_that_was_lost_meanwhile(p
     with pytest.raises(Diverged):
         await api.sequels.begin(ADMIN, read, {"keep": ["a"]}, NO_KEY)
     assert await api.rebuilds.total() == 1
+
+
+@pytest.mark.parametrize("undoing", [False, True])
+async def test_a_page_of_the_log_is_not_made_of_two_logs(processes, pair, id, undoing):
+    api = processes[0]
+    await wound(api, id), await remark(api, id), await remark(api, id)
+    page = entries(api.history, await api.history.latest(id), ADMIN.viewer, 0, 4)
+    replay = api.history.replay
+
+    async def replay_after_a_failover(*stretch):
+        api.history.replay = replay
+        await asyncio.to_thread(pair.fail_over)
+        await wound(api, id, 8), await wound(api, id, 9)
+        await (api.referee.rewind(ADMIN, id, "undo", {}, Noted()) if undoing else remark(api, id))
+        async for folded in replay(*stretch):
+            yield folded
+
+    api.history.replay = replay_after_a_failover
+    with pytest.raises(Diverged):
+        [each async for each in page]
 
 
 async def test_a_lost_change_beside_the_log_is_not_taken_for_the_next(processes, pair, id):

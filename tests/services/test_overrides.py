@@ -93,11 +93,12 @@ async def test_uvicorn_says_when_it_is_ready_and_leaves_signals_alone():
     assert while_serving is handler
 
 
-async def test_uvicorn_does_not_exit_the_process_when_it_cannot_start():
+async def test_a_failure_to_start_keeps_its_message_and_logs_no_traceback(caplog):
     @asynccontextmanager
     async def failing(app):
-        raise OSError
+        raise CannotStart("Redis has just gone.")
         yield
 
-    with listen("127.0.0.1", 0) as listener, pytest.raises(CannotStart):
+    with listen("127.0.0.1", 0) as listener, pytest.raises(CannotStart, match="just gone"):
         await serve_http(FastAPI(lifespan=failing), listener, pytest.fail)
+    assert not caplog.records

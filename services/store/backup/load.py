@@ -48,7 +48,7 @@ end
 async def load(db: Database, backup: Backup) -> None:
     await _mark_restoring(db, backup)
     await db.call("SET", keys.LAYOUT, backup.header.layout.model_dump_json())
-    db = await Database.open(db.client)
+    await db.read_layout()
     for batch in _batches(backup.pieces()):  # One at a time: none may land after one that failed.
         await db.run(_ADD, [piece.key for piece in batch], *(arg for piece in batch for arg in _arguments(piece)))
     await Rebuilds(db).owe_all_for(VERSION)

@@ -171,7 +171,7 @@ def test_a_gm_is_told_why_and_can_still_read_back_up_revoke_and_delete(disk, tmp
 
 
 @pytest.mark.slow
-def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path, monkeypatch):
+def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path):
     with closing(Service(disk.path / "data")) as service, service.client() as http:
         service.start()
         fight = Api(http, service.token).start()
@@ -181,8 +181,6 @@ def test_the_service_starts_and_backs_up_with_no_byte_left(disk, tmp_path, monke
         disk.leave(0)
         assert "Backed up 1 " in fracas("backup", tmp_path / "backup", "--data-dir", service.data_dir).stderr
 
-        # It need not be ready for writes.
-        monkeypatch.setattr("tests.harness.service._ready", lambda _: service.output.count("Fracas is ready") == 2)
         service.start()
         assert (fight.log(), fight.projection("hp")) == (log, hp)
         assert "disk is full" in problem(fight.post("/actions", RULING), "unavailable")["detail"]

@@ -38,6 +38,14 @@ def test_without_config_it_says_what_it_can_see_and_what_it_cannot(tmp_path, cap
     ]
 
 
+def test_too_few_replicas_are_named(tmp_path, caplog):
+    with redis_server(tmp_path, *DURABLE) as server:
+        check(server.url, replicas=1)
+    assert caplog.messages == [
+        "FRACAS_REPLICAS is 1, and this Redis has 0. No write is acknowledged until it has enough"
+    ]
+
+
 def test_an_old_redis_is_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(preflight, "_info", lambda _: {"redis_version": "6.2.14"})
     with redis_server(tmp_path) as server, pytest.raises(CannotStart, match=r"6\.2\.14\. Fracas needs 7 or later"):

@@ -9,8 +9,7 @@ from redis import Redis, RedisError
 
 from services.launch.private_redis import private_redis
 from services.runtime.settings import CannotStart
-from services.store.connections import answers
-from services.store.upkeep import usage
+from services.store.upkeep import shut_down, usage
 from tests.harness.programs import redis_program
 from tests.harness.waiting import eventually
 
@@ -62,7 +61,7 @@ async def test_it_is_started_again_when_it_dies(tmp_path):
         assert ask(url, "GET", "key") == "kept"
 
 
-@pytest.mark.parametrize("question", [usage, lambda url: answers(url, "PING")])
+@pytest.mark.parametrize("question", [usage, shut_down])
 async def test_being_told_to_stop_is_never_lost_while_it_is_asked_whether_it_is_up(tmp_path, question):
     async with running(tmp_path) as url:
         for steps in range(100):

@@ -136,6 +136,7 @@ def test_the_api_and_the_worker_each_raise_a_low_limit_on_open_files(tmp_path):
     [
         ("worker", {}, "needs FRACAS_REDIS_URL"),
         ("api", {"FRACAS_REDIS_URL": "unix:///nowhere"}, "needs FRACAS_ADMIN_TOKEN"),
+        ("serve", {"FRACAS_REPLICAS": 1, "FRACAS_PORT": 0}, "the private Redis has no replica"),
         ("serve", {"FRACAS_PORT": "eighty"}, "FRACAS_PORT is not valid"),
     ],
 )
