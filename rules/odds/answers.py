@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from events.actions import Deed, Pass
 from rules.engine import Engine
-from rules.odds.forecast import Forecast, cost
+from rules.odds.forecast import Forecast, check_budget, cost
 from rules.odds.throws import TooLarge
 from rules.state import S
 
@@ -45,6 +45,7 @@ def odds(engine: Engine[S], state: S, deeds: Collection[Deed], veiled: Collectio
     """
     if not deeds:
         return []
+    check_budget(state, len(deeds))
     id = next(iter(deeds)).actor
 
     def forecast(*, with_harm: bool, too_large: bool = False) -> list[Odds]:

@@ -22,6 +22,9 @@ from rules.state import S
 BUDGET = 3000
 """How often the rules may be run. Work is counted and not timed, so that a case is too large always or never."""
 
+RUNS_AN_ANSWER = 4
+"""About the least that one takes: to learn its dice, to try their two ends, and to settle."""
+
 Script = tuple[tuple[int, ...], ...]
 
 
@@ -60,6 +63,17 @@ def cost(engine: Engine[S], state: S, deed: Deed) -> int:
     play = Foresight(engine.system, engine.evolve, state, LowestDice(), 0)
     engine.carry_out(play, deed)
     return sum(map(engine.system.tactics.cost, play.events))
+
+
+def check_budget(state: S, answers: int) -> None:
+    """Spending the budget to find that it is too small takes seconds, when each run meets a crowd's attacks."""
+    if answers * RUNS_AN_ANSWER * _price(state) > BUDGET:
+        raise TooLarge
+
+
+def _price(state: S) -> int:
+    """Of one run."""
+    return 1 + len(state.combatants) // 50
 
 
 class Forecast(Generic[S]):
@@ -151,7 +165,7 @@ class Forecast(Generic[S]):
         return outlook
 
     def _play(self, state: S, dice: Dice) -> Play[S]:
-        self._budget -= 1 + len(state.combatants) // 50
+        self._budget -= _price(state)
         if self._budget < 0:
             raise TooLarge
         return Foresight(self._system, self._engine.evolve, state, dice, 0)

@@ -8,7 +8,7 @@ from rules.dice.seeded import SeededDice
 from rules.odds.answers import answers, odds
 from rules.odds.forecast import Forecast
 from rules.odds.throws import TooLarge
-from tests.rules.duel.fights import a_and_b_locked, a_holds_b, c_in_two_locks, duel
+from tests.rules.duel.fights import ENGINE, SABER, Duel, a_and_b_locked, a_holds_b, c_in_two_locks, duel
 from tests.rules.fudge.fights import fencers
 from tests.rules.palladium.fights import PAIRED, given, pinned
 
@@ -134,3 +134,13 @@ def test_when_even_success_is_too_large_that_is_said():
     first, second = table.state.order[:2]
     with pytest.raises(TooLarge):
         odds_at(table.attacks(first, second, 7), second)
+
+
+def test_more_answers_than_the_budget_could_cover_are_refused_before_any_is_tried(monkeypatch):
+    ids = [f"f{number}" for number in range(130)]
+    table = Duel(ENGINE, dict.fromkeys(ids, SABER)).when("start", order=ids)
+    for id in ids[:-1]:
+        table.attacks(id, ids[-1], 7)
+    monkeypatch.setattr(Forecast, "of", lambda *_: pytest.fail("An answer was tried."))
+    with pytest.raises(TooLarge):
+        odds_at(table, ids[-1])
