@@ -171,6 +171,19 @@ class RollSupplied(Rolling, Event):
     purpose: Public[str]
 
 
+class RollWithdrawn(Rolling, Event):
+    """A concession comes first. The action that waited for this roll is decided again after it, or lapses."""
+
+    type: Public[Literal["roll_withdrawn"]] = "roll_withdrawn"
+
+
+class ActionLapsed(Rolling, Event):
+    """The action that waited for this roll is no longer possible, and has had no effect."""
+
+    type: Public[Literal["action_lapsed"]] = "action_lapsed"
+    purpose: Public[str]
+
+
 class OrderFollowed(Event):
     type: Public[Literal["order_followed"]] = "order_followed"
     combatant: Who

@@ -12,6 +12,7 @@ from events import actions as a
 from events.actions import Action, Deed
 from events.checks import MakeCheck
 from events.common import (
+    ActionLapsed,
     Decided,
     Declared,
     Event,
@@ -21,11 +22,12 @@ from events.common import (
     Revealed,
     RollAwaited,
     RollSupplied,
+    RollWithdrawn,
     of_sheet,
 )
 from events.conditions import EndCondition
 from events.model import Json, unknown
-from events.notices import Remark
+from events.notices import Concede, Remark
 from events.rolls import Roll
 from events.secrecy import named
 from events.sheets import Options, Sheet
@@ -129,6 +131,8 @@ class Engine(Generic[S]):
         prompt = admit(state, action)
         if isinstance(action, Remark):  # It is about the log, and no part of play.
             return Decision([notices.remarked(action, seq)], state, [])
+        if isinstance(action, Concede) and state.waiting:
+            return self._interrupt(state, action, rolls, dice, seq)._replace(reduced=reduced)
         decision = self._attempt(state, action, prompt, rolls, {}, dice, seq)
         return Decision(*decision[:3], prompt.id if prompt else None, reduced)
 
@@ -190,6 +194,27 @@ class Engine(Generic[S]):
             given.append(roll)
         decision = self._attempt(state, action, admit(state, action), given, modifiers, dice, seq)
         return decision._replace(events=[supplied, *decision.events], answers=prompt.id, reduced=reduced)
+
+    def _interrupt(self, state: S, concession: Concede, rolls: list[Roll], dice: Dice, seq: int) -> Decision[S]:
+        """A waiting action has had no effect, so the concession goes first. Then the action goes on, if it can."""
+        assert state.waiting
+        (asked,), declared = state.prompts, state.waiting.declared
+        withdrawn = RollWithdrawn(combatant=asked.combatant)
+        state, action = self.evolve(state, withdrawn), self.read_action(declared.action)
+        first = self._attempt(state, concession, None, rolls, {}, dice, seq)
+        if getattr(action, "actor", None) != concession.actor and self._still_stands(action, state, first.state):
+            prompt, given = admit(first.state, action), list(declared.rolls)
+            then = self._attempt(first.state, action, prompt, given, dict(declared.modifiers), dice, seq)
+        else:
+            then = Decision([ActionLapsed(combatant=asked.combatant, purpose=str(asked.purpose))], first.state, [])
+        return Decision([withdrawn, *first.events, *then.events], then.state, [*first.rolls, *then.rolls])
+
+    def _still_stands(self, action: Action, was: S, now: S) -> bool:
+        """An answer must not pass for a turn's deed, or for the answer to another prompt."""
+        if now.waiting or not self.allows(now, action):
+            return False
+        before, after = admit(was, action), admit(now, action)
+        return (before and before.id) == (after and after.id)
 
     def _attempt(
         self,

@@ -114,7 +114,9 @@ class Play(Generic[S]):
 
     def _new_prompt_id(self) -> str:
         self._prompts_opened += 1
-        return f"{self._seq}-{self._prompts_opened}"
+        id = f"{self._seq}-{self._prompts_opened}"
+        # A concession and the action that it interrupted are two plays in one record.
+        return self._new_prompt_id() if any(prompt.id == id for prompt in self.state.prompts) else id
 
 
 class Accepted(Exception):

@@ -9,7 +9,6 @@ from events.conditions import DEFENSES, EndCondition
 from events.effects import ApplyEffect
 from events.house_rules import SetOptions
 from events.model import unknown
-from events.notices import Concede
 from events.secrecy import GM, named
 from rules.refusals import Malformed, NotNow
 from rules.state import AnyState, Combatant
@@ -39,7 +38,7 @@ def admit(state: AnyState, action: Action) -> Prompt | None:
         if action.actor != GM and state[action.actor].conditions:
             _require_allowed(state[action.actor], action, prompt)
         return prompt
-    if state.waiting and isinstance(action, Adjust | Leave | Concede | SetOptions | ApplyEffect | EndCondition):
+    if state.waiting and isinstance(action, Adjust | Leave | SetOptions | ApplyEffect | EndCondition):
         raise NotNow(
             "roll_awaited", f"An action is waiting for a roll. Give the roll, or undo, before `{action.type}`."
         )

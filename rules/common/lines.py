@@ -46,6 +46,7 @@ LINES: Mapping[type[e.Event], str] = {
     e.Passed: "{actor} passes.",
     e.RollAwaited: "Waiting for {combatant} to roll {purpose:words}[ ({formula})].",
     e.RollSupplied: "{combatant} gives the {purpose:words} roll.",
+    e.ActionLapsed: "The action that waited for {combatant} to roll {purpose:words} lapses.",
     e.OrderFollowed: "{combatant} follows standing orders[: {answer:words}].",
     e.HoldTaken: "{holder} holds {held}['s {weapon}], with a score of {score}.",
     e.HoldEnded: "{holder} no longer holds {held}.",

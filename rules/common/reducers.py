@@ -45,7 +45,7 @@ def _roll_awaited(state: AnyState, event: e.RollAwaited) -> AnyState:
     return state.but(prompts=(prompt,), waiting=Waiting(declared=event.declared, prompts=state.prompts))
 
 
-def _roll_supplied(state: AnyState, event: e.RollSupplied) -> AnyState:
+def _wait_over(state: AnyState, event: e.RollSupplied | e.RollWithdrawn) -> AnyState:
     return state.but(prompts=state.waiting.prompts if state.waiting else (), waiting=None)
 
 
@@ -96,7 +96,9 @@ def reducers(system: System[Any]) -> Mapping[type[Event], Reducer]:
         e.PromptOpened: _prompt_opened,
         e.PromptClosed: _prompt_closed,
         e.RollAwaited: _roll_awaited,
-        e.RollSupplied: _roll_supplied,
+        e.RollSupplied: _wait_over,
+        e.RollWithdrawn: _wait_over,
+        e.ActionLapsed: unchanged,
         e.OrderFollowed: unchanged,
         e.HoldTaken: _hold_taken,
         e.HoldEnded: _hold_ended,

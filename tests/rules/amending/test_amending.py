@@ -204,3 +204,10 @@ def test_once_the_server_has_rolled_nothing_is_refused_so_no_roll_can_be_tried_o
     assert [each["action"]["type"] for each in book.played] == ["strike", "adjust"]
     assert book.dropped == [3] and "`pass` was refused" in book.outcome.dropped[0].detail
     assert not failures(checked(book.records))
+
+
+def test_a_concession_made_while_a_roll_was_awaited_is_carried_and_verifies():
+    book = melee("table").hit("a", "b", strike=2).hit("b", "a").act("concede", PLAYER, actor="c")
+    book.act("roll", actor="b", rolls={"strike": 3}).amend(3, rolls={"strike": 1})
+    assert (book.dropped, book.stopped, book.state["c"].status, book.state.turn) == ([], None, "left", "a")
+    assert failures(checked(book.records)) == {}

@@ -8,7 +8,7 @@ from rules.absence import idle, move_on
 from rules.dice.source import TableDice
 from rules.refusals import Refusal
 from rules.words import duration
-from tests.rules.duel.fights import duel
+from tests.rules.duel.fights import ENGINE, Duel, duel
 from tests.rules.fudge.fights import fencers
 from tests.rules.palladium.fights import given
 
@@ -29,8 +29,52 @@ def test_orders_and_remarks_leave_an_awaited_roll_waiting():
     waiting = table.state.waiting
     table.when("set_orders", "a", orders="never dodge").when("remark", "b", note="Wait.", about=3)
     assert (table.told(), table.state.waiting, table.asked) == ("B remarks on record 3.", waiting, [("b", "roll")])
-    table.refuses("roll_awaited", "concede", "a")
     table.refuses("roll_awaited", "set_options", options={"ar_tie": "armor"})
+
+
+def three_duelists():
+    """A has attacked B, and owes the roll."""
+    return duel("abc").when("attack", "a", target="b", modifier=2)
+
+
+def test_a_bystanders_concession_leaves_an_action_waiting_for_its_roll():
+    table = three_duelists().when("concede", "c").then("c", status="left")
+    assert table.told().startswith("C concedes.") and table.told().endswith("Waiting for A to roll attack (1D20).")
+    assert table.when("roll", "a", rolls={"attack": 10}).incoming("b") == [("a", "melee", 12)]
+
+
+@pytest.mark.parametrize(("who", "turn"), [("a", "b"), ("b", "a")])
+def test_a_waiting_action_lapses_when_its_actor_or_its_target_concedes(who, turn):
+    table = three_duelists().when("concede", who).then(who, status="left")
+    assert table.told().endswith("The action that waited for A to roll attack lapses.")
+    assert (table.asked, table.state.waiting, table.turn) == ([], None, turn)
+
+
+def test_the_answer_to_a_blow_lapses_with_the_blow():
+    table = given().strike(14).when("parry", "b").when("concede", "a")
+    assert (table.asked, table.state.winner, table.happened[-1]) == ([], "b", "action_lapsed")
+
+
+def test_an_action_that_lacked_only_the_conceders_roll_goes_on_with_the_rolls_that_it_had():
+    table = Duel(ENGINE, {id: {} for id in "abc"})
+    table.when("start", rolls={"a.initiative": 3, "b.initiative": 9}).when("concede", "c")
+    assert (table.asked, table.state.order) == ([], ("b", "a"))
+    assert [roll.total for roll in table.last.rolls] == [3, 9]
+
+
+def test_nobody_is_asked_to_roll_their_check_after_conceding():
+    assert duel("abc").when("check", "b", name="luck").when("concede", "b").asked == []
+
+
+def test_a_check_outlasts_the_concession_of_whoever_has_the_turn():
+    table = duel("abc").when("check", "c", name="luck").when("concede", "a")
+    assert (table.asked, table.when("roll", "c", rolls={"check": 9}).turn) == ([("c", "roll")], "b")
+
+
+def test_a_second_concession_is_refused_and_the_roll_is_still_awaited():
+    table = duel("abc").when("concede", "c").when("attack", "a", target="b")
+    table.refuses("no_effect", "concede", "c")
+    assert table.asked == [("a", "roll")]
 
 
 def test_a_remark_is_about_a_record_that_there_is():
