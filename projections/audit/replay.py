@@ -9,7 +9,7 @@ from events.timeline import is_action, replayed_by, rewound_to
 from projections.audit.amendments import AmendmentAudit
 from projections.audit.redecide import check_author, check_outcome
 from projections.audit.report import Fault, Report, counted
-from projections.fold.cursor import FoldCursor
+from projections.fold.cursor import FoldCursor, KeptMoments
 from projections.fold.moment import FoldedRecord, Moment
 from rules.faults import faults
 from rules.refusals import Refusal
@@ -17,9 +17,11 @@ from rules.registry import ENGINES, SystemMissing
 
 
 class Replay:
-    def __init__(self, report: Report, last_rewind_to: Mapping[int, int], amendments: AmendmentAudit) -> None:
+    def __init__(
+        self, report: Report, last_rewind_to: Mapping[int, int], amendments: AmendmentAudit, kept: KeptMoments
+    ) -> None:
         self._report, self._check, self._amendments = report, report.rules, amendments
-        self._cursor = FoldCursor(None, last_rewind_to)
+        self._cursor = FoldCursor(None, last_rewind_to, kept)
         self._differs_first: int | None = None
         self._latest_rules = 0
         self.lost = ""

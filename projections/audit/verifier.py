@@ -14,6 +14,7 @@ from projections.audit.origins import Provenance
 from projections.audit.replay import Replay
 from projections.audit.report import Fault, Report
 from projections.audit.shape import as_record
+from projections.fold.cursor import KeptMoments
 from projections.fold.line import Lines
 from projections.fold.moment import FoldedRecord
 
@@ -50,10 +51,18 @@ class Survey:
 class Verifier:
     """The second pass."""
 
-    def __init__(self, survey: Survey, anchors: Anchors = NO_ANCHORS, secrets: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        survey: Survey,
+        anchors: Anchors = NO_ANCHORS,
+        secrets: Sequence[str] = (),
+        kept: KeptMoments | None = None,
+    ) -> None:
+        """`kept` holds the moments that rewinds have yet to return to, and must forget none."""
         self.report = Report()
         lines, named = Lines(survey.marks), survey.last_named_by
-        self.replay = Replay(self.report, survey.last_rewind_to, AmendmentAudit(self.report, lines, named))
+        amendments = AmendmentAudit(self.report, lines, named)
+        self.replay = Replay(self.report, survey.last_rewind_to, amendments, {} if kept is None else kept)
         self._chain = Chain(self.report, anchors)
         self._dice = DiceAudit(self.report, survey.secrets, secrets, Provenance(lines, named))
         self._stopped = False

@@ -12,12 +12,14 @@ from projections.audit.file import Found, read
 from projections.audit.report import Fault, Report
 from projections.audit.shape import as_record
 from projections.audit.verifier import Survey, Verifier
+from projections.fold.cursor import KeptMoments
 from projections.fold.moment import FoldedRecord, Moment
 from rules.refusals import Malformed
 from services.access.callers import Caller
 from services.encounters import new_record
 from services.encounters.new_record import PendingRecord
 from services.encounters.referee import NewEncounter, Referee, WriteResult
+from services.encounters.spill import spilling
 from services.encounters.staging import Staging
 from services.encounters.usable import check_usable
 from services.runtime.pacing import aside_each
@@ -63,16 +65,18 @@ async def _stage_all(log: Log, id: str, file: IO[bytes]) -> Moment:
 
 async def _stage(log: Log, id: str, file: IO[bytes]) -> Moment:
     staging = Staging(log, id)
-    async for folded in aside_each(_verified(file)):
-        if folded:
-            await staging.add(PendingRecord(last := folded))
-        if staging.family_bytes > MAX_STORED:
-            raise Malformed("limit_exceeded", f"Its records and snapshots would take over {MAX_STORED >> 20:,} MiB.")
+    with spilling() as kept:
+        async for folded in aside_each(_verified(file, kept)):
+            if folded:
+                await staging.add(PendingRecord(last := folded))
+            if staging.family_bytes > MAX_STORED:
+                detail = f"Its records and snapshots would take over {MAX_STORED >> 20:,} MiB."
+                raise Malformed("limit_exceeded", detail)
     await staging.flush()
     return last.after
 
 
-def _verified(file: IO[bytes]) -> Iterator[FoldedRecord | None]:
+def _verified(file: IO[bytes], kept: KeptMoments) -> Iterator[FoldedRecord | None]:
     """The file's records, folded: at least one. Forged dice or outcomes are let in, so a dispute can be reviewed.
 
     It gives None for each step of the first pass, so that its caller can pause there too.
@@ -81,7 +85,7 @@ def _verified(file: IO[bytes]) -> Iterator[FoldedRecord | None]:
     for found in _chained(read(file)):
         survey.note(found)
         yield None
-    verifier = Verifier(survey)
+    verifier = Verifier(survey, kept=kept)
     for found in read(file):
         if not (folded := verifier.follow(found)):
             _refuse(verifier.report.records, found.line, verifier.replay.lost)

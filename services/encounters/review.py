@@ -19,6 +19,7 @@ from projections.review.transcript import Transcript
 from projections.views.viewer import Viewer
 from services.encounters.history import History, LoadedEncounter
 from services.encounters.reading import Rewinding, entry, read_rewinding
+from services.encounters.spill import spilling
 from services.runtime.json_lines import one_line
 from services.runtime.pacing import aside, aside_each
 from services.store.encounter import Segment
@@ -34,11 +35,13 @@ async def verification(
     revealed = [found for segment in shared if (found := await _revealed_after(history, segment))]
     survey = Survey()
     await _each_stored(history, latest, survey.note)
-    verifier = Verifier(survey, anchors, [record["secret"] for record in revealed])
-    for reveal in revealed:
-        where = f"record {reveal['seq']} of {reveal['encounter']}"
-        verifier.report.remark(f"Shared rolls are checked with the secret in {where}, which this fork's export lacks.")
-    await _each_stored(history, latest, verifier.follow)
+    with spilling() as kept:
+        verifier = Verifier(survey, anchors, [record["secret"] for record in revealed], kept)
+        for reveal in revealed:
+            where = f"record {reveal['seq']} of {reveal['encounter']}"
+            remark = f"Shared rolls are checked with the secret in {where}, which this fork's export lacks."
+            verifier.report.remark(remark)
+        await _each_stored(history, latest, verifier.follow)
     return verifier.finish()
 
 
