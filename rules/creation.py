@@ -17,7 +17,7 @@ from rules.registry import ENGINES
 def read_creation(declared: Json) -> Create[Any, Any]:
     name = declared.get("system")
     if not isinstance(name, str) or name not in ENGINES:
-        why = unknown("system", name, ENGINES) if "system" in declared else f"Give one of {', '.join(ENGINES)}."
+        why = unknown("system", name, ENGINES) if "system" in declared else f"Give a `system`: {', '.join(ENGINES)}."
         raise Malformed.of([("system", why)])
     try:
         return creation_model(ENGINES[name]).model_validate(declared)

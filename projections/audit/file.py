@@ -83,6 +83,8 @@ def _outgrows_a_record(begun: str) -> bool:
 
 
 def _syntax(error: json.JSONDecodeError, line: int, *, cut_short: bool) -> str:
+    if error.doc.startswith(("```", "~~~", "//", "/*"), error.pos):
+        return f"It is not JSON: line {line} has a code fence or a comment. Remove it."
     if error.doc[error.pos : error.pos + 1] != "{" and error.doc.lstrip()[:1] not in ("{", "[") and line == 1:
         return "It is not JSON. Only an export as JSON Lines holds the records: CSV and transcripts do not."
     hint = " The file may have been cut short." if cut_short else ""

@@ -39,6 +39,10 @@ async def raw(request: Request) -> bytes:
 def parse(body: bytes) -> Any:
     try:
         value = read_json(body)
+    except UnicodeError:
+        raise Problem(
+            "not_json", "The body is not text in UTF-8, UTF-16 or UTF-32. Save or send it as UTF-8."
+        ) from None
     except ValueError as error:
         raise Problem("not_json", f"The body is not JSON: {error}.") from None
     if body.count(b"{") + body.count(b"[") > MAX_NESTING or body.count(b",") >= MAX_ITEMS:

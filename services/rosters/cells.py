@@ -19,7 +19,7 @@ _NO = {"no", "n", "false", "0", "0.0", "falsch", "faux", "falso", "onwaar", "☐
 _WHOLE = re.compile(rf"([{DASHES}+]?)\s*(\d{{1,12}})(?:[.,](?:0{{1,2}}|0{{4,}}))?")
 _FORMULA_ERROR = re.compile(r"#(N/A|REF!|NAME\?|VALUE!|DIV/0!|NUM!|NULL!|ERROR!)|Err:[0-9]{3}")
 _DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}([ T][0-9:]+)?|[0-9]{1,2}([-/.])[0-9]{1,2}\2[0-9]{2,4}")
-_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\xad\x1a"))
+_UNSEEN = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\u200e\u200f\xad\x1a\x00"))
 
 
 def tidy(cell: str) -> str:

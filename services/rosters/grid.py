@@ -38,8 +38,8 @@ def find_grid(layout: Layout, text: str) -> Grid:
         separators, text = declared[1], text[declared.end() :]
     headers = [(row, separator) for separator in separators for row in _possible_headers(layout, text, separator)]
     if not headers:
-        hint = "A roster is JSON, or a table with a row of headings, best saved as CSV in UTF-8."
-        raise refusal(f"No row has the heading 'name'. {hint}")
+        hint = "A roster is JSON or a table with a row of headings, in a workbook's first sheet or best saved in UTF-8."
+        raise refusal(f"No row has the heading 'name': the file was read as starting {text.strip()[:30]!r}. {hint}")
     known = exact_keys(layout)
     header, separator = max(headers, key=lambda each: len(known.keys() & set(map(key, each[0].cells.values()))))
     rows = _rows(text, separator)

@@ -13,7 +13,7 @@ from rules.refusals import Malformed
 from services.rosters.checks import sheet_faults
 from services.rosters.namesakes import number_namesakes, spell_sides_alike
 from services.rosters.table import read_table
-from services.rosters.text import decode, is_json, parse_json, refusal
+from services.rosters.text import is_json, parse_json, read_text, refusal
 from services.rosters.workbook import first_sheet, is_workbook, workbook_warnings
 
 
@@ -33,19 +33,20 @@ class Roster(NamedTuple):
 
 def read_roster(engine: Engine[Any], file: bytes, present: Iterable[str] = ()) -> Roster:
     """`present` names those who are in the fight already. Raises `Malformed`."""
-    if not (text := first_sheet(file) if is_workbook(file) else decode(file)).strip():
+    text, warnings = (first_sheet(file), workbook_warnings(file)) if is_workbook(file) else read_text(file)
+    if not text.strip():
         raise refusal("The file is empty.")
     if is_json(text):
-        roster = Roster(_read_json(engine, parse_json(text)), [])
+        sheets = _read_json(engine, parse_json(text))
     else:
-        sheets, warnings = read_table(engine, text)
+        sheets, of_cells = read_table(engine, text)
+        warnings += of_cells
         number_namesakes(sheets, present)
         spell_sides_alike(sheets)
-        roster = Roster(sheets, [{"field": at, "detail": why} for at, why in workbook_warnings(file) + warnings])
-    if not roster.combatants:
+    if not sheets:
         raise refusal("The roster has nobody in it.")
-    _check_size(sum(1 if "from" in sheet else sheet.get("count", 1) for sheet in roster.combatants))
-    return roster
+    _check_size(sum(1 if "from" in sheet else sheet.get("count", 1) for sheet in sheets))
+    return Roster(sheets, [{"field": at, "detail": why} for at, why in warnings])
 
 
 def _read_json(engine: Engine[Any], given: Any) -> list[Json]:

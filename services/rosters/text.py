@@ -14,6 +14,7 @@ _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"
 # A comment or a code fence does not make it a table: it is JSON, to be refused as such.
 _NO_DATA = r"(?:\s|(?://|#|```|~~~)[^\r\n]*+|/\*.*?\*/)*+"
 _JSON_START = re.compile(rf"""{_NO_DATA}(\{{{_NO_DATA}["'}}]|\[{_NO_DATA}[{{\]])""", re.DOTALL)
+_FOREIGN_WORD = re.compile(r"\w{0,20}[^\x00-\x7f\s‘’“”–—…•×−]\w{0,20}")
 
 
 def refusal(why: str, where: str = "") -> Malformed:
@@ -21,14 +22,23 @@ def refusal(why: str, where: str = "") -> Malformed:
 
 
 def decode(file: bytes) -> str:
+    return read_text(file)[0]
+
+
+def read_text(file: bytes) -> tuple[str, list[tuple[str, str]]]:
+    """The text, and the warnings."""
     # chardet takes valid UTF-8 for UTF-8. A library that weighs it against the others garbles Cyrillic names.
     encoding = chardet.detect(file, include_encodings=_ENCODINGS, max_bytes=len(file) + 1)["encoding"]
     try:
-        return file.decode(encoding or "undefined")
+        text = file.decode(encoding or "undefined")
     except UnicodeError:
-        raise refusal(
-            "This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252. Save it as CSV in UTF-8."
-        ) from None
+        why = "This is not a workbook, nor text in UTF-8, UTF-16 or Windows-1252, or it has control characters."
+        raise refusal(f"{why} Save it as CSV in UTF-8.") from None
+    # Every other country's code page also reads as Windows-1252, and only a person can tell that it came out wrong.
+    if encoding == "Windows-1252" and (word := _FOREIGN_WORD.search(text)):
+        why = f"This file is not UTF-8, so it was read as Windows-1252. If {word[0]!r} is garbled, save it in UTF-8."
+        return text, [("", why)]
+    return text, []
 
 
 def is_json(text: str) -> bool:

@@ -9,7 +9,7 @@ from events.model import Json, unknown
 from rules.engine import Engine
 from rules.registry import ENGINES
 from services.api import bodies
-from services.api.calls import Anyone, Running, Watching
+from services.api.calls import Anyone, Call, Running, Watching
 from services.api.routing import Made, Router, sends, takes_file
 from services.api.views import Outcome, outcome
 from services.encounters.from_saved import filled_in
@@ -41,7 +41,7 @@ async def join_roster(
     expected_seq: Annotated[int | None, Query(description="As on an action.")] = None,
 ) -> Made[RosterOutcome]:
     """Adds everyone in the file, in one `join_roster` record, or nobody. The body is the file itself."""
-    file = await bodies.raw(call.request)
+    file = await roster_file(call)
     idempotency = call.idempotency_key(repr((note, expected_seq)).encode() + file)
     moment = call.latest.moment
     present = [combatant.name for combatant in moment.state.combatants.values()]
@@ -72,7 +72,7 @@ async def export_roster(call: Watching) -> Response:
 async def read_roster_file(call: Anyone, system: str) -> Roster:
     """Reads a file into sheets, and stores nothing. The body is the file itself."""
     engine = engine_named(system)
-    file = await bodies.raw(call.request)
+    file = await roster_file(call)
     sheets, warnings = await aside(lambda: read_roster(engine, file))
     whole = await filled_in(call.core.sheets, call.caller, system, {"combatants": sheets})
     return {"combatants": whole["combatants"], "warnings": warnings}
@@ -82,6 +82,15 @@ async def read_roster_file(call: Anyone, system: str) -> Roster:
 async def read_roster_template(call: Anyone, system: str) -> Response:
     """A CSV file with every column of the system's sheet, and example rows."""
     return _csv(template(engine_named(system)), system)
+
+
+async def roster_file(call: Call) -> bytes:
+    """A fight can hold more sheets than one request brings, so even its own roster may have to come in parts."""
+    try:
+        return await bodies.raw(call.request)
+    except Problem as too_large:
+        hint = "Split the rows between several files, each with the headings, and add them one after another."
+        raise Problem("too_large", f"{too_large.detail} {hint}") from None
 
 
 def _csv(table: str, name: str) -> Response:

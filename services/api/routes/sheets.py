@@ -3,6 +3,7 @@
 import asyncio
 import unicodedata
 import zlib
+from collections.abc import Iterator
 from functools import reduce
 from operator import or_
 from typing import Annotated, Any
@@ -15,12 +16,11 @@ from events.model import Id, Json
 from projections.views.shown import follows
 from rules.common.roster import settle_ids, spoken
 from rules.engine import Engine
-from rules.faults import MAX_FAULTS
+from rules.faults import MAX_FAULTS, name_at
 from rules.refusals import Malformed
 from rules.registry import ENGINES
-from services.api import bodies
 from services.api.calls import Call, Owner
-from services.api.routes.rosters import ROSTER_FILE, engine_named
+from services.api.routes.rosters import ROSTER_FILE, engine_named, roster_file
 from services.api.routing import Made, Router, UncheckedBody
 from services.encounters.from_saved import filled_in, no_such_sheet
 from services.rosters.checks import sheet_faults
@@ -70,7 +70,7 @@ async def list_sheets(
 @router.post("/{system}", openapi_extra=ROSTER_FILE)
 async def save_roster(call: Owner, system: str) -> Made[SavedRoster]:
     """Saves everyone in the file, or nobody, each under their `id` or one made from their name."""
-    engine, file, owner = engine_named(system), await bodies.raw(call.request), call.caller.id
+    engine, file, owner = engine_named(system), await roster_file(call), call.caller.id
     given, warnings = await asyncio.to_thread(read_roster, engine, file)
     sheets = await _checked(call, engine, given)
     saved = [
@@ -107,10 +107,14 @@ async def _checked(call: Call, engine: Engine[Any], given: list[Json]) -> list[J
     """The sheets, if a fight would take each of them."""
     filled = await filled_in(call.core.sheets, call.caller, engine.system.name, {"combatants": given})
     sheets: list[Json] = filled["combatants"]
-    faults = await asyncio.to_thread(lambda: [fault for sheet in sheets for fault in sheet_faults(engine, sheet, [])])
-    if faults:
-        raise Malformed.of([(".".join(map(str, path)), why) for path, why in faults[:MAX_FAULTS]])
+    if faults := await asyncio.to_thread(lambda: [fault for sheet in sheets for fault in _faults(engine, sheet)]):
+        raise Malformed.of(faults[:MAX_FAULTS])
     return sheets
+
+
+def _faults(engine: Engine[Any], sheet: Json) -> Iterator[tuple[str, str]]:
+    for path, why in sheet_faults(engine, sheet, []):
+        yield ".".join(map(str, path)), f"{name_at(path, sheet)}: {why}" if path else why
 
 
 def _ids(engine: Engine[Any], given: list[Json]) -> list[str]:

@@ -123,6 +123,7 @@ def test_json_that_readers_could_take_two_ways_is_refused_by_line(records, forge
     [
         (b"", "no records"),
         (b"[]", "no records"),
+        (b'```json\n{"format": 2}\n```', "line 1 has a code fence"),
         (b"seq,time\n1,x\n", "CSV"),
         (b'{"code":"forbidden"}', "not a record"),
     ],

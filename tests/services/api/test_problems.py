@@ -79,3 +79,7 @@ def test_a_body_is_read_as_windows_or_a_bare_curl_sends_it(api, encoding):
     body = json.dumps({"type": "ruling", "note": "Zoë"}, ensure_ascii=False).encode(encoding)
     sent = api.start().post("/actions", content=body, headers={"Content-Type": "application/x-www-form-urlencoded"})
     assert ok(sent)["text"] == 'The GM rules. "Zoë"'
+
+
+def test_a_body_in_a_code_page_is_refused_for_that(api):
+    assert "send it as UTF-8" in problem(api.post("/encounters", content=b'{"name": "Zo\xeb"}'), "not_json")["detail"]

@@ -112,3 +112,13 @@ def test_past_the_limit_nothing_is_saved_and_a_sheet_can_still_be_replaced(owner
         ok(save(batch))
     problem(save("last"), "limit_exceeded")
     assert len(ids(owner)) == 100 * MAX_MIB + 1 and ok(save(0))
+
+
+def test_a_refusal_names_the_field(owner):
+    refused = owner.request("PUT", "/sheets/palladium/rat", json={"name": "Rat", "hp": 1, "weapons": [{"id": "bite"}]})
+    assert problem(refused, "invalid_request")["detail"] == "bite's damage: This must be given."
+
+
+@pytest.mark.parametrize("path", ["/sheets/duel", "/systems/duel/roster"])
+def test_a_roster_that_is_too_large_is_to_be_split(owner, path):
+    assert "Split the rows" in problem(owner.post(path, content=b"x" * (2**20 + 1)), "too_large")["detail"]

@@ -94,7 +94,26 @@ def test_a_short_file_in_windows_1252_keeps_its_names(name):
     assert read(f"Name,HP\n{name},5".encode("cp1252"))[0]["name"] == name
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "read_as"), [("Иван", "cp1251", "Èâàí"), ("Zoë", "cp850", "Zo‰"), ("Éa", "mac_roman", "ƒa")]
+)
+def test_another_code_page_is_not_misread_without_a_word(name, encoding, read_as):
+    (warning,) = read_roster(ENGINES["palladium"], f"Name,HP\n{name},5".encode(encoding)).warnings
+    assert f"read as Windows-1252. If {read_as!r} is garbled" in warning["detail"]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Zoë", "utf-8"), ("Zoë", "utf-16"), ("O’Hara", "cp1252")])
+def test_an_encoding_that_leaves_no_doubt_gets_no_warning(name, encoding):
+    assert read_roster(ENGINES["palladium"], f"Name,HP\n{name},5".encode(encoding)).warnings == []
+
+
+def test_a_nul_after_a_name_does_not_hide_a_namesake():
+    assert [sheet["name"] for sheet in read("Name,HP\n" + "Rat,1\n" * 30 + "Rat\0,1")][-1] == "Rat 31"
+
+
 REFUSED = [
+    ("Read me first\nThe party is on sheet 2", "was read as starting 'Read me first"),
+    ("name,hp\n\x1b[32mIlsa\x1b[0m,1", "it has control characters"),
     ("name,hp,Boxng\nA,1,x", "row 1, column C (Boxng): Unknown column: did you mean 'boxing'?"),
     ("name,hp,Weapon 1,Weapon 2,Blunt\nA,1", "could be 'weapon 1 blunt' or 'weapon 2 blunt'"),
     ("name,HP,Hit Points\nA,1,2", "column C (Hit Points): This is 'hp', and so is column B (HP)"),
