@@ -18,16 +18,16 @@ class Due(NamedTuple):
 def due(moment: Moment) -> list[Due]:
     """Soonest first. Empty while a roll is awaited: those are table dice, which the server never rolls.
 
-    Empty too while a correction has something left to carry.
+    Empty too while a correction has something left to carry, and once the clock has stopped.
     """
-    if not moment.setting.answer_deadline or moment.state.waiting or moment.to_carry:
+    if not moment.setting.answer_deadline or moment.state.waiting or moment.to_carry or moment.clock_stopped:
         return []
     wait = timedelta(seconds=moment.setting.answer_deadline)
     found = [
         Due(combatant, prompt, _later(moment.asked.get(key, moment.time), wait))
         for key, combatant, prompt in unanswered(moment.engine.system, moment.state)
     ]
-    if moment.setting.turn_deadline and not moment.clock_stopped:
+    if moment.setting.turn_deadline:
         for key, combatant, _ in idle(moment.engine.system, moment.state):
             # A round opens at once, except after an undo: the GM could otherwise never undo past its opening.
             wait = timedelta(seconds=moment.setting.turn_deadline if combatant or moment.redo else 0)

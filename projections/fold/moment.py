@@ -85,7 +85,7 @@ class Moment(NamedTuple):
     """Whether one undo would take back a bot's next action together with the last."""
     rest: Rest = NO_REST
     last_heard: int = 0
-    """The round in which anyone but the clock last added a record."""
+    """The round in which a person last added a record."""
 
     @property
     def halfway(self) -> bool:
@@ -98,8 +98,9 @@ class Moment(NamedTuple):
 
     @property
     def clock_stopped(self) -> bool:
-        """Whether a whole round has gone by with only the clock acting. It then moves play on no more."""
-        return bool(self.setting.turn_deadline) and self.state.round > self.last_heard + 1
+        """Whether a whole round has gone by with no person acting. The clock then does nothing until one does."""
+        could_go_on = self.setting.turn_deadline or (self.setting.deadline and self.bot_moves)
+        return bool(could_go_on) and self.state.round > self.last_heard + 1
 
     @property
     def engine(self) -> Engine[Any]:
@@ -148,14 +149,19 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
     after = after._replace(bot_moves=_bot_moves(before, record), in_bots_run=in_run, rest=before.rest)
     heard = max(before.state.round, state.round - 1)  # Rounds in which every turn was lost are nobody's silence.
-    after = after._replace(last_heard=before.last_heard if record["by"]["role"] == "clock" else heard)
+    after = after._replace(last_heard=before.last_heard if _unattended(record) else heard)
     return FoldedRecord(record, events, _clocked(after, _still_running(before, record)))
+
+
+def _unattended(record: Record) -> bool:
+    """Whether it was written with no person asking: by the clock, or by a sheet's own bot."""
+    return record["by"]["seat"] in ("bot", "clock")
 
 
 def _bot_moves(before: Moment, record: Record) -> int:
     """Only a person starts the count again, or bots and the clock would keep each other going for ever."""
-    seat = record["by"]["seat"]
-    return (before.bot_moves or 0) + (seat == "bot") if seat in ("bot", "clock") and not before.halfway else 0
+    by_bot = record["by"]["seat"] == "bot"
+    return (before.bot_moves or 0) + by_bot if _unattended(record) and not before.halfway else 0
 
 
 def _created(record: Record) -> FoldedRecord:
@@ -217,10 +223,10 @@ def _still_running(before: Moment, record: Record) -> Mapping[str, str]:
 
 def _clocked(moment: Moment, running: Mapping[str, str]) -> Moment:
     """Notes since when each open question has waited: its time in `running`, or else now."""
-    if not moment.setting.answer_deadline:
+    if not moment.setting.answer_deadline or moment.clock_stopped:
         return moment._replace(asked={}) if moment.asked else moment
     open = unanswered(moment.engine.system, moment.state)
-    if moment.setting.turn_deadline and not moment.clock_stopped:
+    if moment.setting.turn_deadline:
         open += idle(moment.engine.system, moment.state)
     return moment._replace(asked={question.key: running.get(question.key, moment.time) for question in open})
 

@@ -103,7 +103,7 @@ class MomentView(TypedDict):
     deadline: int | None
     turn_deadline: int | None
     clock_stopped: bool
-    """Whether the clock has stopped passing turns, as nobody else has acted for a whole round."""
+    """Whether the clock has stopped, as no person has acted for a whole round."""
     due: list[Annotated[Json, follows(lambda: as_object(Due))]]
     """When the clock will answer each open question. `prompt` is null for a turn, and `combatant` for a new round."""
     meta: Mapping[str, str]

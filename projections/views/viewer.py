@@ -102,7 +102,7 @@ class Viewer(NamedTuple):
         if by_clock and (actor := folded.after.state.combatants.get(action.get("actor", ""))):
             name = display_name(folded.after.state, actor.id, lens.hidden)
             sentences = [f"Time is up, so the clock answers for {name}.", *sentences]
-        if by_clock and folded.after.clock_stopped:
+        if folded.record["by"]["seat"] in ("bot", "clock") and folded.after.clock_stopped:
             sentences = [*sentences, "Nobody has acted for a whole round, so the clock stops until someone does."]
         return " ".join([*sentences, f'"{action["note"]}"'] if self.quotes_notes and action.get("note") else sentences)
 

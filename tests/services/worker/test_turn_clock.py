@@ -114,6 +114,21 @@ async def test_bots_that_cannot_hurt_each_other_and_the_clock_do_not_keep_each_o
     assert (await post.latest()).moment.clock_stopped and await post.scheduled() == []
 
 
+@pytest.mark.parametrize("deadlines", [{}, {"deadline": 100, "turn_deadline": None}])
+async def test_a_bot_and_the_clock_do_not_wear_down_a_player_who_is_away(post, deadlines):
+    await post.start("duel", DUELIST | {"hp": 1000}, **deadlines)
+    await post.act({"type": "adjust", "actor": "b", "set": {"bot": True}})
+    await post.act({"type": "pass", "actor": "a"})
+    for seconds in range(100, 1000, 100):
+        await post.at(seconds)
+        while id := bots.bot_owed((latest := await post.latest()).moment):
+            await post.core.bots.move(latest, BOT, id)
+    moment = (await post.latest()).moment
+    assert (moment.clock_stopped, moment.state.round, moment.state.turn, await post.scheduled()) == (True, 3, "a", [])
+    await post.act({"type": "remark", "actor": "a", "note": "I am back."})
+    assert await post.at(999) == [] and len(await post.at(1000)) == 1
+
+
 async def test_rounds_that_everyone_loses_do_not_stop_the_clock(post):
     await post.start("duel", DUELIST)
     stunned = {"name": "stunned", "forbids": ["turns"], "rounds": 3}
