@@ -6,7 +6,8 @@ from pydantic import BeforeValidator, Field, TypeAdapter, model_validator
 
 from events.actions import Action, example
 from events.common import Event
-from events.formula import Formula, FormulaText, parse
+from events.formula import MAX_LENGTH, Formula, parse, refuse_range
+from events.intake import new_only
 from events.model import Count, Flag, Input, Int, Label, Model
 from events.names import ByName, Name
 from events.secrecy import Public, Sealed, Who
@@ -27,7 +28,8 @@ def _number_or_formula(given: Any) -> Any:
     return given
 
 
-Amount = Annotated[Count | FormulaText, BeforeValidator(_number_or_formula)]
+_Text = Annotated[str, Field(max_length=MAX_LENGTH, examples=["2D6+4"])]
+Amount = Annotated[Count | _Text, BeforeValidator(_number_or_formula), new_only(refuse_range)]
 
 
 class Amounts(Input):

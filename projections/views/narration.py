@@ -22,7 +22,7 @@ from events.rolls import Sum
 from events.secrecy import NAMING, Mark, marks
 from projections.views.adjustments import VISIBILITY, tell_changes, tell_visibility
 from projections.views.conditions import tell_terms
-from projections.views.names import display_name
+from projections.views.names import THE_GM, display_name
 from projections.views.visibility import Lens
 from rules.common.lines import LINES
 from rules.sight import WITHHELD, Aloud
@@ -86,7 +86,7 @@ def _tell(system: System[Any], event: Event, state: AnyState, lens: Lens) -> str
                 text += _names(value, state, lens) if names else _words(value, piece.format, system)
         else:
             sentence += text
-    return sentence
+    return f"T{sentence[1:]}" if sentence.startswith(THE_GM) else sentence  # Other names keep their own case.
 
 
 def _passes(slot: _Slot, value: Any) -> bool:

@@ -6,6 +6,7 @@ from projections.views.narration import narrate
 from projections.views.visibility import EVERYTHING
 from rules.creation import read_creation
 from rules.dice.source import TableDice
+from rules.intake import vet
 from rules.refusals import Refusal
 from rules.registry import ENGINES
 from tests.harness.wording import BAD_VALUES, check_wording
@@ -47,6 +48,14 @@ def test_no_refusal_of_a_creation_or_an_action_is_in_the_programs_words(engine):
     assert len(said) > 300
     for detail in said:
         check_wording(detail)
+
+
+@pytest.mark.parametrize("written", ["1D4-3D4", "1+" * 200 + "1"], ids=["a range", "too long"])
+def test_an_effects_amount_has_one_fault_and_not_one_for_each_of_its_forms(written):
+    effect = {"type": "effect", "name": "fall", "targets": ["a"], "damage": written}
+    with pytest.raises(Refusal) as refused:
+        vet(ENGINES["duel"].read_action(effect))
+    assert [path for path, _ in refused.value.faults] == ["damage"]
 
 
 @each_system

@@ -79,3 +79,9 @@ def test_meanwhile_the_gm_may_rule_or_close_but_not_adjust_or_remove():
 def test_a_gms_action_waits_too_when_it_lets_a_blow_land():
     table = fencers().attack(4).adjust("b", seconds_left=0).then("b", seconds_left=6, body=4)
     table.when("roll", "b", rolls=df(mettle=0)).then("b", seconds_left=0, body=0, status="unconscious")
+
+
+def test_a_sentence_about_the_gms_own_roll_starts_with_a_capital():
+    table = duel().when("effect", name="rockfall", targets=["a"], damage="1D6")
+    assert table.told() == "Waiting for the GM to roll damage (1D6)."
+    assert table.when("roll", "_gm_", rolls={"damage": 3}).told().startswith("The GM gives the damage roll.")
