@@ -57,12 +57,14 @@ class Api:
         )
         return await retrying(self._send, self._build(method, path, **options))
 
-    async def heads(self, after: int) -> AsyncGenerator[int]:
-        """The seq of each record on the stream, until it ends."""
-        response = await self._send(self._build("GET", "/stream", params={"after": after, "spans": True}), stream=True)
+    async def records_after(self, view: Json) -> AsyncGenerator[Json]:
+        """Each record on the stream, until it ends, as it does if the log has lost one."""
+        params = {"after": view["seq"], "hash": view["hash"], "spans": True}
+        response = await self._send(self._build("GET", "/stream", params=params), stream=True)
         try:
             async for event in EventSource(response).aiter_sse():
-                yield int(event.id or after)
+                if event.event == "message" and event.data:
+                    yield event.json()
         except httpx.TransportError as error:
             raise Unreachable from error
         finally:

@@ -22,19 +22,19 @@ class Call(NamedTuple):
 
 async def call_for(table: Table, view: Json, players: list[Json]) -> Call:
     """`view` is the channel's."""
-    state, seq = view["state"], view["seq"]
+    state = view["state"]
     if state["status"] == "setup" and not state["prompts"]:
         content = f"Take a combatant with /claim. <@{table.gm}> plays the rest, and starts the fight."
         offers = await _for_the_gm(table)
-        return Call(content, [], buttons(table.id, seq, offers, more=not offers))
+        return Call(content, [], buttons(view, offers, more=not offers))
     if state["decided"]:
         content = f"The fight is decided. Still standing: {escape(clip(winners(state), 500)) or 'nobody'}."
-        return Call(content, [], buttons(table.id, seq, [CLOSE], more=True))
+        return Call(content, [], buttons(view, [CLOSE], more=True))
     asked = [prompt["combatant"] for prompt in state["prompts"]] or [state["turn"]]
     if view["to_carry"] or not (awaited := [id for id in asked if id in state["combatants"]]):
         offers = [] if state["waiting_on_gm"] or view["to_carry"] else await _for_the_gm(table)
         content = f"Round {state['round']}: waiting for the GM. <@{table.gm}>"
-        return Call(content, [table.gm], buttons(table.id, seq, offers, more=not offers))
+        return Call(content, [table.gm], buttons(view, offers, more=not offers))
 
     seats = [seat for seat in players if not set(seat["combatants"]).isdisjoint(awaited)]
     unclaimed = set(awaited).difference(*(seat["combatants"] for seat in seats))
@@ -45,7 +45,7 @@ async def call_for(table: Table, view: Json, players: list[Json]) -> Call:
     doing = f"waiting for {names} to answer" if state["prompts"] else f"it is {names}'s turn"
     content = " ".join([f"Round {state['round']}: {doing}.", *(f"<@{id}>" for id in pings)])
     offers = await _in_the_open(table, seats[0], view) if len(seats) == 1 and not unclaimed else []
-    return Call(content, pings, buttons(table.id, seq, offers, more=not offers))
+    return Call(content, pings, buttons(view, offers, more=not offers))
 
 
 async def _in_the_open(table: Table, seat: Json, view: Json) -> list[Offer]:

@@ -8,12 +8,15 @@ from integrations.discord.api import Api, Json, Refused
 from integrations.discord.board import standing
 from integrations.discord.calls import CLOSE
 from integrations.discord.offers import Click, Offer, buttons, form, offers_to
+from integrations.discord.positions import is_in_log
 from integrations.discord.replies import answering, is_form, reply
 from integrations.discord.table import Table
 from integrations.discord.tables import Tables
 from integrations.discord.text import escape
 from integrations.discord.typed import dice_in, words_in
 from integrations.phrases import read_phrase
+
+LOST_CHOICE = "That choice was for a record that Fracas has lost, so nothing was done. Choose again."
 
 
 async def on_click(tables: Tables, interaction: discord.Interaction) -> None:
@@ -47,7 +50,7 @@ async def show_choices(interaction: discord.Interaction, table: Table) -> None:
     view = await seat.get()
     if not (offers := await own_offers(interaction, table, seat, view)):
         raise Refused("Play is not waiting for you.")
-    await reply(interaction, "Your choices:", view=buttons(table.id, view["seq"], offers))
+    await reply(interaction, "Your choices:", view=buttons(view, offers))
 
 
 async def own_offers(interaction: discord.Interaction, table: Table, seat: Api, view: Json) -> list[Offer]:
@@ -62,6 +65,8 @@ async def own_offers(interaction: discord.Interaction, table: Table, seat: Api, 
 
 async def chosen(interaction: discord.Interaction, table: Table, seat: Api, view: Json, click: Click) -> Offer:
     """The offer that was picked, if it is this person's and still stands. Its action can land only once."""
+    if click.fight == table.id and not await is_in_log(seat, view, click.seq, click.mark):
+        raise Refused(LOST_CHOICE)
     is_current = click.seq == view["seq"]
     for offer in await own_offers(interaction, table, seat, view) if click.fight == table.id else ():
         if offer.id == click.reference and offer.action.get("prompt"):

@@ -21,7 +21,7 @@ from integrations.discord.text import escape
 from integrations.discord.typed import dice_in, words_in
 from integrations.phrases import combatant_ids, read_phrase
 
-_PICKED = re.compile(r"act:\w+:\d+:\w+")
+_PICKED = re.compile(r"act:\w+:\d+(\.\w+)?:\w+")
 """What autocomplete sends for a choice."""
 _DICE = "What your own dice showed, as in: attack=15 damage=3,4"
 _EMOTE = "What it looks like, or why"

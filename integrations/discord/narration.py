@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from integrations.discord.api import Json
+from integrations.discord.positions import mark_of
 from integrations.discord.text import MAX_MESSAGE, escape, length
 
 PART = 900
@@ -19,6 +20,8 @@ class Place(NamedTuple):
 
     seq: int
     part: int = WHOLE
+    mark: str = ""
+    """Tells this record from another that took its seq. A post of an earlier release has none."""
 
     @property
     def whole(self) -> int:
@@ -32,7 +35,7 @@ class Line(NamedTuple):
 
 
 def lines_after(told: Place, records: Iterable[Json]) -> list[Line]:
-    return [line for record in records for line in _lines(record) if line.place > told]
+    return [line for record in records for line in _lines(record) if line.place[:2] > told[:2]]
 
 
 def fitting(fight: str, lines: Sequence[Line]) -> Sequence[Line]:
@@ -44,14 +47,14 @@ def fitting(fight: str, lines: Sequence[Line]) -> Sequence[Line]:
 
 
 def post(fight: str, lines: Sequence[Line]) -> str:
-    seq, part = lines[-1].place
-    footer = f"-# Fight {fight}, record {seq}" + ("" if part == WHOLE else f", part {part}")
+    seq, part, mark = lines[-1].place
+    footer = f"-# Fight {fight}, record {seq}" + (mark and f" ({mark})") + ("" if part == WHOLE else f", part {part}")
     return "\n".join([*(line.text for line in lines), footer])
 
 
 def place_in(fight: str, content: str) -> Place | None:
-    found = re.search(rf"\n-# Fight {fight}, record (\d+)(?:, part (\d+))?$", content)
-    return Place(int(found[1]), int(found[2] or WHOLE)) if found else None
+    found = re.search(rf"\n-# Fight {fight}, record (\d+)(?: \((\w+)\))?(?:, part (\d+))?$", content)
+    return Place(int(found[1]), int(found[3] or WHOLE), found[2] or "") if found else None
 
 
 def _lines(record: Json) -> Iterator[Line]:
@@ -60,6 +63,5 @@ def _lines(record: Json) -> Iterator[Line]:
     wrapped = (part for each in paragraphs for part in textwrap.wrap(each, PART, break_on_hyphens=False))
     parts = list(filter(None, map(escape, wrapped)))
     for number, part in enumerate(parts, 1):
-        yield Line(
-            Place(seq, WHOLE if number == len(parts) else number), f"`{seq}` {part}" if number == 1 else f"> {part}"
-        )
+        place = Place(seq, WHOLE if number == len(parts) else number, mark_of(record))
+        yield Line(place, f"`{seq}` {part}" if number == 1 else f"> {part}")

@@ -13,6 +13,7 @@ from integrations.discord.board import in_one_message, standing
 from integrations.discord.calls import call_for
 from integrations.discord.narration import Line, Place, fitting, lines_after, place_in, post
 from integrations.discord.offers import Click, buttons
+from integrations.discord.positions import is_in_log, mark_of
 from integrations.discord.table import Table
 from integrations.discord.text import BLOCKED, digest, escape
 
@@ -22,6 +23,7 @@ FIRST_WAIT, LONGEST_WAIT = 0.25, 30
 PAGE = 100
 UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, EDITED_TOO_OFTEN = 10003, 10008, 30046
 OUTAGE = "Fracas is not answering. Nothing that it accepted is lost, and the fight goes on here when it is back."
+LOST = "**Fracas has lost its last records.** Of what was told after record {}, only what is told again counts."
 CENSORED = "*Discord would not post these words. They are in the log.*"
 
 
@@ -49,7 +51,7 @@ class Narrator:
                 wait = FIRST_WAIT
                 if view["state"]["status"] == "closed":
                     return True
-                await self._listen(view["seq"])
+                await self._listen(view)
             except Exception as error:
                 facts = {"encounter": self.table.id, "error": repr(error)}
                 log.warning("A channel is behind its fight", extra=facts, exc_info=not _is_foreseen(error))
@@ -76,21 +78,21 @@ class Narrator:
             self.trouble = None
             return view
 
-    async def _listen(self, shown: int) -> None:
+    async def _listen(self, shown: Json) -> None:
         """Records that come during one update share the next."""
-        async with aclosing((await self.table.public()).heads(shown)) as heads:
-            async for seq in heads:
-                if seq > shown:
-                    shown = (await self.update())["seq"]
+        async with aclosing((await self.table.public()).records_after(shown)) as records:
+            async for record in records:
+                if record["seq"] >= shown["seq"] and record["hash"] != shown["hash"]:
+                    shown = await self.update()
 
     async def _update(self) -> Json:
         public = await self.table.public()
         view: Json = await public.get()
         players = await self.table.players()
-        told = self._told or await self._recall()
+        told = self._told or await self._recall(public, view)
         await _remove(self._notice)
         self._notice = None
-        self._told = await self._narrate(public, told, view["seq"])
+        self._told = await self._narrate(public, told, view)
         try:
             await self._call_on(view, players)
         except Refused as refusal:
@@ -99,7 +101,7 @@ class Narrator:
         await self._show_board(view, players)
         return view
 
-    async def _recall(self) -> Place:
+    async def _recall(self, public: Api, view: Json) -> Place:
         """Finds the bot's own messages. The board's seq counts too, in case the last post has been deleted."""
         await check_readable(self._channel)
         told = None
@@ -116,27 +118,46 @@ class Narrator:
                 if self._click(message) and not (self._call and self._call.id > message.id):
                     self._call = message
         shown = self._board and self._click(self._board)
-        return max(told or Place(0), Place(shown.seq if shown else 0))
+        told = told or Place(0)
+        if shown and shown.seq > told.whole and await is_in_log(public, view, shown.seq, shown.mark):
+            return Place(shown.seq, mark=shown.mark)
+        return told
 
-    async def _narrate(self, public: Api, told: Place, head: int) -> Place:
-        if told.seq > head:
-            return await self._post(
-                [Line(Place(head), "*Fracas was restored, and its log ends at an earlier record.*")]
-            )
-        while told.whole < head:
-            page = await public.get("/log", after=told.whole, limit=min(PAGE, head - told.whole), spans=True)
-            lines = lines_after(told, page["records"])
+    async def _narrate(self, public: Api, told: Place, view: Json) -> Place:
+        while True:
+            limit = min(PAGE, view["seq"] - told.whole)
+            page = await public.get("/log", after=told.whole, limit=limit, spans=True) if limit > 0 else {"records": []}
+            if not await is_in_log(public, view, told.seq, told.mark):  # Asked last, so that the page goes on from it.
+                told = await self._go_back(public, view, told)
+                continue
+            if not (records := page["records"]):
+                return told
+            lines = lines_after(told, records)
             while lines:
                 told = await self._post(fitting(self.table.id, lines))
                 lines = [line for line in lines if line.place > told]
-            told = max(told, Place(page["records"][-1]["seq"]))
-        return told
+            told = Place(records[-1]["seq"], mark=mark_of(records[-1]))
+            if told.seq == view["seq"]:
+                return told
 
-    async def _post(self, lines: Sequence[Line]) -> Place:
+    async def _go_back(self, public: Api, view: Json, lost: Place) -> Place:
+        """Says that records were lost. That post repeats the last footer that is still true, so it is said once."""
+        sound = Place(0)
+        async for message in self._channel.history(limit=None):
+            if message.id < self.table.since:
+                break
+            place = message.author == self._client.user and place_in(self.table.id, message.content)
+            if place and await is_in_log(public, view, place.seq, place.mark):
+                sound = place
+                break
+        return await self._post([Line(sound, LOST.format(sound.seq))], occasion=lost.mark)
+
+    async def _post(self, lines: Sequence[Line], occasion: str = "") -> Place:
         """Posts these lines, or some of the first, and gives how far that got."""
         content = post(self.table.id, lines)
+        nonce = digest(content + occasion)  # Discord drops a repeat.
         try:
-            await self._channel.send(content, suppress_embeds=True, nonce=digest(content))  # Discord drops a repeat.
+            await self._channel.send(content, suppress_embeds=True, nonce=nonce)
         except discord.HTTPException as error:
             if error.code not in BLOCKED or lines[0].text.endswith(CENSORED):
                 raise
@@ -162,13 +183,13 @@ class Narrator:
             except discord.HTTPException as error:
                 if error.code not in BLOCKED:
                     raise
-                bare = buttons(self.table.id, view["seq"], [], more=True)
+                bare = buttons(view, [], more=True)
                 self._call = await self._channel.send(nameless, view=bare, **options)
         await _remove(last)
 
     async def _show_board(self, view: Json, players: list[Json]) -> None:
         content = in_one_message(standing(self.table, view, players))
-        click = Click("status", self.table.id, view["seq"])
+        click = Click.at("status", view)
         try:
             board = await self._put_board(content, click)
         except discord.HTTPException as error:

@@ -11,10 +11,11 @@ import discord
 
 from integrations.discord.api import Api, Json, Refused
 from integrations.discord.board import name_of
+from integrations.discord.positions import mark_of
 from integrations.discord.text import clip, digest, one_line
 
 MAX_BUTTONS, MAX_OPTIONS, MAX_LABEL = 20, 25, 80
-MAX_ROLLS, MAX_REFERENCE = 3, 68
+MAX_ROLLS, MAX_REFERENCE = 3, 63
 """A form has five fields, and a `custom_id` 100 characters."""
 
 
@@ -43,15 +44,22 @@ class Click(NamedTuple):
     """`act`; `form`, to open one; `mine`, for one's own choices; or `status`."""
     fight: str
     seq: int
+    mark: str
+    """Tells this record from another that took its seq. A button of an earlier release has none."""
     reference: str = ""
 
     @classmethod
+    def at(cls, verb: str, view: Json, reference: str = "") -> Self:
+        return cls(verb, view["id"], view["seq"], mark_of(view), reference)
+
+    @classmethod
     def read(cls, custom_id: str) -> Self:
-        verb, fight, seq, reference = custom_id.split(":", 3)
-        return cls(verb, fight, int(seq), reference)
+        verb, fight, position, reference = custom_id.split(":", 3)
+        seq, _, mark = position.partition(".")
+        return cls(verb, fight, int(seq), mark, reference)
 
     def __str__(self) -> str:
-        return ":".join(map(str, self))
+        return f"{self.verb}:{self.fight}:{self.seq}{self.mark and '.'}{self.mark}:{self.reference}"
 
 
 async def offers_to(seat: Api, view: Json) -> list[Offer]:
@@ -76,21 +84,21 @@ async def offers_to(seat: Api, view: Json) -> list[Offer]:
     return offers
 
 
-def buttons(fight: str, seq: int, offers: Sequence[Offer], *, more: bool = False) -> discord.ui.View:
-    """A button acts at once, and the menu opens a form first. `more` adds a button for one's own choices."""
+def buttons(shown: Json, offers: Sequence[Offer], *, more: bool = False) -> discord.ui.View:
+    """For the view that is `shown`. A button acts at once, and the menu opens a form. `more` adds "My choices"."""
     view = discord.ui.View(timeout=None)
     for offer in _varied(offers, MAX_BUTTONS):
         asks = offer.action["type"] == "roll"
-        click = Click("form", fight, seq, offer.reference) if asks else Click("act", fight, seq, offer.id)
+        click = Click.at("form", shown, offer.reference) if asks else Click.at("act", shown, offer.id)
         view.add_item(discord.ui.Button(label=_label(offer), custom_id=str(click), style=discord.ButtonStyle.primary))
     if more:
-        view.add_item(discord.ui.Button(label="My choices", custom_id=str(Click("mine", fight, seq))))
+        view.add_item(discord.ui.Button(label="My choices", custom_id=str(Click.at("mine", shown))))
     if offers:
         options = [
             discord.SelectOption(label=_label(each), value=each.reference) for each in _varied(offers, MAX_OPTIONS)
         ]
         hint = "With an emote or my own dice" + (" (/act has more)" if offers[MAX_OPTIONS:] else "")
-        view.add_item(discord.ui.Select(custom_id=str(Click("form", fight, seq)), placeholder=hint, options=options))
+        view.add_item(discord.ui.Select(custom_id=str(Click.at("form", shown)), placeholder=hint, options=options))
     view.stop()  # So that discord.py does not keep it: every click goes to `on_interaction`.
     return view
 

@@ -62,7 +62,7 @@ async def actions(interaction: discord.Interaction, typed: str) -> Pairs:
     """What could be posted as it is, and then the bare name of every action."""
     table, seat, view = await _seated(interaction)
     offers = await own_offers(interaction, table, seat, view)
-    ready = [(offer.text + offer.odds, str(Click("act", table.id, view["seq"], offer.id))) for offer in offers]
+    ready = [(offer.text + offer.odds, str(Click.at("act", view, offer.id))) for offer in offers]
     is_gm = interaction.user.id == table.gm
     return [*ready, *((name, name) for name, each in table.system["actions"].items() if is_gm or each["x-by"] != "gm")]
 

@@ -9,7 +9,7 @@ import typer
 
 from integrations.phrases import combatant_ids, phrase, read_phrase, read_rolls
 from services.cli import files, scenes
-from services.cli.failures import Mistyped
+from services.cli.failures import Failed, Mistyped
 from services.cli.finding import find, path, system_of
 from services.cli.options import AsJson, Fight, Note, connected
 from services.cli.run import DataDir
@@ -86,6 +86,8 @@ def autoplay(
         seq = before["seq"]
         while seq < view["seq"]:
             page = remote.get(path(view, "/log"), after=seq, limit=min(view["seq"] - seq, LOG_PAGE))
+            if not page["records"]:
+                raise Failed(f"The bots played to record {view['seq']}, but the log has since lost its last records.")
             seq += scenes.show_records(page["records"])
     if seq == before["seq"]:
         say("None of them has a move to make.")

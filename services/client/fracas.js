@@ -14,6 +14,7 @@
  * @typedef {{text: string, action: string, target: string, detail: string, rolls: Record<string, string>, asks: Record<string, string>}} Label
  * @typedef {{seq: number, choices: Action[], labels: Label[], waiting: string | null}} Choices
  * @typedef {{seq: number, hash: string, text?: string, undone?: boolean, awaited?: string[], view?: View, undid?: number[], restored?: number[], undid_spans?: [number, number][], restored_spans?: [number, number][]} & Json} LogRecord
+ * @typedef {{seq: number, hash: string}} Position Every record and every view is one.
  * @typedef {"closed" | "deleted" | "revoked"} Ending
  * @typedef {"connecting" | "live" | "reconnecting" | Ending} Status
  *
@@ -27,6 +28,7 @@
  *
  * @typedef {object} FollowOptions
  * @property {number} [after] The last seq that the caller already has. The default, 0, starts at record 1.
+ * @property {string} [hash] The hash of that record, as the caller has it. By default, it is read from the log.
  * @property {boolean} [spans] Whether a rewind has `undid_spans` and `restored_spans` in place of its lists of seqs.
  * @property {boolean} [view] Gives each record `awaited` and `view`, as just after it.
  * @property {(status: Status) => void} [onStatus] Told of each change.
@@ -122,11 +124,12 @@ export class Fracas {
 
   /**
    * Each record of an encounter, once and in order, over as many connections as it takes.
+   * It throws `diverged` if the log has lost a record that the caller holds.
    * @param {string} id
    * @param {FollowOptions} [options]
    * @returns {AsyncGenerator<LogRecord, void>}
    */
-  async *follow(id, { after = 0, spans, view, onStatus, signal, silence = 20_000 } = {}) {
+  async *follow(id, { after = 0, hash, spans, view, onStatus, signal, silence = 20_000 } = {}) {
     let status = /** @type {Status} */ ("connecting");
     let [failures, wasLive] = [0, false];
     const report = (/** @type {Status} */ next) => {
@@ -138,7 +141,11 @@ export class Fracas {
       const watch = new Watch(silence, signal);
       let failure;
       try {
-        const request = this.#request("GET", `${this.encounter(id).path}/stream`, { query: { after, spans, view } });
+        const encounter = this.encounter(id);
+        // Without a hash, a loss before the next record would go unseen.
+        if (after > 0) hash ??= await hashAt(encounter, after, { signal, retries: 0, timeout: silence });
+        const query = { after, hash: after > 0 ? hash : undefined, spans, view };
+        const request = this.#request("GET", `${encounter.path}/stream`, { query });
         const response = await watch.over(send(request, watch.signal));
         if (response.status === 204 || !response.body) return report("closed");
         wasLive = true;
@@ -146,9 +153,10 @@ export class Fracas {
         for await (const { event, data } of frames(response.body, watch)) {
           if (signal?.aborted) return;
           if (event === "end" && ENDINGS.includes(data.reason)) return report(data.reason);
+          if (event === "end" && data.reason === "diverged") throw diverged(after);
           if (event !== "end") failures = 0;
           if (event !== "message") continue;
-          after = data.seq;
+          [after, hash] = [data.seq, data.hash];
           yield data;
         }
       } catch (error) {
@@ -254,6 +262,9 @@ export class Encounter {
   /** @type {(options?: FollowOptions) => AsyncGenerator<LogRecord, void>} */
   follow = (options) => this.fracas.follow(this.id, options);
 
+  /** Whether the log still has this very record. @type {(position: Position, options?: Options) => Promise<boolean>} */
+  holds = async ({ seq, hash }, options) => (await hashAt(this, seq, options)) === hash;
+
   /** What this seat may see, to post. @type {(query?: {format?: "markdown" | "bbcode", after?: number, public?: boolean}) => Promise<string>} */
   transcript = async (query = {}) => (await this.download("/transcript", { query })).text();
 
@@ -272,6 +283,18 @@ export class Encounter {
 /** A new idempotency key. Not `crypto.randomUUID`, which pages served over plain http lack. */
 export function newKey() {
   return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/** @param {Encounter} encounter @param {number} seq @param {Options} [options] @returns {Promise<string | undefined>} */
+async function hashAt(encounter, seq, options) {
+  const { records } = await encounter.get("/log", { ...options, query: { after: seq - 1, limit: 1, spans: true } });
+  return records[0]?.hash;
+}
+
+/** An error and not an ending, so that a program that knows nothing of it cannot go on. @param {number} seq */
+function diverged(seq) {
+  const detail = `The log has lost its last records, and record ${seq} with them. Drop what you hold, and read it again.`;
+  return new FracasError({ status: 409, code: "diverged", detail });
 }
 
 /** One connection's patience: it aborts when the caller does, or when the network takes too long. */

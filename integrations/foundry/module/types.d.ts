@@ -42,6 +42,8 @@ export interface Request {
   posts: Post[];
   /** The id of the card that it answers. */
   card?: string;
+  /** The last record that its author had been told. If the log loses that, the request is not sent. */
+  seen?: { seq: number; hash: string };
   /** What the roll is for. The roll is `dice`, or else the message's own. */
   purpose?: string;
   dice?: Json;
@@ -67,9 +69,9 @@ declare global {
   // Foundry splits a key at its dots, and an action's keys have some, so a card and a request are kept as JSON text.
   interface FlagConfig {
     ChatMessage: {
-      fracas: { card?: string; request?: string; settled?: boolean; trouble?: string; undone?: boolean };
+      fracas: { card?: string; request?: string; settled?: boolean; trouble?: string; undone?: boolean; hash?: string };
     };
-    Combat: { fracas: { fight?: string; told?: number; closed?: string } };
+    Combat: { fracas: { fight?: string; told?: number; hash?: string; closed?: string } };
     ActiveEffect: { fracas: { condition?: string } };
   }
 }

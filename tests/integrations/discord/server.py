@@ -14,6 +14,7 @@ from integrations.discord.api import Api
 from integrations.discord.beginning import PERMISSIONS
 from integrations.discord.bot import Bot
 from integrations.discord.narration import place_in
+from integrations.discord.offers import Click
 from tests.harness import api as plain
 
 LEAST = PERMISSIONS | discord.Permissions(manage_messages=True)
@@ -114,7 +115,7 @@ class Server:
         """Waits for the pinned board to show the last record, and gives the call."""
         await until(lambda: self.channel.id in self.env.bot.tables._narrators, "the fight to be found")
         fight = self.fight
-        shown = f"status:{fight.id}:{fight.seq}:"
+        shown = str(Click.at("status", fight.view))
         await until(lambda: shown in map(first_id, self.channel.pinned_messages()), "the board")
         return self.call
 

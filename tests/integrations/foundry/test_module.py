@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.harness.api import ok
+from tests.harness.lost_records import saved
 from tests.harness.waiting import eventually
 from tests.integrations.foundry.people import TRAP, Person, add_token
 
@@ -254,3 +255,40 @@ def test_a_gm_is_told_what_is_wrong_and_can_play_any_system(browser, world, host
     assert ("rolls" in declared) == (dice == "table")
     gil.choose("Let a bot play")
     eventually(lambda: any(record["by"]["role"] == "bot" for record in fight.log()), "the bot")
+
+
+def test_lost_records_leave_the_chat_and_a_click_on_one_is_not_sent(host, duel):
+    gil, ann, bob, fight = duel
+    ann.sees_turn("c-kara")
+    expect(ann.cards).to_have_count(1)
+    lose_the_rest = saved(host, fight.id)
+    notices = bob.chat.get_by_text("lost the last records")
+
+    def strike(die):
+        fight.act("strike", "kara", target="wick", weapon="sword", rolls={"strike": die, "damage": [3, 4]})
+
+    # The GM's browser is listening when a wound is lost.
+    strike(12)
+    fight.act("take_hit", "wick")
+    bob.sees_tracks("wick", 20, 3)
+    lose_the_rest()
+    strike(13)
+    expect(bob.told.last).to_contain_text("sword: 13")
+    bob.sees_tracks("wick", 20, 10)
+    expect(bob.chat).not_to_contain_text("sword: 12")
+    expect(notices).to_have_count(1)
+
+    # It is away when Bob answers a blow, and another takes that one's seq and prompt.
+    expect(bob.button("Take hit")).to_be_enabled()
+    address = gil.page.url
+    gil.page.goto("about:blank")
+    bob.choose("Take hit")
+    lose_the_rest()
+    strike(14)
+    gil.page.goto(address)
+    expect(bob.chat).to_contain_text("That was for a record that Fracas has lost.")
+    expect(bob.told.last).to_contain_text("sword: 14")
+    expect(notices).to_have_count(2)
+    assert ok(fight.get())["seq"] == fight.seq
+    bob.choose("Take hit")
+    bob.sees_tracks("wick", 20, 3)

@@ -3,6 +3,7 @@
 import subprocess
 from pathlib import Path
 
+from tests.harness.lost_records import saved
 from tests.harness.programs import node_program
 from tests.harness.service import environment
 
@@ -12,6 +13,21 @@ def test_the_client_under_node(service):
     env = environment(FRACAS_URL=service.url, FRACAS_TOKEN=service.token)
     ran = subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
     assert ran.returncode == 0, ran.stdout + ran.stderr
+
+
+def test_a_follower_who_holds_a_lost_record_is_told(service, api):
+    fight = api.start()
+    lose_the_rest = saved(service, fight.id)
+    command = [node_program(), Path(__file__).with_name("loss.test.js")]
+    env = environment(FRACAS_URL=service.url, FRACAS_TOKEN=service.token, FIGHT=fight.id)
+    with subprocess.Popen(command, env=env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as node:
+        try:
+            assert node.stdout.readline() == "lose\n"
+            lose_the_rest()
+            node.communicate("lost\n", timeout=60)
+        finally:
+            node.kill()
+    assert node.returncode == 0
 
 
 def test_any_page_may_import_it_and_need_not_fetch_it_twice(api):

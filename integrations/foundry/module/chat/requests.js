@@ -29,7 +29,7 @@ export function isAnswered(id) {
 
 /** @param {Request} request @param {string} summary @param {ChatMessage.CreateData} [shown] In place of a whisper. */
 export async function ask(request, summary, shown = { whisper: gmIds(), content: asText(`For Fracas: ${summary}`) }) {
-  const made = await ChatMessage.create({ ...shown, flags: { fracas: { request: JSON.stringify(request) } } });
+  const made = await ChatMessage.create({ ...shown, flags: flagsFor(request) });
   if (!made) throw new Error("Foundry did not take the chat message, so nothing was sent.");
   if (!game.users.activeGM) warn("No GM is here. This is kept, and will be sent when one is.");
 }
@@ -67,5 +67,14 @@ export function offerRoll(message) {
   });
   if (asked.length !== 1) return;
   if (isPrivate(message)) return warn("That roll is private, so it was not sent. Use the card's button.");
-  message.updateSource({ flags: { fracas: { request: JSON.stringify(asked[0]) } } });
+  message.updateSource({ flags: flagsFor(asked[0]) });
+}
+
+/** An edit of a token holds whatever the log has lost. Anything else was meant for what chat showed.
+ * @param {Request} request */
+function flagsFor(request) {
+  const combat = playing()?.combat;
+  const [seq, hash] = [combat?.getFlag("fracas", "told"), combat?.getFlag("fracas", "hash")];
+  const seen = hash && !request.posts.every((post) => post.token) ? { seq, hash } : undefined;
+  return { fracas: { request: JSON.stringify({ ...request, seen }) } };
 }

@@ -48,9 +48,11 @@ function requestIn(message) {
 
 /** @param {Fight} fight @param {ChatMessage.Implementation} message @param {Request} request
  * @returns {Promise<string | undefined>} Why not. */
-async function forward(fight, message, { posts, purpose, dice }) {
+async function forward(fight, message, { posts, purpose, dice, seen }) {
   const { author } = message;
   if (message.rolls.length && isPrivate(message)) return "A private roll is not sent.";
+  if (seen && !(await fight.gm.holds(seen).catch(unlessRefused)))
+    return "That was for a record that Fracas has lost. Choose again.";
   const rolls = purpose && { rolls: { [purpose]: { foundry: dice ?? message.rolls[0]?.toJSON() } } };
   for (const [index, { path, body, token }] of posts.entries()) {
     if (token) body.actor = fighterAt((await fight.gm.view()).state, token)?.id;
@@ -68,6 +70,12 @@ async function forward(fight, message, { posts, purpose, dice }) {
       return code === "stale_seq" ? "The fight has moved on. Choose again." : detail;
     }
   }
+}
+
+/** A position that cannot even be asked about is not in the log. @param {unknown} error */
+function unlessRefused(error) {
+  if (!isRefusal(error)) throw error;
+  return false;
 }
 
 /** @param {Fight} fight @param {User.Implementation | null} user @param {string} id */

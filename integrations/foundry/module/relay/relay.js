@@ -6,6 +6,7 @@ import { asText, warn } from "../text.js";
 import { dealCards, showOnly } from "./cards.js";
 import { Fight } from "./fight.js";
 import { forwardRequests, rollForGM } from "./forwarding.js";
+import { goBackIfLost } from "./loss.js";
 import { mirror } from "./mirror.js";
 import { narrate } from "./narration.js";
 
@@ -59,27 +60,29 @@ class Relay {
     this.fight = fight;
     await forwardRequests(fight);
     const view = await fight.gm.view();
-    if (!this.#stream && view.state.status !== "closed") this.#follow(fight, view.seq);
+    if (!this.#stream && view.state.status !== "closed") this.#follow(fight, view);
+    if (playing()?.fight === fight.id) await goBackIfLost(fight, view);
     if (await rollForGM(fight, view)) return void this.wake();
     if (playing()?.fight !== fight.id) return;
-    await narrate(fight, view.seq);
+    if (!(await narrate(fight, view.seq))) return void this.wake();
     await dealCards(fight, view);
     // A closed fight is written back once, so that it does not wound again those who have healed since.
     if (fight.combat.getFlag("fracas", "closed") !== fight.id) await mirror(fight, view.state);
     if (view.state.status === "closed") await fight.combat.setFlag("fracas", "closed", fight.id);
-    const changed = this.view?.seq !== view.seq;
+    const changed = this.view?.hash !== view.hash;
     this.view = view;
     if (changed) ui.combat.render();
   }
 
-  /** The stream only wakes the loop, which then reads what it lacks. @param {Fight} fight @param {number} after */
-  async #follow(fight, after) {
+  /** The stream only wakes the loop, which then reads what it lacks. @param {Fight} fight @param {View} view */
+  async #follow(fight, { seq: after, hash }) {
     this.#stream = new AbortController();
     const { signal } = this.#stream;
     try {
-      for await (const _ of fight.gm.follow({ after, spans: true, signal, onStatus: this.wake })) this.wake();
-    } catch {
-      setTimeout(this.reconnect, LONGEST_PAUSE_MS); // The next pass meets the same fault, and tells the table.
+      for await (const _ of fight.gm.follow({ after, hash, spans: true, signal, onStatus: this.wake })) this.wake();
+    } catch (error) {
+      const isLoss = error instanceof FracasError && error.code === "diverged";
+      setTimeout(this.reconnect, isLoss ? 0 : LONGEST_PAUSE_MS); // The next pass meets the same fault, and tells the table.
     }
   }
 

@@ -70,6 +70,6 @@ export async function switchFork(combat, id) {
   ];
   return askUntilTaken("Follow a fork", "Follow", draw, async ({ fight }) => {
     const { seq } = await client().encounter(fight).view();
-    if (fight !== id) await combat.update({ flags: { fracas: { fight, told: seq - 1, closed: "" } } });
+    if (fight !== id) await combat.update({ flags: { fracas: { fight, told: seq - 1, hash: "", closed: "" } } });
   });
 }

@@ -44,7 +44,7 @@ export async function sendCombat(combat) {
     for (const wound of wounds) await fight.act(wound, patient);
     const { seq } = await fight.act({ type: "start", order: entering.map(({ id }) => id) }, patient);
     // Only now may anything be written back, or an actor would lose the wounds that Fracas had yet to hear of.
-    await combat.update({ flags: { fracas: { fight: fight.id, told: seq - 1 } } });
+    await combat.update({ flags: { fracas: { fight: fight.id, told: seq - 1, hash: "" } } });
     await game.settings.set("fracas", "combat", String(combat.id));
   });
 }

@@ -66,13 +66,19 @@ export function postsDialog(fight) {
     follows: fight,
     waiting: "Reading the log…",
     async read() {
-      const [query, { seq }] = [fields.read(), fight.view];
-      return { ...query, seq, text: await fight.api.transcript(query) };
+      const [query, { seq, hash }] = [fields.read(), fight.view];
+      return { ...query, seq, hash, text: await fight.api.transcript(query) };
     },
     draw({ text: posts, ...asked }) {
       [text.textContent, shown] = [posts, asked];
     },
   });
+  const startAgain = () => {
+    from.value = "1";
+    toast("Some of the records that you last copied have been lost. Choose where to go on from.", "warning");
+    reload();
+  };
+  if (last.hash) fight.api.holds(last, { signal: open.signal }).then((isHeld) => isHeld || startAgain());
   fields.node.addEventListener("change", reload);
   text.addEventListener("copy", () => memory.write(shown));
   const copy = async () => {

@@ -14,7 +14,8 @@ import { MovedOn } from "./moved-on.js";
  * @typedef {object} Stored
  * @property {Record<string, string>} typed As it stands in the boxes: `note`, `modifier`, `rolls.KEY`, `asks.FIELD`,
  *   and the full form's fields as JSON in `form`.
- * @property {{seq: number, questions: Record<string, string>}} began What the page showed at the first keystroke.
+ * @property {{seq: number, questions: Record<string, string>, isLost?: boolean}} began What the page showed at the first
+ *   keystroke, and whether the log has lost records since.
  */
 
 export class Draft {
@@ -64,10 +65,17 @@ export class Draft {
     this.#store(this.typed);
   }
 
+  /** Its seq and its prompts may now name other records, so Fracas could not tell that it is late. */
+  markLost() {
+    const stored = this.#stored;
+    if (stored) this.#store(stored.typed, { ...stored.began, isLost: true });
+  }
+
   /** @param {string} [actor] Whether what is asked of them has changed since the draft was begun. */
   isOvertaken(actor = "") {
     const stored = this.#stored;
-    return Boolean(stored) && stored?.began.questions[actor] !== questionsOf(this.#fight.state)[actor];
+    if (!stored) return false;
+    return stored.began.isLost || stored.began.questions[actor] !== questionsOf(this.#fight.state)[actor];
   }
 
   /** @param {() => void} draw Called now, and when the draft or the fight changes. @param {AbortSignal} signal */
@@ -89,6 +97,7 @@ export class Draft {
       expected_seq: this.isOvertaken(choice.actor) ? this.#stored?.began.seq : undefined,
     };
     try {
+      if (this.#stored?.began.isLost) throw new MovedOn("Records were lost after you began this.");
       await this.#fight.act(action, { draft: this.#name });
     } catch (error) {
       if (error instanceof MovedOn) this.renew();

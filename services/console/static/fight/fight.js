@@ -7,10 +7,11 @@ import { complain } from "../lib/toast.js";
 import { session, statusOf, systemNamed } from "../shell/api.js";
 import { resume, send } from "../writes/send.js";
 import { Draft } from "./draft.js";
+import { checkLastShown, noteLoss, rememberShown } from "./loss.js";
 import { MovedOn } from "./moved-on.js";
 import { Records } from "./records.js";
 
-/** @import { Encounter, Label, Status } from "/fracas.js" */
+/** @import { Encounter, Label, Position, Status } from "/fracas.js" */
 /** @import { Action, Json, Me, View } from "../types.js" */
 /** @import { SendOptions } from "../writes/send.js" */
 
@@ -22,7 +23,8 @@ export class Fight {
   #changes = new EventTarget();
   #open = new AbortController();
   #stream = new AbortController();
-  #heard = 0;
+  /** @type {Position} The last record from the stream. The view may be ahead of it. */
+  #heard;
   #latest = 0;
   #writes = 0;
   /** Whether the offers are those of the view. */
@@ -40,7 +42,9 @@ export class Fight {
     const { me } = session();
     // A seat has its own combatants in each fight of a campaign.
     const [now, here] = await Promise.all([readNow(api), me.encounter ? api.get("/me") : me]);
-    return Object.assign(new Fight(api, now.view, here), now);
+    const fight = Object.assign(new Fight(api, now.view, here), now);
+    await checkLastShown(fight);
+    return fight;
   }
 
   /** @param {Encounter} api @param {View} view @param {Me} me */
@@ -50,6 +54,7 @@ export class Fight {
     this.api = api;
     this.id = view.id;
     this.view = view;
+    this.#heard = view;
     this.system = systemNamed(view.state.system);
     this.records = new Records(api);
     this.isGm = role === "gm";
@@ -96,6 +101,7 @@ export class Fight {
    * @param {string} path @param {Json | File} [body] @param {SendOptions} [options]
    */
   post(path, body = {}, options = {}) {
+    if (this.#open.signal.aborted) return Promise.reject(this.#open.signal.reason);
     const seen = this.view.seq;
     if (body instanceof File)
       return this.#awaitOutcome(send(this.api, path, body, { query: { expected_seq: seen }, ...options }));
@@ -135,6 +141,7 @@ export class Fight {
       return answer;
     } catch (error) {
       if (!(error instanceof FracasError)) throw error;
+      if (error.problem.current_seq < this.view.seq) await this.#checkView();
       await this.#reach(error.problem.current_seq ?? 0);
       if (!["stale_seq", "stale_prompt"].includes(error.code)) throw error;
       const [last] = await this.records.between(this.view.seq, this.view.seq).catch(() => []);
@@ -153,7 +160,6 @@ export class Fight {
       if (!document.hidden && !ENDINGS.includes(this.connection)) this.#listen(this.#stream.signal);
     };
     document.addEventListener("visibilitychange", listenIfInSight, { signal: this.#open.signal });
-    this.#heard = this.view.seq;
     this.#catchUp();
     listenIfInSight();
     const unsettled = resume(this.api);
@@ -170,21 +176,38 @@ export class Fight {
     const onStatus = (/** @type {Status} */ status) => {
       this.connection = status;
       if (status === "live" && this.me.role === "player") this.#checkSeat();
+      if (status === "live" && this.view.seq > this.#heard.seq) this.#checkView();
       this.#changed();
     };
+    const { seq: after, hash } = this.#heard;
     try {
-      for await (const record of this.api.follow({ after: this.#heard, spans: true, onStatus, signal })) {
-        this.#heard = record.seq;
+      for await (const record of this.api.follow({ after, hash, spans: true, onStatus, signal })) {
+        if (record.seq === this.view.seq && record.hash !== this.view.hash) return this.#startOver();
+        this.#heard = record;
         this.records.add(record);
         if (record.seq > this.view.seq) this.#reach(record.seq);
         else this.#changed();
       }
     } catch (error) {
+      if (error instanceof FracasError && error.code === "diverged") return this.#startOver();
       // The seat or the fight went while nobody was listening.
       if (statusOf(error) === 401) onStatus("revoked");
       else if (statusOf(error) === 404) onStatus("deleted");
       else throw error;
     }
+  }
+
+  /** The stream vouches only for what it has sent, and the answer to a write can be ahead of that. */
+  async #checkView() {
+    if (!(await this.api.holds(this.view).catch(() => true))) this.#startOver();
+  }
+
+  /** The log has lost what this page shows. A reload drops every cache and retry, and keeps what was typed. */
+  #startOver() {
+    if (this.#open.signal.aborted) return;
+    this.close();
+    noteLoss(this);
+    location.reload();
   }
 
   /** The stream breaks off when the GM gives this seat other combatants. All that it may see can then have changed. */
@@ -205,9 +228,11 @@ export class Fight {
     if (isOver || (this.isWhole && this.view.seq >= this.#latest)) return;
     const now = await readNow(this.api).catch(() => null);
     if (!now?.isWhole) setTimeout(this.#catchUp, now ? 0 : 2000);
-    if (!now) return;
+    if (now && now.view.seq <= this.view.seq && now.view.hash !== this.view.hash) await this.#checkView();
+    if (!now || this.#open.signal.aborted) return;
     if (!this.seesAll && secrets(now.view) !== secrets(this.view)) this.records.forget();
     Object.assign(this, now);
+    rememberShown(this);
     this.#changed();
   });
 

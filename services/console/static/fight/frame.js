@@ -10,6 +10,7 @@ import { header, seatName } from "../shell/header.js";
 import { forksPage } from "../time/forks.js";
 import { timelinePage } from "../time/page.js";
 import { campaignStrip } from "./campaign.js";
+import { lossBanner } from "./loss.js";
 import { fightPage } from "./page.js";
 
 /** @import { Seat } from "../shell/api.js" */
@@ -77,7 +78,7 @@ export function fightFrame(fight, path, signal, { seats, takeSeat }) {
   );
   const nameOf = (/** @type {Me} */ me) => seatName(me, (id) => fight.nameOf(id));
   const items = otherSeats(fight, seats).map(({ token, me }) => button(`Sit as ${nameOf(me)}`, () => takeSeat(token)));
-  return [header({ middle: [name, nav, lamp], who: nameOf(fight.me), items }), banner, body];
+  return [header({ middle: [name, nav, lamp], who: nameOf(fight.me), items }), banner, lossBanner(fight), body];
 }
 
 /** @param {Fight} fight @param {Seat[]} seats Those that were granted here or beside this one, and any owner's. */

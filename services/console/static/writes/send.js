@@ -63,6 +63,14 @@ export function resume(api, path = "") {
   return inFlight.get(box.key)?.answer ?? (write?.body ? deliver(api, write) : undefined);
 }
 
+/** @param {Encounter} api @returns {Write | null} The stored write, which a reload will now not take up. */
+export function abandon(api) {
+  const box = outbox(api, "");
+  const write = box.read();
+  box.remove();
+  return write;
+}
+
 /** @param {Fracas | Encounter} api @param {Write} write @param {File | null} [file] */
 function deliver(api, { intent, key, path, body, options: { draft, ...options } }, file) {
   const [box, spent] = [outbox(api, path), draft ? kept(draft) : null];
