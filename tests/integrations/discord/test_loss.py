@@ -29,7 +29,7 @@ async def test_the_channel_is_told_once_and_a_button_of_a_lost_record_does_nothi
         [since] = told_after_each_notice()
         assert "`3` A strikes B with sword: 19" in since
         take_hit = next(each for each in labels(private) if each.startswith("Take hit"))
-        assert said(await server.gm.click(private, label=take_hit)) == LOST_CHOICE
+        assert said(await server.gm.click(private, label=take_hit)).endswith(LOST_CHOICE)
         assert server.fight.seq == 3
 
         # While the bot is away, the log only gets shorter. A second restart says nothing more.

@@ -257,7 +257,7 @@ def test_a_gm_is_told_what_is_wrong_and_can_play_any_system(browser, world, host
     eventually(lambda: any(record["by"]["role"] == "bot" for record in fight.log()), "the bot")
 
 
-def test_lost_records_leave_the_chat_and_a_click_on_one_is_not_sent(host, duel):
+def test_lost_records_leave_the_chat_and_a_click_on_one_is_not_sent(browser, host, duel):
     gil, ann, bob, fight = duel
     ann.sees_turn("c-kara")
     expect(ann.cards).to_have_count(1)
@@ -292,3 +292,4 @@ def test_lost_records_leave_the_chat_and_a_click_on_one_is_not_sent(host, duel):
     assert ok(fight.get())["seq"] == fight.seq
     bob.choose("Take hit")
     bob.sees_tracks("wick", 20, 3)
+    browser.forgive("401")  # Wick's seat was lost too, and is granted again.

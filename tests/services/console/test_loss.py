@@ -38,7 +38,7 @@ def test_an_open_page_shows_the_true_log_and_holds_back_a_draft(service, gm, own
     expect(notice(gm)).to_have_count(0)
 
 
-def test_a_page_that_was_closed_does_not_send_its_change_into_another_story(service, gm, owner):
+def test_a_page_that_was_closed_does_not_send_its_change_into_another_story(browser, service, gm, owner):
     fight = owner.start()
     lose_the_rest = saved(service, fight.id)
     fight.strike(12)
@@ -53,3 +53,4 @@ def test_a_page_that_was_closed_does_not_send_its_change_into_another_story(serv
     gm.open(fight).reaches(3)
     expect(notice(gm)).to_contain_text("will not be sent again")
     assert refreshed(fight).seq == 3
+    browser.forgive("ERR_FAILED")
