@@ -102,3 +102,24 @@ def test_the_countdown_follows_the_services_clock_and_a_revoked_player_loses_the
     expect(page.locator(".lamp")).to_have_text("Live")
     fight.delete(f"/seats/{seat.seat_id}")
     expect(page.locator("[data-action]")).to_have_count(0)
+
+
+def test_a_force_power_is_cast_blocked_into_a_lock_and_turned_back(gm, owner):
+    lightning = {"id": "force lightning", "force": True, "effect": {"damage": "4D6"}}
+    sheets = {"a": {"force_user": True, "moves": [lightning]}, "b": {"force_user": True}}
+    fight = owner.start(sheets, "duel", dice="mixed")
+    gm.open(fight).fill(gm.call, Force=11)
+    gm.click("Use force", gm.call)
+    gm.call.get_by_role("button", name="force lightning").click()
+    gm.reaches(3)
+    gm.fill(gm.call, Force=11)
+    gm.choose("force_block")
+    gm.reaches(4)
+    assert len(refreshed(fight).state["locks"]) == 1
+    for seq, die in ((5, 3), (6, 18)):
+        gm.fill(gm.call, Lock=die)
+        gm.choose("roll_lock")
+        gm.reaches(seq)
+    assert fight.log()[2]["action"]["move"] == "force lightning"
+    a, b = refreshed(fight).state["combatants"].values()
+    assert (fight.state["locks"], a["hp"] < a["sheet"]["hp"], b["hp"]) == ([], True, b["sheet"]["hp"])

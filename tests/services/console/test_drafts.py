@@ -206,3 +206,22 @@ def test_what_is_typed_in_a_dialog_outlives_a_reload_until_it_is_sent(gm, owner)
     gm.page.reload()
     gm.click("Adjust A")
     expect(gm.dialog.get_by_label("Note", exact=True)).to_have_value("")
+
+
+def test_rows_that_are_added_or_removed_in_a_dialog_outlive_a_reload(gm, owner):
+    fight = owner.start(system="duel", sheets={"a": {}, "b": {}})
+    gm.open(fight).click("Join")
+    gm.fill(gm.dialog, Name="Cy")
+    gm.dialog.get_by_text("Traits, weapons and orders").click()
+    weapons = gm.dialog.get_by_role("group", name="Weapons")
+    for name in ("knife", "saber"):
+        gm.click("Add weapon", weapons)
+        weapons.get_by_label("Name", exact=True).last.fill(name)
+    weapons.get_by_role("button", name="Remove weapon").first.click()
+    gm.click("force push", gm.dialog)
+    for _ in range(2):  # Putting them back must not count as adding them.
+        gm.page.reload()
+        gm.click("Join")
+    gm.submit("Join", Force_user=True)
+    sheet = fight.log()[-1]["action"]["combatant"]
+    assert [[each["id"] for each in sheet[name]] for name in ("weapons", "moves")] == [["saber"], ["force push"]]

@@ -59,6 +59,12 @@ def test_a_fork_goes_its_own_way_and_compares_with_its_parent(gm, fight):
     assert refreshed(fight).seq == 4
 
 
+def test_a_comparison_tells_blows_and_prompts_in_the_tables_words(gm, fight):
+    gm.open(fight.fork(at=3, name="Still to answer"), "forks")
+    for heading, told in (("Waiting for", "B: defend"), ("Blows in the air", "A at B (sword, 12)")):
+        expect(gm.page.get_by_role("row", name=heading).get_by_role("cell")).to_have_text(["none", told])
+
+
 def test_review_filters_the_log_and_opens_a_record_to_its_dice_arithmetic_and_author(gm, fight):
     fight.seat("player", "b", label="B's player").act("strike", "b", target="a", modifier=2, rolls={"strike": 9})
     gm.open(fight, "review")

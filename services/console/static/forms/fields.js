@@ -4,6 +4,7 @@ import { h } from "../lib/dom.js";
 import { button, iconButton } from "../lib/widgets.js";
 import { plain, title, words } from "../lib/words.js";
 import { control } from "./controls.js";
+import { step } from "./edits.js";
 import { optional, picked } from "./presets.js";
 import { resolved } from "./schema.js";
 
@@ -86,13 +87,14 @@ export function repeated(noun, make, values, duplicate) {
   const add = (value, before) => {
     const row = make(value);
     rows.splice(before ? rows.indexOf(before) : rows.length, 0, row);
-    const copier = duplicate && iconButton("copy", `Duplicate ${noun}`, () => duplicate(row));
-    const remover = iconButton("close", `Remove ${noun}`, () => remove(row));
+    const copier = duplicate && stepButton("copy", `Duplicate ${noun}`, () => duplicate(row));
+    const remover = stepButton("close", `Remove ${noun}`, () => remove(row));
     list.insertBefore(h("div", "row", row.node, copier, remover), before?.node.parentElement ?? null);
     return row;
   };
   const addBlank = () => /** @type {HTMLElement | null} */ (add().node.querySelector("input, select"))?.focus();
-  const adder = button(`Add ${noun}`, addBlank, { icon: "plus", class: "quiet small" });
+  const adder = button(`Add ${noun}`, () => addAsStep(null), { icon: "plus", class: "quiet small" });
+  const addAsStep = step(adder, `Add ${noun}`, addBlank);
   for (const value of values) add(value);
   /** @type {Field} */
   const whole = {
@@ -101,6 +103,13 @@ export function repeated(noun, make, values, duplicate) {
     blame: ([index, ...rest], detail) => rows[Number(index)]?.blame(rest, detail) ?? false,
   };
   return { ...whole, rows, add, remove };
+}
+
+/** @param {Parameters<typeof iconButton>[0]} icon @param {string} label @param {() => void} work */
+function stepButton(icon, label, work) {
+  const node = iconButton(icon, label, () => take(null));
+  const take = step(node, label, work);
+  return node;
 }
 
 /** @param {string} legend @param {Field} inner @param {string} [hint] @returns {Field} */

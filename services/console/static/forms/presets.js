@@ -3,14 +3,18 @@
 import { fill, h } from "../lib/dom.js";
 import { button } from "../lib/widgets.js";
 import { plain } from "../lib/words.js";
+import { step } from "./edits.js";
 
 /** @import { Field, Json } from "../types.js" */
 
 /** @param {string} label @param {Json[]} presets @param {(preset: Json) => unknown} pick */
 export function presetButtons(label, presets, pick) {
-  const buttons = presets.map((preset) => button(preset.name ?? preset.id, () => pick(preset), { class: "small" }));
+  const buttons = presets.map((preset) => button(preset.name ?? preset.id, () => take(preset), { class: "small" }));
   const props = { class: "presets", role: "group", "aria-label": label };
-  return buttons.length > 0 && h("div", props, h("span", { "aria-hidden": true }, `${label}:`), buttons);
+  const node = h("div", props, h("span", { "aria-hidden": true }, `${label}:`), buttons);
+  /** @type {typeof pick} */
+  const take = step(node, label, pick);
+  return buttons.length > 0 && node;
 }
 
 /**

@@ -1,5 +1,6 @@
 // The combatants of a new fight: a row each, which opens to its sheet.
 
+import { step } from "../forms/edits.js";
 import { repeated } from "../forms/fields.js";
 import { sheetField } from "../forms/sheet.js";
 import { sidePicker } from "../forms/sides.js";
@@ -36,10 +37,10 @@ export function combatantsField(system, sheets = SIDES.map((side) => ({ side }))
     ...whole,
     isBlank: () => !list.rows.some(isFilled),
     asTyped: () => list.rows.map(sheetOf),
-    /** @param {Json[]} more They take the place of blank rows. */
-    addAll(more) {
+    /** They take the place of blank rows. */
+    addAll: step(list.node, "Add combatants", (/** @type {Json[]} */ more) => {
       for (const blank of list.rows.filter((row) => !isFilled(row))) list.remove(blank);
       for (const sheet of more) list.add(sheet);
-    },
+    }),
   };
 }
