@@ -1,6 +1,8 @@
 """Checks, effects, moves, the order and bots, as they are typed."""
 
+from services.cli.remote import Remote
 from tests.harness.api import FIGHTER
+from tests.harness.lost_records import saved
 
 FIREBALL = {"id": "fireball", "spends": {"ppe": 10}, "max_targets": 2, "effect": {"damage": 3}}
 MAGE = FIGHTER | {"pools": {"ppe": 15}, "moves": [FIREBALL, {"id": "wild swing", "attack": {"modifier": -6}}]}
@@ -38,3 +40,16 @@ def test_autoplay_takes_a_side_and_tells_what_it_did(cli, gm):
     assert all(each in told for each in ("A strikes at C", "B strikes at C", "It is C's turn."))
     assert "None of them has a move" in cli(f"autoplay {fight.id} a B").out
     assert "Unknown combatant" in cli(f"autoplay {fight.id} z", status=1).err
+
+
+def test_autoplay_says_so_if_its_records_are_lost_before_it_reads_them(cli, gm, service, monkeypatch):
+    fight = gm.start({"a": {}, "b": {}}, "duel", "mixed")
+    lose_the_rest, post = saved(service, fight.id), Remote.post
+
+    def post_and_lose(*arguments):
+        answer = post(*arguments)
+        lose_the_rest()
+        return answer
+
+    monkeypatch.setattr(Remote, "post", post_and_lose)
+    assert "lost its last records" in " ".join(cli(f"autoplay {fight.id} a", status=1).err.split())

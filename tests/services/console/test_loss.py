@@ -1,5 +1,7 @@
 """A page that shows records which the log has lost."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.harness.lost_records import saved
@@ -54,3 +56,22 @@ def test_a_page_that_was_closed_does_not_send_its_change_into_another_story(brow
     expect(notice(gm)).to_contain_text("will not be sent again")
     assert refreshed(fight).seq == 3
     browser.forgive("ERR_FAILED")
+
+
+def test_new_posts_does_not_skip_the_records_that_replace_copied_ones(service, sign_in, owner):
+    fight = owner.start()
+    player = sign_in(fight.seat("player", "b").api.token, permissions=["clipboard-write"])
+    lose_the_rest = saved(service, fight.id)
+    fight.strike(12)
+    player.reaches(3)
+    player.click("New posts")
+    posts = player.dialog.get_by_label("The posts")
+    expect(posts).to_have_value(re.compile("sword: 12"))
+    player.click("Copy", player.dialog)
+    expect(player.dialog.get_by_text("Copied")).to_be_visible()
+
+    lose_the_rest()
+    fight.strike(19)
+    expect(notice(player)).to_be_visible()
+    player.click("New posts")
+    expect(posts).to_have_value(re.compile("sword: 19"))

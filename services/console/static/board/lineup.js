@@ -17,7 +17,7 @@ const [NARROWEST, WIDEST] = [86, 190];
 export function lineup(tools, drop) {
   const round = h("h2");
   const scroller = h("div", { class: "lineup", tabindex: 0, role: "group", "aria-label": "Order of play" });
-  const key = h("span", "range-key", "in melee range");
+  const key = h("span", "range-key", "in melee");
   /** @type {State | undefined} */
   let shown;
   let followed = "";
