@@ -1,6 +1,6 @@
 // After a failover or a restore, a log can lose its last records, and others then take their numbers.
 
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { button } from "../lib/widgets.js";
 import { kept } from "../writes/kept.js";
@@ -42,12 +42,13 @@ export function noteLoss(fight) {
 
 /** @param {Fight} fight It stays, through reloads too, until it is dismissed. */
 export function lossBanner(fight) {
-  const [node, stored] = [h("div", { class: "loss", role: "alert" }), notice(fight)];
+  const text = notice(fight).read();
+  if (!text) return null;
   const dismiss = () => {
-    stored.remove();
-    fill(node);
+    notice(fight).remove();
+    node.remove();
   };
-  const text = stored.read();
-  fill(node, text && [icon("warning"), h("p", {}, text), button("Dismiss", dismiss, { class: "small" })]);
+  const parts = [icon("warning"), h("p", {}, text), button("Dismiss", dismiss, { class: "small" })];
+  const node = h("div", { class: "banner loss", role: "alert" }, parts);
   return node;
 }
