@@ -42,10 +42,10 @@ def checked(response: httpx.Response) -> Json:
 
 def follow(http: httpx.Client, fight: str) -> Iterator[Json]:
     """Each record once and in order, however often the connection drops."""
-    after = 0
+    held: Json = {}
     while True:
         try:
-            with http.stream("GET", f"{fight}/stream", params={"after": after}) as response:
+            with http.stream("GET", f"{fight}/stream", params=held) as response:
                 if response.status_code == 204:  # Closed, and there is nothing more.
                     return
                 if response.is_error and response.status_code not in BUSY:
@@ -53,8 +53,10 @@ def follow(http: httpx.Client, fight: str) -> Iterator[Json]:
                 for data in (json.loads(line[6:]) for line in response.iter_lines() if line.startswith("data: ")):
                     if data.get("reason") in ("closed", "deleted", "revoked"):
                         return
+                    if data.get("reason") == "diverged":  # Redis failed over, and lost a record: start again.
+                        held = {}
                     if "seq" in data:
-                        after = data["seq"]
+                        held = {"after": data["seq"], "hash": data["hash"]}
                         yield data
         except httpx.TransportError:
             pass

@@ -13,7 +13,7 @@ form.addEventListener("submit", (event) => {
   sit(String(fields.get("url")), String(fields.get("token"))).catch(complain);
 });
 
-/** @param {string} url @param {string} token */
+/** @param {string} url @param {string} token @returns {Promise<void>} */
 async function sit(url, token) {
   /** @type {typeof import("/fracas.js")} */
   const { Fracas } = await import(`${url.replace(/\/+$/, "")}/fracas.js`);
@@ -25,9 +25,16 @@ async function sit(url, token) {
   $("#problem").textContent = "";
 
   const onStatus = (/** @type {string} */ status) => $("#status").replaceChildren(`Stream: ${status}`);
-  for await (const record of fight.follow({ onStatus })) {
-    tell(record);
-    if (record.seq > offered) await offer(fight).catch(complain);
+  try {
+    for await (const record of fight.follow({ onStatus })) {
+      tell(record);
+      if (record.seq > offered) await offer(fight).catch(complain);
+    }
+  } catch (error) {
+    if (/** @type {{code?: string}} */ (error).code !== "diverged") throw error;
+    $("#log").replaceChildren(); // Redis failed over, and lost a record: start again.
+    offered = 0;
+    return sit(url, token);
   }
   $("#choices").replaceChildren();
 }

@@ -38,7 +38,7 @@ def in_words(system: System[Any], this: AnyState, other: AnyState, lens: Lens = 
     lines = []
     for id, fields in found["combatants"].items():
         told = {name: each for name, each in fields.items() if name != "health" or not lens.sees_all_of(id)}
-        lines.append(f"{names[id]}: {_clauses(told, {})}.")
+        lines.append(f"{names[id]}: {_clauses(told, names)}.")
     if prompts := found["state"].pop("prompts", None):
         lines += _asked(prompts["this"], prompts["other"], "is asked", names)
         lines += _asked(prompts["other"], prompts["this"], "is not asked", names)
@@ -97,9 +97,10 @@ def _clause(path: str, this: Any, other: Any, names: dict[str, str]) -> str:
     name = field_name(path.removeprefix("sheet.").split("."))
     if isinstance(this, bool) and isinstance(other, bool):
         return name if this else f"not {name}"
-    now, was = (_brief(value, names) for value in (this, other))
+    on_the_sheet = path.startswith("sheet.")  # There, a word that is also someone's id means something else.
+    now, was = (_brief(value, {} if on_the_sheet else names) for value in (this, other))
     if now and was:
-        return f"{name} {now}, not {was}" + " on the sheet" * path.startswith("sheet.")
+        return f"{name} {now}, not {was}" + " on the sheet" * on_the_sheet
     return f"other {name}" if this and other else f"new {name}" if this else f"no {name}"
 
 

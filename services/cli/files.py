@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from services.cli.failures import Failed
+from services.cli.terminal import warn
 
 STANDARD = Path("-")
 
@@ -34,11 +35,16 @@ def read(file: Path) -> bytes:
 def as_json(content: bytes) -> Any:
     """None unless it is a JSON object or list, in whatever encoding it was saved."""
     from rules.refusals import Refusal
-    from services.rosters.text import decode, is_json, parse_json
+    from services.rosters.text import is_json, parse_json, read_text
     from services.rosters.workbook import is_workbook
 
     try:
-        return parse_json(text) if not is_workbook(content) and is_json(text := decode(content)) else None
+        text, doubts = ("", []) if is_workbook(content) else read_text(content)
+        if not is_json(text):
+            return None
+        for _, doubt in doubts:
+            warn(("warning: ", "yellow"), doubt)
+        return parse_json(text)
     except Refusal as refusal:
         raise Failed(refusal.detail) from None
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING
 
+from events.secrecy import GM
 from services.cli.terminal import say, show, table, text
 
 if TYPE_CHECKING:
@@ -134,7 +135,7 @@ def _told(record: Json, *, authors: bool) -> Text:
 
 def _awaited(state: Json) -> Iterator[str]:
     for prompt in state["prompts"]:
-        who = _name(state, prompt["combatant"])
+        who = "The GM" if prompt["combatant"] == GM else _name(state, prompt["combatant"])
         if prompt["kind"] == "roll":
             yield f"{who} must roll {prompt.get('formula') or 'the dice'} for {prompt['purpose']}."
         else:

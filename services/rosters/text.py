@@ -21,10 +21,6 @@ def refusal(why: str, where: str = "") -> Malformed:
     return Malformed.placed([(where, why)])
 
 
-def decode(file: bytes) -> str:
-    return read_text(file)[0]
-
-
 def read_text(file: bytes) -> tuple[str, list[tuple[str, str]]]:
     """The text, and the warnings."""
     # chardet takes valid UTF-8 for UTF-8. A library that weighs it against the others garbles Cyrillic names.

@@ -82,9 +82,7 @@ def test_the_event_source_of_the_docs_outlives_its_ticket_and_stops_at_the_close
     remark(fight)
     fight.act("close")
     assert page.evaluate("done.then(() => seqs)") == [1, 2, 3, 4]
-    assert any("401" in error for error in browser.errors)
-    browser.forgive("net::ERR_")
-    browser.forgive("401")
+    browser.forgive("net::ERR_")  # But no 401: it never comes back with the old ticket.
 
 
 def test_a_bare_event_source_gives_up_on_a_closed_fight(browser, site, host, gm):

@@ -34,6 +34,17 @@ def test_an_evening_in_phrases(cli, gm):
     assert "not a common condition" in cli(f"act {fight.id} effect x b condition=dazled", status=2).err
 
 
+def test_a_roll_of_the_gms_own_is_asked_of_the_gm(cli, gm):
+    fight = gm.start()
+    fight.act("effect", name="Rockfall", targets=["a"], damage="2D6")
+    assert "The GM must roll 2D6" in cli(f"show {fight.id}").out
+
+
+def test_json_that_is_not_unicode_gets_a_warning_that_quotes_the_doubtful_word(cli, gm):
+    typed = '{"type": "ruling", "note": "The café burns."}'.encode("cp1252")
+    assert "'café' is garbled" in cli(f"act {gm.start().id} -", input=typed).err
+
+
 def test_autoplay_takes_a_side_and_tells_what_it_did(cli, gm):
     fight = gm.start({"a": {"side": "Orcs"}, "b": {"side": "Orcs"}, "c": {}}, "duel", "mixed")
     told = cli(f"autoplay {fight.id} orcs").out
