@@ -31,6 +31,7 @@ DISK_NEARLY_FULL = (
     "much. Reading and backups still work. An encounter that is deleted meanwhile skips the trash."
 )
 DISK_FULL = "The server's disk is full, so nothing was written. Free some space on it. Reading and backups still work."
+NO_WRITES = "Redis takes no writes: it has too few replicas, or cannot write to its disk. Retry with the same key."
 EXPECTED = (Refusal, Gone, KeyReused, LogDamaged, RequestValidationError, HTTPException, ClientDisconnect, RedisError)
 
 
@@ -98,6 +99,9 @@ def explain(error: Exception, request: Request) -> Refusal:
             return Problem("unavailable", DISK_FULL if refuses_every_write(error) else DISK_NEARLY_FULL, retry_after=30)
         case OutOfMemoryError():
             return Problem("unavailable", "Redis is full, so nothing was written. Reading still works.", retry_after=30)
+        case RedisError() if refuses_every_write(error):
+            log.warning("Redis takes no writes", extra={"error": error})
+            return Problem("unavailable", NO_WRITES)
         case ReadOnlyError():
             log.warning("Redis is a replica, and takes no writes. Connecting again, to find the primary")
             return Problem("unavailable", "This Redis is a replica, and takes no writes. Retry with the same key.")

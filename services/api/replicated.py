@@ -1,5 +1,7 @@
 """With `FRACAS_REPLICAS`, a request that may write is answered only once the replicas have all that it rests on."""
 
+import re
+
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from services.api.answers import problem
@@ -7,6 +9,8 @@ from services.runtime.problems import Problem
 from services.store.replication import replicating
 
 READS = ("GET", "HEAD", "OPTIONS")
+TICKETS = re.compile(r"/v1/encounters/[^/]+/tickets")
+"""A ticket stores nothing, and a browser cannot watch without one."""
 TOO_FEW = "Too few of Redis's replicas have this, so a failover could still lose it. Retry with the same key."
 
 
@@ -17,7 +21,7 @@ class Replicated:
         self.app, self._replicas = app, replicas
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["method"] in READS:
+        if scope["type"] != "http" or scope["method"] in READS or TICKETS.fullmatch(scope["path"]):
             await self.app(scope, receive, send)
             return
         withheld = False

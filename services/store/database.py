@@ -81,7 +81,7 @@ class Database:
     async def close(self) -> None:
         await self._batcher.drain()
         for batcher in tuple(self._replicated.values()):
-            await batcher.drain()
+            await batcher.close()
         for client in {self.client, self._batch_client}:
             await client.aclose()
 
@@ -91,7 +91,8 @@ class Database:
         return [(each,) for each in self.partitions] if self._sharded else [self.partitions]
 
     def call(self, *command: Arg) -> "asyncio.Future[Any]":
-        if (wanted := replication.current.get()) and wanted.replicas:
+        # A request that has missed the replicas once is refused anyway, so it waits no more.
+        if (wanted := replication.current.get()) and wanted.replicas and wanted.reached:
             return self._replicated_batcher(command, wanted.replicas).call(command, wanted)
         return self._batcher.call(command)
 

@@ -8,18 +8,20 @@ can fall between them.
 import asyncio
 import logging
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
+from redis.exceptions import RedisError
+
+from services.runtime.tasks import stop_tasks
 from services.store.batches import Batcher, Command, Send
+from services.store.connections import REDIS_TIMEOUT
 
 log = logging.getLogger(__name__)
 
 WAIT_MS = 2000
-SHORT_WAIT_MS = 100
-"""Once the replicas have failed to answer, so that requests do not pile up behind them."""
 
 # It leaves no key, and a full Redis runs it.
 _BARRIER = "#!lua flags=allow-oom\nredis.call('SET', KEYS[1], '') redis.call('DEL', KEYS[1])"
@@ -50,26 +52,47 @@ class ReplicatedBatcher:
 
     def __init__(self, send: Send, barrier: str, replicas: int) -> None:
         self._send, self._barrier, self._replicas = send, barrier, replicas
-        self._batcher, self._reached = Batcher(self._send_and_wait), True
+        self._batcher = Batcher(self._send_noting)
+        self._lookout: asyncio.Task[None] | None = None
+        """While the replicas are away, only this waits for them, or requests would pile up."""
 
     def call(self, command: Command, replication: Replication) -> "asyncio.Future[Any]":
         return asyncio.ensure_future(self._noting(self._batcher.call(command), replication))
 
-    async def drain(self) -> None:
+    async def close(self) -> None:
         await self._batcher.drain()
+        await stop_tasks([self._lookout] if self._lookout else [])
 
     async def _noting(self, sent: "asyncio.Future[tuple[Any, bool]]", replication: Replication) -> Any:
         reply, reached = await sent
         replication.reached &= reached
         return reply
 
-    async def _send_and_wait(self, commands: list[Command]) -> list[Any]:
-        wait = ("WAIT", self._replicas, WAIT_MS if self._reached else SHORT_WAIT_MS)
-        *replies, barrier, have = await self._send([*commands, ("EVAL", _BARRIER, 1, self._barrier), wait])
+    async def _send_noting(self, commands: list[Command]) -> list[Any]:
+        if self._lookout:
+            replies, have = await self._send(commands), 0
+        else:
+            replies, have = await self._send_and_wait(commands)
+            if have < self._replicas:
+                log.warning("Too few replicas answer, so no write is acknowledged", extra={"answered": have})
+                self._lookout = asyncio.create_task(self._look_out())
+        return [reply if isinstance(reply, Exception) else (reply, have >= self._replicas) for reply in replies]
+
+    async def _look_out(self) -> None:
+        try:
+            with suppress(RedisError, TimeoutError):  # After a failover, the next batch asks the new primary.
+                have = 0
+                while have < self._replicas:
+                    async with asyncio.timeout(REDIS_TIMEOUT):
+                        _, have = await self._send_and_wait([])
+        finally:
+            self._lookout = None
+
+    async def _send_and_wait(self, commands: list[Command]) -> tuple[list[Any], int]:
+        """Gives the replies, and how many replicas have all that they rest on."""
+        ending: list[Command] = [("EVAL", _BARRIER, 1, self._barrier), ("WAIT", self._replicas, WAIT_MS)]
+        *replies, barrier, have = await self._send(commands + ending)
         for outcome in (barrier, have):
             if isinstance(outcome, Exception):
                 raise outcome
-        if self._reached and have < self._replicas:
-            log.warning("Too few replicas answer, so no write is acknowledged", extra={"answered": have})
-        self._reached = have >= self._replicas
-        return [reply if isinstance(reply, Exception) else (reply, self._reached) for reply in replies]
+        return replies, have

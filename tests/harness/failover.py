@@ -56,22 +56,22 @@ class PairBehindOneAddress(Pair):
     def __init__(self, primary, replica):
         super().__init__(primary, replica)
         self._own_config = primary.config
-        self.address, self._link = Proxy(lambda: self.primary.socket), Proxy(lambda: self.primary.socket)
+        self.address, self.link = Proxy(lambda: self.primary.socket), Proxy(lambda: self.primary.socket)
         self.url = f"redis://127.0.0.1:{self.address.port}"
         self._demote(dead=False)
         self.wait_in_step()
 
     def close(self):
         self.address.close()
-        self._link.close()
+        self.link.close()
 
     def _promote(self):
         self.replica.config = self._own_config
         self.replica.tell("REPLICAOF", "NO", "ONE")
 
     def _demote(self, dead):
-        self.replica.config = (*self._own_config, f"replicaof 127.0.0.1 {self._link.port}")
-        self.replica.start() if dead else self.replica.tell("REPLICAOF", "127.0.0.1", self._link.port)
+        self.replica.config = (*self._own_config, f"replicaof 127.0.0.1 {self.link.port}")
+        self.replica.start() if dead else self.replica.tell("REPLICAOF", "127.0.0.1", self.link.port)
 
 
 class Shard(Pair):

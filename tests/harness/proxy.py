@@ -2,6 +2,7 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 
 
@@ -16,6 +17,8 @@ class Proxy:
         self.port = self._listener.getsockname()[1]
         self._open, self._lock = set(), threading.Lock()
         self._to_drop = self.dropped = 0
+        self.delay = 0
+        """Seconds by which each reply is late."""
         threading.Thread(target=self._accept, daemon=True).start()
 
     def drop_replies(self, count):
@@ -60,6 +63,8 @@ class Proxy:
         return far
 
     def _what_arrives(self, reply):
+        if self.delay:
+            time.sleep(self.delay)
         with self._lock:
             if not self._to_drop or self._news not in reply:
                 return reply

@@ -51,9 +51,13 @@ def test_no_write_or_retry_is_acknowledged_before_the_replica_has_it(api, pair):
         assert "replicas" in problem(answer := send(), "unavailable")["detail"]
         assert answer.headers["retry-after"] == "1"
     assert ok(fight.get())["seq"] == 4, "Reads go on."
+    ok(player.post("/tickets", {}))
     problem(revoked.get(), "unauthorized")
 
     pair.reconnect()
+    pair.link.delay = 0.25  # A distant replica counts again too.
+    ok(settled(writes["action"]))
+    pair.link.delay = 0
     answers = {name: settled(send) for name, send in writes.items()}
     problem(answers.pop("deletion"), "not_found")
     assert all(answer.is_success for answer in answers.values())
@@ -64,6 +68,14 @@ def test_no_write_or_retry_is_acknowledged_before_the_replica_has_it(api, pair):
     problem(revoked.get(), "unauthorized")
     problem(api.using(key["token"]).get("/me"), "unauthorized")
     problem(doomed.get(), "not_found")
+
+
+def test_a_primary_that_wants_more_replicas_itself_is_named_as_the_cause(api, pair):
+    fight = api.create()
+    pair.primary.tell("CONFIG SET", "min-replicas-to-write", 2)
+    refused = fight.post("/actions", RULING)
+    pair.primary.tell("CONFIG SET", "min-replicas-to-write", 0)
+    assert "too few replicas" in problem(refused, "unavailable")["detail"]
 
 
 def test_a_write_that_was_in_doubt_and_lost_is_made_by_its_retry_and_its_watcher_is_told(api, pair):
