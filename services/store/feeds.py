@@ -39,8 +39,8 @@ class Feeds:
     async def wake(self, id: str) -> None:
         await self.db.call("XADD", keys.partition_key(keys.partition_of(id), "feed"), "*", "encounter", id, "seq", 0)
 
-    async def join(self) -> None:
-        for feed in self.all:
+    async def join(self, feeds: Sequence[str] = ()) -> None:
+        for feed in feeds or self.all:
             with suppress(ResponseError, KeyError):
                 await self._group(feed)
                 continue  # A full Redis would refuse to create the group, even though it is there.
@@ -50,10 +50,10 @@ class Feeds:
                 if "BUSYGROUP" not in str(error):
                     raise
 
-    async def replay(self) -> None:
-        """Joins the group, and has it read again what the feeds still hold."""
-        await self.join()
-        await asyncio.gather(*(self.db.call("XGROUP SETID", feed, GROUP, "0") for feed in self.all))
+    async def replay(self, feeds: Sequence[str]) -> None:
+        """Joins the group, and has it read again what these feeds still hold."""
+        await self.join(feeds)
+        await asyncio.gather(*(self.db.call("XGROUP SETID", feed, GROUP, "0") for feed in feeds))
 
     async def read(self, feeds: Sequence[str], consumer: str, wait_ms: int) -> list[Wakeup]:
         options = ("GROUP", GROUP, consumer, "COUNT", BATCH, "BLOCK", wait_ms)

@@ -32,25 +32,25 @@ class Consumer:
         self._forgetters = [hooks.forget for hooks in all_hooks if hooks.forget]
         self._working: dict[str, asyncio.Task[None]] = {}
         self._owed: dict[str, list[tuple[Wakeup, int]]] = {}
-        self._was_away = True
+        self._away: set[str] = set()
+        self._to_replay = set(core.feeds.all)
 
     async def read(self, feeds: Sequence[str]) -> None:
+        """Replays after an outage: a failover may have kept an entry's acknowledgement, and lost the work done."""
         try:
+            if self._to_replay.intersection(feeds):
+                self._to_replay.difference_update(feeds)
+                await self._core.feeds.replay(feeds)
             wakeups = await self._core.feeds.read(feeds, self._name, WAIT_MS)
         except RedisError:
-            self._was_away = True
+            self._away.update(feeds)
+            self._to_replay.update(feeds)
             raise
+        if self._away.intersection(feeds):
+            self._away.difference_update(feeds)
+            # Other shards' entries cause work here too. Only now, or they would be replayed all through the outage.
+            self._to_replay.update(set(self._core.feeds.all).difference(feeds))
         await asyncio.gather(self._take([(wakeup, 0) for wakeup in wakeups]), asyncio.sleep(_pace(len(wakeups))))
-
-    async def replay_if_away(self) -> None:
-        """Redis may have failed over meanwhile, keeping an entry's acknowledgement and losing the work done for it."""
-        if self._was_away:
-            self._was_away = False
-            try:
-                await self._core.feeds.replay()
-            except RedisError:
-                self._was_away = True
-                raise
 
     async def take_over(self) -> None:
         """Finishes what a dead worker began, and tries again what failed."""

@@ -44,12 +44,11 @@ async def work(
 ) -> None:
     consumer = Consumer(core, f"{socket.gethostname()}-{secrets.token_hex(4)}", all_hooks, abandoned_ms)
     jobs = {name: partial(_unless_restoring, job, core) for hooks in all_hooks for name, job in hooks.jobs.items()}
-    with suppress(RedisError):  # Its loop tries again.
-        await consumer.replay_if_away()
+    with suppress(RedisError):  # Reading tries again.
+        await core.feeds.join()
     loops = [
         *(_repeat(partial(consumer.read, feeds), 0) for feeds in core.feeds.groups),
         *(_repeat(partial(hooks.sweep, core), SWEEP_SECONDS) for hooks in all_hooks if hooks.sweep),
-        _repeat(consumer.replay_if_away, RETRY_SECONDS),
         _repeat(consumer.take_over, abandoned_ms / 2000),
         _repeat(partial(_tidy, core), TIDY_SECONDS),
         *([_repeat(partial(core.jobs.work, jobs), 0)] if jobs else []),

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import AsyncExitStack, aclosing
+from unittest.mock import patch
 
 import orjson
 import pytest
@@ -19,8 +20,9 @@ from services.live.hub import Hub
 from services.runtime.settings import Settings
 from services.store import keys
 from services.store.encounter import Position
-from services.store.errors import Diverged
+from services.store.errors import Diverged, RedisError
 from services.store.receipts import NO_KEY
+from services.worker.consumer import Consumer
 from services.worker.projector import project
 from tests.harness.api import FIGHTER
 from tests.harness.failover import replicated_redis
@@ -167,10 +169,52 @@ async def test_work_that_was_lost_is_done_again_though_its_wake_up_was_acknowled
     async def is_projected():
         return (await api.derived.checkpoint(id)).seq == 1
 
+    read, noticed = worker.feeds.read, asyncio.Event()
+
+    async def read_noting_failure(*args):
+        try:
+            return await read(*args)
+        except RedisError:
+            noticed.set()
+            raise
+
+    worker.feeds.read = read_noting_failure
     async with working(worker):
         await until(is_projected)
         await drained(api)
         await api.derived.discard(id)
         pair.wait_in_step()
+        pair.primary.kill()
+        await noticed.wait()  # A real failover does not fit between two reads, but this one would.
         await asyncio.to_thread(pair.fail_over)
         await until(is_projected)
+
+
+async def test_the_other_shards_feeds_are_replayed_once_when_a_shard_is_back_and_not_before(
+    scratch_cluster, scratch_redis
+):
+    settings = Settings(redis_url=scratch_cluster.url, redis_cluster=True, queue_url=scratch_redis.url)
+    async with connected(settings) as core:
+        consumer, (sound, *others) = Consumer(core, "worker", ()), core.feeds.groups
+
+        def node_of(feeds):
+            port = core.db.client.get_node_from_key(*feeds).port
+            return next(node for node in scratch_cluster.nodes if node.port == port)
+
+        async def replays_in_reading(feeds):
+            await core.feeds.wake(keys.new_id(core.db.partitions[core.feeds.groups.index(feeds)]))
+            with patch.object(core.feeds, "replay", wraps=core.feeds.replay) as replay:
+                await consumer.read(feeds)
+            return replay.call_count
+
+        failing = next(feeds for feeds in others if node_of(feeds) is not node_of(sound))
+        assert await replays_in_reading(sound) == 1
+        node_of(failing).tell("CONFIG SET", "min-replicas-to-write", 1)
+        try:
+            with pytest.raises(RedisError, match="NOREPLICAS"):
+                await consumer.read(failing)
+            assert await replays_in_reading(sound) == 0
+        finally:
+            node_of(failing).tell("CONFIG SET", "min-replicas-to-write", 0)
+        assert [await replays_in_reading(feeds) for feeds in (failing, sound, failing, sound)] == [1, 1, 0, 0]
+        await consumer.stop()
