@@ -26,6 +26,7 @@ from services.store.grants import Grants
 from services.store.jobs import Jobs
 from services.store.log import Log
 from services.store.outbox import Outboxes
+from services.store.preflight import with_advice
 from services.store.rebuilds import Rebuilds
 from services.store.receipts import Receipts
 from services.store.sheets import SavedSheets
@@ -78,7 +79,7 @@ async def connected(settings: Settings) -> AsyncIterator[Core]:
     except UnknownLayout as error:
         raise CannotStart(str(error)) from None
     except (RedisError, RedisClusterException) as error:
-        raise CannotStart(f"Cannot use the Redis of FRACAS_REDIS_URL: {error}") from None
+        raise CannotStart(f"Cannot use the Redis of FRACAS_REDIS_URL: {with_advice(error)}") from None
     jobs = Jobs(settings.queue)
     try:
         yield Core(settings, db, jobs)

@@ -20,8 +20,8 @@ from services.store.backup.dump import dump
 from services.store.backup.file import Backup, BadBackup
 from services.store.backup.load import Occupied, load
 from services.store.database import Database, UnknownLayout
-from services.store.errors import RedisError
-from services.store.preflight import check_store, shown
+from services.store.errors import RedisClusterException, RedisError
+from services.store.preflight import check_store, shown, with_advice
 from services.store.replication import replicating
 from services.store.upkeep import refuses_to_grow
 
@@ -106,8 +106,8 @@ async def _redis(settings: Settings, *, may_be_new: bool) -> AsyncIterator[tuple
             raise CannotStart(f"There are no fights in {where}. Give --data-dir, or set FRACAS_REDIS_URL.")
         try:
             db = await Database.connect(url, cluster=cluster)
-        except (RedisError, UnknownLayout) as error:
-            raise CannotStart(f"Cannot use {where}: {error}") from None
+        except (RedisError, RedisClusterException, UnknownLayout) as error:
+            raise CannotStart(f"Cannot use {where}: {with_advice(error)}") from None
         stack.push_async_callback(db.close)
         yield db, where
 

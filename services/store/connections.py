@@ -8,15 +8,19 @@ redis-py's connection is overridden where its asyncio client has no option:
 
 from collections import Counter
 from typing import Any
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qs, urlencode
 
 from redis.asyncio import Redis
 from redis.connection import HiredisRespSerializer
 from redis.exceptions import ConnectionError, ReadOnlyError
 
 REDIS_TIMEOUT = 10.0
-_RESHAPING = ("protocol", "decode_responses")
-"""Options that change the shape of replies. A URL that is shared with other programs may have them."""
+_IGNORED = {
+    *("protocol", "decode_responses", "encoding", "encoding_errors"),  # They change what replies look like.
+    *("socket_timeout", "timeout", "max_connections"),  # They break off blocking reads, or leave no connection free.
+    *("retry_on_timeout", "retry_on_error"),  # They hide a failover.
+}
+"""Options that a URL may have because it is shared with other programs."""
 
 _demotions: Counter[str] = Counter()
 """How often each address has turned out to lead to a replica. Connections that only read would never find out."""
@@ -24,8 +28,9 @@ _demotions: Counter[str] = Counter()
 
 def address(url: str) -> str:
     """The URL as redis-py must be given it. Left alone, it takes a certificate for any name."""
-    place, _, query = url.partition("?")
-    options = {name: value for name, value in parse_qsl(query) if name not in _RESHAPING}
+    place, _, query = url.partition("#")[0].partition("?")
+    # Of an option that is repeated, redis-py takes the first.
+    options = {name: values[0] for name, values in parse_qs(query).items() if name not in _IGNORED}
     if place.startswith("rediss://") and options.get("ssl_cert_reqs") != "none":
         options.setdefault("ssl_check_hostname", "true")
     return f"{place}?{urlencode(options)}" if options else place

@@ -12,7 +12,7 @@ from redis.exceptions import NoPermissionError, ReadOnlyError
 
 from services.runtime.settings import CannotStart, Settings
 from services.store import keys
-from services.store.connections import address
+from services.store.connections import address, single_redis
 from services.store.jobs import KEY_SAMPLES
 from services.store.requirements import DURABLE, OLDEST_REDIS, risks
 
@@ -23,7 +23,8 @@ CONNECT_SECONDS = 5.0
 STORE, QUEUE = "FRACAS_REDIS_URL", "FRACAS_QUEUE_URL"
 OPTIONS: dict[str, Any] = {"decode_responses": True, "socket_timeout": 5, "socket_connect_timeout": 5}
 Info = dict[str, Any]
-_TLS_ADVICE = {
+_ADVICE = {
+    "unexpected keyword": "Take that option out of the URL's query.",
     "mismatch": "Use a name that is in its certificate. To accept any name, add ssl_check_hostname=false to the query.",
     "CERTIFICATE_VERIFY_FAILED": "For an authority of your own, add ssl_ca_certs=FILE to the URL's query.",
 }
@@ -62,6 +63,7 @@ def _wait_for(variable: str, url: str) -> Info:
     deadline = time.monotonic() + CONNECT_SECONDS
     while True:
         try:
+            single_redis(url).connection_pool.make_connection()  # The asyncio client knows fewer options.
             with Redis.from_url(address(url), **OPTIONS) as client:
                 if not (info := _info(client)).get("loading"):
                     return info | _probe(client, info)
@@ -175,11 +177,15 @@ def _using(variable: str, url: str) -> Iterator[Redis]:
 
 
 def _unusable(variable: str, url: str, error: Exception) -> CannotStart:
-    return CannotStart(f"Cannot use the Redis at {shown(url)} ({variable}): {error} {_advice(error)}".rstrip())
+    return CannotStart(f"Cannot use the Redis at {shown(url)} ({variable}): {with_advice(error)}")
+
+
+def with_advice(error: Exception) -> str:
+    return f"{error} {_advice(error)}".rstrip()
 
 
 def _advice(error: Exception) -> str:
-    return next((advice for sign, advice in _TLS_ADVICE.items() if sign in str(error)), "")
+    return next((advice for sign, advice in _ADVICE.items() if sign in str(error)), "")
 
 
 def shown(url: str) -> str:

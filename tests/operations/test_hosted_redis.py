@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import pytest
 
 from services.runtime.settings import CannotStart, Settings
+from services.store.connections import address
 from services.store.database import Database
 from services.store.errors import RedisClusterException, RedisError
 from services.store.jobs import Jobs
@@ -60,7 +61,7 @@ def everything_works(api, folder):
 
 def test_it_works_under_the_usual_acl_and_with_options_meant_for_other_programs(tmp_path):
     with redis_server(tmp_path / "redis", "user fracas on >secret ~* +@all -@dangerous") as server:
-        url = f"{as_fracas(server)}?protocol=3&decode_responses=true"
+        url = f"{as_fracas(server)}?protocol=3&decode_responses=true&socket_timeout=0.05&max_connections=1"
         with running(tmp_path, FRACAS_REDIS_URL=url) as (_, api):
             everything_works(api, tmp_path)
 
@@ -103,6 +104,11 @@ def test_a_node_of_a_cluster_is_known_for_one_without_info(scratch_cluster):
     node.tell("ACL SETUSER", "fracas", "on", ">secret", "~*", "+@all", "-@dangerous")
     with pytest.raises(CannotStart, match="Set FRACAS_REDIS_CLUSTER=true"):
         check_redis(as_fracas(node), Settings())
+
+
+@pytest.mark.parametrize("ending", ["#live", "?ssl_check_hostname=", "?ssl_check_hostname=true&ssl_check_hostname=no"])
+def test_the_check_of_the_name_is_not_turned_off_by_accident(ending):
+    assert address(f"rediss://host/0{ending}") == "rediss://host/0?ssl_check_hostname=true"
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +154,8 @@ async def test_a_certificate_for_another_name_is_refused_unless_the_url_opts_out
         for connect in (use, use_as_queue):
             with pytest.raises(RedisError, match="mismatch"):
                 await connect(url("127.0.0.1"))
+        with pytest.raises(CannotStart, match=r"ssl_ca_path.*Take that option out"):
+            check_redis(url("localhost", f"&ssl_ca_path={tmp_path}"), Settings())
         opted_out = (url("127.0.0.1", more) for more in ("&ssl_check_hostname=false", "&ssl_cert_reqs=none"))
         for good in (url("localhost"), *opted_out):
             check_redis(good, Settings())
@@ -163,5 +171,9 @@ async def test_each_node_of_a_cluster_must_have_the_name_that_it_announces(tmp_p
             check_redis(url("localhost"), settings)
         with pytest.raises((RedisError, RedisClusterException), match="mismatch"):
             await use(url("localhost"), cluster=True)
+        for given, told in ((url("localhost"), "ssl_check_hostname=false"), (server.url, "Unix domain socket")):
+            refused = fracas("backup", tmp_path / "backup", FRACAS_REDIS_URL=given, FRACAS_REDIS_CLUSTER=True)
+            assert refused.stderr.startswith("fracas: Cannot use")
+            assert told in refused.stderr
         check_redis(opted_out := url("localhost", "&ssl_check_hostname=false"), settings)
         await use(opted_out, cluster=True)
