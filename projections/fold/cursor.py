@@ -8,8 +8,7 @@ from events.record import Record
 from events.timeline import rewound_to
 from projections.fold.moment import FoldedRecord, Moment, fold
 
-KEPT_BYTES, COMBATANT_BYTES = 32 * 2**20, 2**11
-"""Counted as JSON, with an allowance for what a combatant has beside their sheet."""
+KEPT_BYTES = 32 * 2**20
 
 KeptMoments = MutableMapping[int, Moment]
 
@@ -22,7 +21,7 @@ class RecentMoments(LRUCache[int, Moment]):
 
     @staticmethod
     def getsizeof(value: Moment) -> int:
-        return min(value.bulk + COMBATANT_BYTES * (len(value.state.combatants) + 2), KEPT_BYTES)
+        return min(value.weight, KEPT_BYTES)
 
 
 class FoldCursor:

@@ -29,6 +29,8 @@ VERSION = 2
 """Raise it when a reducer or a projection changes. Older snapshots and projections are then folded again."""
 
 SNAPSHOT_EVERY = 16
+COMBATANT_BYTES = 2**11
+"""An allowance for what a combatant has beside their sheet."""
 
 
 class Setting(NamedTuple):
@@ -86,6 +88,11 @@ class Moment(NamedTuple):
     rest: Rest = NO_REST
     last_heard: int = 0
     """The round in which a person last added a record."""
+
+    @property
+    def weight(self) -> int:
+        """About its bytes as JSON, for a cache."""
+        return self.bulk + COMBATANT_BYTES * (len(self.state.combatants) + 2)
 
     @property
     def halfway(self) -> bool:

@@ -22,8 +22,6 @@ from services.store.log import Log
 
 CACHED_BYTES = 12 * 2**20
 """Counted as JSON. As objects they take up to ten times that."""
-COMBATANT_BYTES = 2**11
-"""For what a combatant has beside their sheet."""
 
 
 class LoadedEncounter(NamedTuple):
@@ -144,4 +142,4 @@ class History:
 
 
 def _weight(latest: LoadedEncounter) -> int:
-    return min(latest.moment.bulk + COMBATANT_BYTES * (len(latest.moment.state.combatants) + 2), CACHED_BYTES)
+    return min(latest.moment.weight, CACHED_BYTES)

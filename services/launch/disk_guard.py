@@ -10,6 +10,7 @@ import math
 import time
 from contextlib import suppress
 from enum import Enum
+from itertools import count
 from pathlib import Path
 
 from services.launch.disk import MB, Disk
@@ -24,6 +25,8 @@ MARGIN = 64 * MB
 
 A very small disk keeps half its size instead.
 """
+PLENTY, CALM_TICKS = 1000 * MB, 20
+"""With this much to spare, Redis is asked at only one check in so many."""
 SLACK = 4 * MB
 """How much more must be free before writes are taken again, so that they do not stop and start."""
 WORKING_ROOM = 1 * MB
@@ -69,9 +72,15 @@ class DiskGuard:
         return f"The disk that holds {self._folder} is {self.level.value}. Free at least {max(1, missing):,} MB on it"
 
     async def watch(self) -> None:
-        while True:
+        for tick in count(1):
             await asyncio.sleep(CHECK_SECONDS)
-            await self.check()
+            if tick % CALM_TICKS == 0 or not self._is_calm():  # Asking Redis costs far more than asking the disk.
+                await self.check()
+
+    def _is_calm(self) -> bool:
+        with suppress(OSError):
+            return self.level is Level.ROOMY and self.disk.free() > 2 * self._needed() + PLENTY
+        return False
 
     async def check(self) -> None:
         with suppress(RedisError, OSError):  # Whoever restarts Redis reports it. The next check tries again.

@@ -95,7 +95,7 @@ class Settings(BaseSettings):
     """`text`, or `json` for one object a line."""
 
     heartbeat_file: Path | None = None
-    """A file that the worker touches every second while Redis takes writes and jobs run, for a health check."""
+    """A file that the worker touches every second while Redis answers as a primary and jobs run, for a health check."""
 
     url: str | None = None
     """For the command line: the service to talk to, if not the one running on the data folder."""

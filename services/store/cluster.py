@@ -4,6 +4,7 @@ Left alone, it forgets each node that fails, so after all have been down it neve
 raises meanwhile is no `RedisError`, which a worker would blame on the encounter in hand.
 """
 
+import logging
 from typing import Any, Self
 
 from redis.asyncio.cluster import ClusterPipeline, PipelineCommand, RedisCluster
@@ -13,6 +14,10 @@ from services.store.batches import Command
 
 _ELSEWHERE = (AskError, ClusterError, ConnectionError, TimeoutError)
 """After these, the slot may be another node's."""
+
+# In a failover it can drop a node that a command is still connecting to. The socket then closes by itself, but
+# redis-py reports that to asyncio, which would log it as an error.
+logging.getLogger("asyncio").addFilter(lambda record: not str(record.msg).startswith("Unclosed ClusterNode"))
 
 
 class Cluster(RedisCluster):

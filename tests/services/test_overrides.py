@@ -12,6 +12,7 @@ import uvloop
 from arq.worker import Worker
 from fastapi import FastAPI
 from redis.asyncio import Connection, Redis, RedisCluster
+from redis.asyncio.cluster import ClusterNode
 from redis.exceptions import ConnectionError, RedisClusterException, RedisError
 
 from services.launch.web import listen, serve_http
@@ -50,6 +51,15 @@ async def test_only_our_cluster_client_keeps_its_first_node_and_fails_with_redis
         await cluster.aclose()
     ours = client is Cluster
     assert (isinstance(raised.value, RedisError), bool(cluster.nodes_manager.startup_nodes)) == (ours, ours)
+
+
+async def test_a_node_that_is_dropped_while_connected_is_no_error(scratch_cluster, caplog):
+    node = ClusterNode("127.0.0.1", scratch_cluster.nodes[0].port, response_callbacks={})
+    await node.execute_command("PING")
+    with pytest.warns(ResourceWarning, match="Unclosed ClusterNode"):
+        node.__del__()
+    await node.disconnect()
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("method, job", [("finish_job", "known"), ("finish_failed_job", "unknown")])
