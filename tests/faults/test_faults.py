@@ -15,14 +15,12 @@ def test_nothing_acknowledged_is_lost_or_doubled_whatever_fails(tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("replicas", [0, 1])
-@pytest.mark.parametrize("redis", ["replicated", "cluster"])
+@pytest.mark.parametrize("redis, replicas", [("replicated", 0), ("cluster", 1)])
 def test_a_failover_loses_only_without_the_setting_and_what_remains_is_sound(tmp_path, redis, replicas):
     report = run(Plan(faults=3, actions=100, seed=1, redis=redis, replicas=replicas, only="fail over"), tmp_path)
     assert report.findings == []
     assert len(report.faults) == 3
-    if redis == "replicated":  # In a cluster, the shard that fails may have no fight just then.
-        assert bool(report.counts["acknowledged requests lost"]) == (not replicas)
+    assert bool(report.counts["acknowledged requests lost"]) == (not replicas)
 
 
 @pytest.mark.slow

@@ -1,5 +1,6 @@
 """Each limit in docs/api.md: at it, and one past it."""
 
+import json
 import socket
 
 import orjson
@@ -10,6 +11,7 @@ from rules.refusals import Malformed
 from rules.registry import ENGINES
 from services.access.callers import ADMIN
 from services.encounters.history import LoadedEncounter
+from services.store import keys
 from tests.harness.api import FIGHTER, Fight, ok, problem
 from tests.harness.receiver import Receiver
 
@@ -206,6 +208,7 @@ async def test_after_100000_records_only_close_is_taken(core):
     """A fork reads nothing before its own first record, so it can begin where 99,998 would have led."""
     root = await core.referee.create(ADMIN, creation())
     late = LoadedEncounter(root.encounter, root.folded.after._replace(seq=99_998), "")
+    await core.db.call("XADD", keys.of(root.encounter.id, "log"), "99998-0", "record", json.dumps(root.folded.record))
     id = (await core.referee.fork(ADMIN, late, {}, Fork())).encounter.id
     assert (await core.referee.act(ADMIN, id, RULING)).folded.after.seq == 100_000
     with pytest.raises(Malformed, match="100,000 records"):
