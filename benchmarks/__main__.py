@@ -15,6 +15,7 @@ NAMES = (
     "delivery",
     "memory",
     "simulation",
+    "console",
     "release",
 )
 

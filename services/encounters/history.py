@@ -20,7 +20,7 @@ from services.store.encounter import Encounter, Position
 from services.store.errors import Diverged
 from services.store.log import Log
 
-CACHED_BYTES = 12 * 2**20
+CACHED_BYTES = 8 * 2**20
 """Counted as JSON. As objects they take up to ten times that."""
 
 

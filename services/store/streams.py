@@ -1,7 +1,9 @@
 """Reading a stream in pages that are bounded by bytes, since one record can be a thousand times the size of another."""
 
+import asyncio
 from collections.abc import AsyncIterator
 
+from services.runtime.tasks import stop_tasks
 from services.store.database import Arg, Database, Script
 
 PAGE_BYTES = 2**18
@@ -23,8 +25,14 @@ return page
 
 async def pages(db: Database, key: str, start: Arg, last: bytes, rows: int) -> AsyncIterator[list[list[bytes]]]:
     """The entries from `start` to `last`, at most `rows` at a time. Each is its id, then its fields and values."""
-    while page := await db.run(_PAGE, [key], start, last, rows, PAGE_BYTES):
+    page = await db.run(_PAGE, [key], start, last, rows, PAGE_BYTES)
+    while page and page[-1][0] != last:
+        # Redis makes the next page while the caller works on this one.
+        coming = asyncio.create_task(db.run(_PAGE, [key], b"(" + page[-1][0], last, rows, PAGE_BYTES))
+        try:
+            yield page
+            page = await coming
+        finally:
+            await stop_tasks([coming])
+    if page:
         yield page
-        if page[-1][0] == last:
-            return
-        start = b"(" + page[-1][0]
