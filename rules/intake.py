@@ -4,7 +4,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from events.actions import Action, Adjust
-from events.intake import NEW_INPUT
+from events.intake import NEW_INPUT, has_new_only_checks
 from events.model import Input
 from rules.faults import faults
 from rules.refusals import Malformed
@@ -22,7 +22,8 @@ def vet(given: Input, was: Input | None = None, *, at: Path = ()) -> None:
 
 def vet_action(action: Action, before: AnyState, after: AnyState) -> None:
     """An adjustment answers only for the faults that it brings to a sheet."""
-    vet(action)
+    if has_new_only_checks(type(action)):
+        vet(action)
     if isinstance(action, Adjust):
         vet(after[action.actor].sheet, before[action.actor].sheet, at=("set",))
 

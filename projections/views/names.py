@@ -14,5 +14,7 @@ def display_name(state: AnyState, id: str, hidden: Container[str] = ()) -> str:
         return THE_GM
     name = state[id].name
     folded = name.casefold()
-    others = (other for other in state.combatants.values() if other.id != id and other.id not in hidden)
-    return f"{name} ({id})" if any(other.name.casefold() == folded for other in others) else name
+    for other_id, other in state.combatants.items():
+        if other_id != id and other.name.casefold() == folded and other_id not in hidden:
+            return f"{name} ({id})"
+    return name

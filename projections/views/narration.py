@@ -97,7 +97,9 @@ def _passes(slot: _Slot, value: Any) -> bool:
 def _names(value: str | tuple[str, ...] | None, state: AnyState, lens: Lens) -> str:
     if value is None:
         return "someone"
-    return ", ".join(display_name(state, id, lens.hidden) for id in ([value] if isinstance(value, str) else value))
+    if isinstance(value, str):
+        return display_name(state, value, lens.hidden)
+    return ", ".join(display_name(state, id, lens.hidden) for id in value)
 
 
 def _words(value: Any, format: str | None, system: System[Any]) -> str:
@@ -109,6 +111,8 @@ def _words(value: Any, format: str | None, system: System[Any]) -> str:
     if format == "duration":
         return duration(value)
     spell = system.formats[format] if format else str
+    if isinstance(value, str | int):  # Most are, and asking whether something is a model is slow.
+        return spell(value)
     if isinstance(value, Sum):
         return f"{value.working} = {spell(value.total)}" if value.steps else spell(value.total)
     if isinstance(value, ActiveCondition):
