@@ -12,7 +12,7 @@ def display_name(state: AnyState, id: str, hidden: Container[str] = ()) -> str:
     """`Jackal (jackal-2)` if there is another Jackal. One who is `hidden` does not count, or this would betray them."""
     if id == GM:
         return THE_GM
-    name = state[id].name
+    name: str = state[id].name
     folded = name.casefold()
     for other_id, other in state.combatants.items():
         if other_id != id and other.name.casefold() == folded and other_id not in hidden:

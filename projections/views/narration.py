@@ -12,7 +12,7 @@ A line is a template that can read an event only through a `Lens`, so narration 
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -110,7 +110,7 @@ def _words(value: Any, format: str | None, system: System[Any]) -> str:
         return words(str(value))
     if format == "duration":
         return duration(value)
-    spell = system.formats[format] if format else str
+    spell: Callable[[Any], str] = system.formats[format] if format else str
     if isinstance(value, str | int):  # Most are, and asking whether something is a model is slow.
         return spell(value)
     if isinstance(value, Sum):
