@@ -135,7 +135,8 @@ class Log:
                 start += len(page)
                 yield [text for _, _, text in page]
             if start <= end:
-                if (await self.head(id)).seq < end:
+                await self.head(id)
+                if await self.db.run(log_scripts.IS_WHOLE, [keys.of(id, "head"), keys.of(id, "log")]):
                     raise Diverged(f"The log of {id} has just lost its last records.")
                 raise LogDamaged(f"The stream of {id} lacks records between {start} and {end}.")
 

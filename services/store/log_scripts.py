@@ -111,3 +111,7 @@ if redis.call('EXISTS', KEYS[1]) == 0 then return 0 end
 redis.call('HSET', KEYS[1], unpack(ARGV))
 return revise(KEYS[1])
 """)
+IS_WHOLE = Script("""
+local first, seq = unpack(redis.call('HMGET', KEYS[1], 'first', 'seq'))
+return not first or first + redis.call('XLEN', KEYS[2]) == seq + 1
+""")

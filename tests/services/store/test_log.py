@@ -5,7 +5,7 @@ import pytest
 from services.store import keys
 from services.store import log as log_module
 from services.store.encounter import Encounter
-from services.store.errors import Gone
+from services.store.errors import Diverged, Gone
 from services.store.log import Log, LogDamaged, StaleHead
 from services.store.receipts import IdempotencyKey, KeyReused, Repeated
 from services.store.trash import Trash
@@ -63,6 +63,18 @@ async def test_a_refused_append_does_not_spend_its_key(db):
         await Log(db).append(encounter, entry(first, late=True), KEY)
     await Log(db).append(encounter, entry(second), KEY)
     assert len(await read(db, encounter)) == 3
+
+
+@pytest.mark.parametrize("replaced", [False, True])
+async def test_a_record_that_a_failover_took_is_not_mistaken_for_damage(db, monkeypatch, replaced):
+    (encounter, entries), log = await begun(db, 2), Log(db)
+
+    async def head_after_another_write(id):
+        await grown(db, encounter, entries, 3 if replaced else 2)
+
+    monkeypatch.setattr(log, "head", head_after_another_write)
+    with pytest.raises(Diverged):
+        [record async for record in log.records(encounter, 0, 3)]
 
 
 async def test_a_stream_that_lost_a_record_is_neither_read_past_nor_written_to(db):
