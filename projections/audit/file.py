@@ -14,7 +14,6 @@ CHUNK, LARGEST_READ = 2**16, 2**21
 LONGEST, MOST_VALUES = 2**25, 10**6
 """Characters and values in one record. The largest that Fracas can write has less."""
 _TOO_MUCH = "It is too deep or long to be a record."
-_STRING = re.compile(r'"(?:[^"\\]++|\\.?)*+"?')
 
 # What may stand between records. With the brackets and commas, a file that `jq -s` has made an array still reads.
 _GAP = re.compile(r"[\s\ufeff\[\],]*")
@@ -75,11 +74,13 @@ def _values(text: IO[str]) -> Iterator[Found]:
 
 def _outgrows_a_record(begun: str) -> bool:
     """Values cost far more to parse and to keep than characters do, so both are counted."""
-
-    def crowded(text: str) -> bool:
-        return sum(map(text.count, ",{[")) > MOST_VALUES
-
-    return len(begun) > LONGEST or (crowded(begun) and crowded(_STRING.sub("", begun)))
+    values, unfinished = 0, ""
+    for at in range(0, len(begun), CHUNK):  # In pieces, since one long call would hold up every other thread.
+        unescaped = (unfinished + begun[at : at + CHUNK]).replace("\\\\", "").replace('\\"', "")
+        parts = unescaped.split('"')  # Every second part is a string.
+        values += sum(map("".join(parts[::2]).count, ",{["))
+        unfinished = ('"' if len(parts) % 2 == 0 else "") + ("\\" if unescaped.endswith("\\") else "")
+    return values > MOST_VALUES or len(begun) > LONGEST
 
 
 def _syntax(error: json.JSONDecodeError, line: int, *, cut_short: bool) -> str:

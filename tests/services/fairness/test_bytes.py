@@ -122,3 +122,13 @@ async def test_commas_in_text_do_not_count_as_values(core, monkeypatch):
     encounter = await created(core, 8, meta=dict.fromkeys(META, '\\",{[' * 200))
     copy = await import_file(core.referee, ADMIN, io.BytesIO(await exported(core, encounter)))
     assert len(copy.folded.after.state.combatants) == 8
+
+
+@pytest.mark.parametrize("chunk", range(1, 12))
+@pytest.mark.parametrize(("most", "fault"), [(5, "cut short"), (4, "too deep or long")])
+def test_values_are_counted_wherever_a_piece_of_the_file_ends(monkeypatch, chunk, most, fault):
+    monkeypatch.setattr(audit_file, "CHUNK", chunk)
+    monkeypatch.setattr(audit_file, "MOST_VALUES", most)
+    five_begun = rb'{"a,":["\\","\",{[","\\\",[\\",",,,'
+    (found,) = audit_file.read(io.BytesIO(five_begun))
+    assert fault in found.fault
