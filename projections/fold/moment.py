@@ -152,11 +152,21 @@ def played(before: Moment, record: Record, events: Sequence[Event], state: AnySt
     in_run = (
         by_bot and not before.halfway and (before.in_bots_run or not is_answer) and state.round == before.state.round
     )
-    bulk = before.bulk + _growth(before.state, events)
-    after = Moment(record["seq"], record["hash"], record["time"], setting, state, stats, undo_to, bulk=bulk)
-    after = after._replace(bot_moves=_bot_moves(before, record), in_bots_run=in_run, rest=before.rest)
     heard = max(before.state.round, state.round - 1)  # Rounds in which every turn was lost are nobody's silence.
-    after = after._replace(last_heard=before.last_heard if _unattended(record) else heard)
+    after = Moment(
+        seq=record["seq"],
+        hash=record["hash"],
+        time=record["time"],
+        setting=setting,
+        state=state,
+        stats=stats,
+        undo_to=undo_to,
+        bulk=before.bulk + _growth(before.state, events),
+        bot_moves=_bot_moves(before, record),
+        in_bots_run=in_run,
+        rest=before.rest,
+        last_heard=before.last_heard if _unattended(record) else heard,
+    )
     return FoldedRecord(record, events, _clocked(after, _still_running(before, record)))
 
 
