@@ -9,6 +9,8 @@ from tests.harness.redis_server import redis_server
 from tests.harness.service import serving
 from tests.harness.waiting import eventually
 
+pytestmark = pytest.mark.slow
+
 RULING = {"type": "ruling", "note": "x" * 10_000}
 
 

@@ -48,6 +48,7 @@ def saved(tmp_path_factory):
         yield SimpleNamespace(file=file, data=data, webhook=webhook, receiver=receiver, **tokens, **fights)
 
 
+@pytest.mark.slow
 def test_everything_that_users_hold_still_works_after_a_restore(saved, tmp_path):
     restored = fracas("restore", saved.file, "--data-dir", tmp_path)
     assert restored.returncode == 0 and "Restored 2 encounters" in restored.stderr, restored.stderr
@@ -102,6 +103,7 @@ def test_a_backup_holds_every_lasting_key_of_a_service_with_each_feature_in_use(
     assert throughout - {piece.key for piece in Backup(io.BytesIO(file.read_bytes())).pieces()} == set()
 
 
+@pytest.mark.slow
 def test_a_stopped_folder_can_be_piped_into_a_cluster(saved, scratch_cluster):
     scratch_cluster.empty()
     out = subprocess.run([*FRACAS, "backup", "-", "--data-dir", saved.data], env=environment(), capture_output=True)
@@ -111,6 +113,7 @@ def test_a_stopped_folder_can_be_piped_into_a_cluster(saved, scratch_cluster):
     assert back.returncode == 0 and b"Restored 2 encounters" in back.stderr, back.stderr
 
 
+@pytest.mark.slow
 def test_the_file_is_private_and_is_not_replaced_by_accident(saved):
     before = saved.file.read_bytes()
     assert saved.file.stat().st_mode & 0o777 == 0o600
@@ -121,6 +124,7 @@ def test_the_file_is_private_and_is_not_replaced_by_accident(saved):
     assert {path.name for path in saved.file.parent.iterdir()} == {"data", saved.file.name}
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_before_anything_is_written(saved, tmp_path):
     (cut := tmp_path / "cut").write_bytes(saved.file.read_bytes()[:-20])
     refused = fracas("restore", cut, "--data-dir", tmp_path / "new")
@@ -128,6 +132,7 @@ def test_a_damaged_file_is_refused_before_anything_is_written(saved, tmp_path):
     assert not (tmp_path / "new").exists()
 
 
+@pytest.mark.slow
 def test_a_restore_that_redis_refuses_halfway_is_finished_by_running_it_again(saved, tmp_path):
     with redis_server(tmp_path) as server, server.client() as client:
         client.execute_command("ACL", "SETUSER", "default", "-xadd")

@@ -59,6 +59,7 @@ def everything_works(api, folder):
     assert (scraped("redis_up"), scraped("queue_up"), scraped("queue_running")) == (1, 1, 1)
 
 
+@pytest.mark.slow
 def test_it_works_under_the_usual_acl_and_with_options_meant_for_other_programs(tmp_path):
     with redis_server(tmp_path / "redis", "user fracas on >secret ~* +@all -@dangerous") as server:
         url = f"{as_fracas(server)}?protocol=3&decode_responses=true&socket_timeout=0.05&max_connections=1"
@@ -66,6 +67,7 @@ def test_it_works_under_the_usual_acl_and_with_options_meant_for_other_programs(
             everything_works(api, tmp_path)
 
 
+@pytest.mark.slow
 def test_the_least_acl_refuses_nothing_but_a_look_at_the_settings(tmp_path):
     with redis_server(tmp_path / "redis", f"user fracas on >secret {LEAST_ACL}") as server:
         env = {"FRACAS_REDIS_URL": as_fracas(server)}
@@ -78,6 +80,7 @@ def test_the_least_acl_refuses_nothing_but_a_look_at_the_settings(tmp_path):
         assert {entry["object"] for entry in server.tell("ACL LOG", 100)} == {"info", "config|get"}
 
 
+@pytest.mark.slow
 def test_a_queue_that_may_not_use_its_keys_shows_as_unhealthy_until_it_may(tmp_path):
     with redis_server(tmp_path / "redis", "user fracas on >secret ~fracas:* +@all") as server:  # noqa: SIM117
         with running(tmp_path, FRACAS_REDIS_URL=as_fracas(server)) as (service, api):
@@ -89,6 +92,7 @@ def test_a_queue_that_may_not_use_its_keys_shows_as_unhealthy_until_it_may(tmp_p
             eventually((tmp_path / "heartbeat").exists, "the heartbeat")
 
 
+@pytest.mark.slow
 def test_a_sharded_service_that_looks_like_one_redis_works_given_a_queue(tmp_path):
     hiding = "user fracas on >secret ~* +@all -info -cluster"
     with cluster_node(tmp_path / "sharded", hiding) as server, redis_server(tmp_path / "queue") as queue:

@@ -8,6 +8,8 @@ from tests.harness.service import Service, fracas, serving
 from tests.harness.waiting import eventually
 from tests.services.live.streams import watching
 
+pytestmark = pytest.mark.slow
+
 RULING = {"type": "ruling", "note": "So it is."}
 
 
