@@ -8,9 +8,10 @@ import pytest
 from services.access.callers import ADMIN
 from services.encounters.history import position
 from services.live import channel, watcher
-from services.live.hub import Hub
+from services.live.hub import PAGE, Hub
 from services.live.watcher import HEARTBEAT, OPENING
 from services.store.encounter import Position
+from services.store.errors import RedisError
 from tests.harness.api import FIGHTER
 from tests.services.live.streams import events, seqs
 
@@ -80,6 +81,22 @@ async def test_records_that_come_during_a_long_catch_up_are_sent_once(hub, core,
         await core.referee.act(ADMIN, id, {"type": "close"})
         *rest, reason = events(b"".join([chunk async for chunk in stream]).decode().split("\n"))
     assert (seqs(got + rest), reason) == (list(range(1, 104)), "closed")
+
+
+@pytest.mark.parametrize("records", [1, PAGE, PAGE + 1])
+async def test_a_reader_who_has_just_caught_up_waits_out_an_outage(core, id, monkeypatch, records):
+    async def down(*_):
+        raise RedisError
+
+    for _ in range(records - 1):
+        await remark(core, id)
+    async with aclosing(await opened(Hub(core, asyncio.Event(), quiet=0.02), core, id)) as stream:
+        await take(stream, records)
+        with monkeypatch.context() as outage:
+            outage.setattr(core.log.db, "call", down)
+            assert await anext(stream) == HEARTBEAT
+        await remark(core, id)
+        assert seqs(await take(stream, 1)) == [records + 1]
 
 
 async def test_a_record_is_rendered_once_for_watchers_who_see_the_same(hub, core, id, monkeypatch):
