@@ -79,14 +79,14 @@ class Hub:
         reached, head, size = watcher.sent, latest.moment.seq, 0
         async with aclosing(entries(history, latest, watcher.viewer, reached.seq, head, view=watcher.view)) as missed:
             async for entry in missed:
-                if not watcher.ended and (len(page) == PAGE or size > PAGE_BYTES):
-                    watcher.sent = reached
-                    yield b"".join(page)
-                    page, size = [], 0
                 if watcher.ended:
                     return
                 page.append(frame(in_spans(entry) if watcher.spans else entry))
                 reached, size = Position(entry["seq"], entry["hash"]), size + len(page[-1])
+                if reached.seq < head and (len(page) == PAGE or size > PAGE_BYTES):
+                    watcher.sent = reached
+                    yield b"".join(page)
+                    page, size = [], 0
         # The last page follows the last read, so that an outage cannot end a stream that has caught up.
         if page and not watcher.ended:
             watcher.sent = reached
